@@ -1,0 +1,39 @@
+"""Exact, fast frequent itemsets and association rules, from raw export to recommendations."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from basketry.common.errors import BasketryError as BasketryError
+from basketry.common.errors import InputError as InputError
+from basketry.common.errors import TooManyResults as TooManyResults
+
+if TYPE_CHECKING:
+    from basketry.reading import read as read
+    from basketry.results import Itemsets as Itemsets
+    from basketry.results import Rules as Rules
+    from basketry.transactions import Transactions as Transactions
+
+# Names load on first use, so that importing the package or asking for --help costs no Numba.
+_HOMES = {
+    "Itemsets": "results",
+    "Rules": "results",
+    "Transactions": "transactions",
+    "read": "reading",
+}
+_MODULES = ("datasets",)
+
+__all__ = ["BasketryError", "InputError", "TooManyResults", *_HOMES]
+
+
+def __getattr__(name: str) -> object:
+    if name in _HOMES:
+        return getattr(import_module(f"basketry.{_HOMES[name]}"), name)
+    if name in _MODULES:
+        return import_module(f"basketry.{name}")
+    if name == "__version__":
+        return import_module("importlib.metadata").version("basketry")
+    raise AttributeError(f"module 'basketry' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted([*__all__, *_MODULES])

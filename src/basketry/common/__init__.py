@@ -1,0 +1,1 @@
+"""What every layer needs: errors, optional libraries, threads, progress and safe writing."""

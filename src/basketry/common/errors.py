@@ -1,0 +1,58 @@
+"""Every refusal, and the wording that refusals share."""
+
+import difflib
+import shlex
+from collections.abc import Iterable
+from contextvars import ContextVar
+
+on_command_line: ContextVar[bool] = ContextVar("on_command_line", default=False)
+
+
+class BasketryError(Exception):
+    """Basketry refused a job. The message names the cause and the way out."""
+
+
+class InputError(BasketryError, ValueError):
+    """The data or an option cannot be used as given."""
+
+
+class TooManyResults(BasketryError):
+    """The result would not fit in `max_memory`.
+
+    Attributes:
+        min_count: A threshold at which it does fit, if one was found.
+    """
+
+    def __init__(self, message: str, min_count: int | None = None) -> None:
+        super().__init__(message)
+        self.min_count = min_count
+
+
+def option(name: str) -> str:
+    """An option's name as the user would type it: `min_count` or `--min-count`."""
+    return "--" + name.replace("_", "-") if on_command_line.get() else name
+
+
+def spell(**options: object) -> str:
+    """Options with their values as the user would type them: `top=5` or `--top 5`."""
+    if not on_command_line.get():
+        return ", ".join(f"{name}={value!r}" for name, value in options.items())
+    words = []
+    for name, value in options.items():
+        for one in value if isinstance(value, list) else [value]:
+            words.append(option(name) if one is True else f"{option(name)} {shlex.quote(str(one))}")
+    return " ".join(words)
+
+
+def unknown(what: str, name: object, known: Iterable[object]) -> InputError:
+    """The error for a misspelt item, column, measure or choice, with the nearest names."""
+    by_folded = {str(one).casefold(): one for one in known}
+    typed = str(name).casefold()
+    nearest = difflib.get_close_matches(typed, by_folded, n=3)
+    nearest += [folded for folded in by_folded if typed in folded and folded not in nearest][:2]
+    message = f"There is no {what} {name!r}."
+    if nearest:
+        message += f" Did you mean {' or '.join(repr(by_folded[one]) for one in nearest)}?"
+    elif 0 < len(by_folded) <= 12:
+        message += f" Choose from {', '.join(map(repr, by_folded.values()))}."
+    return InputError(message)

@@ -1,0 +1,1 @@
+"""Compiled loops over integer arrays. Nothing outside this package imports Numba."""

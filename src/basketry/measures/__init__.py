@@ -1,0 +1,1 @@
+"""One registry of measures, each a function of four counts."""

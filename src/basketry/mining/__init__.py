@@ -1,0 +1,1 @@
+"""The public miners: thresholds, constraints, the best results and the memory budget."""

@@ -1,0 +1,23 @@
+"""Itemsets with their counts."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from numpy.typing import NDArray
+
+from basketry.kernels.arrays import Counts, Rows
+from basketry.results.origin import Origin
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Itemsets:
+    """Itemsets, with the columns `items`, `count` and `support`."""
+
+    origin: Origin
+    sets: Rows
+    counts: Counts
+    extra: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.counts)

@@ -1,0 +1,26 @@
+"""What a result remembers of the run that made it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import pyarrow as pa
+
+from basketry.transactions import Transactions
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """Shared by all batches of one result, and by whatever is filtered from it."""
+
+    names: pa.Array
+    """The item of each code in the result, ascending. Items too rare to matter are left out."""
+    transactions: int
+    """The denominator of every support."""
+    distinct_items: int
+    """How many items the data held, frequent or not."""
+    settings: Mapping[str, object] = field(default_factory=dict)
+    """The options in force, defaults included, as values that JSON can hold."""
+    notes: tuple[str, ...] = ()
+    """Sentences for the summary: the limits that apply, or why the result is empty."""
+    source: Transactions | None = None
+    """The data, while it is at hand."""

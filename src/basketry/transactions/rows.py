@@ -1,0 +1,62 @@
+"""Whole-array operations on rows of item codes."""
+
+from collections.abc import Sequence
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from basketry.kernels.arrays import Counts, ItemCodes, Offsets, RowIds, Rows
+
+
+def for_kernel(array: NDArray[Any], dtype: type[np.generic]) -> NDArray[Any]:
+    """The array as kernels take it, with no copy where its type is already right.
+
+    Numba would compile a kernel anew for a read-only array, as Arrow's are, so this lifts the
+    flag. The kernel must still only read it.
+    """
+    array = np.ascontiguousarray(array, dtype)
+    if array.flags.writeable:
+        return array
+    interface = {**array.__array_interface__, "data": (array.ctypes.data, False)}
+    return np.asarray(SimpleNamespace(__array_interface__=interface, owner=array))
+
+
+def offsets_of(lengths: NDArray[np.integer[Any]]) -> Offsets:
+    """Where rows of these lengths start, and where the last one ends."""
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def lengths_of(rows: Rows) -> Counts:
+    return np.diff(rows.offsets)
+
+
+def rows_of_matrix(matrix: ItemCodes) -> Rows:
+    """Rows of one length, from a two-dimensional array."""
+    height, width = matrix.shape
+    return Rows(np.arange(height + 1) * width, np.ascontiguousarray(matrix, np.int32).ravel())
+
+
+def slice_rows(rows: Rows, start: int, stop: int) -> Rows:
+    offsets = rows.offsets[start : stop + 1]
+    return Rows(offsets - offsets[0], rows.items[offsets[0] : offsets[-1]])
+
+
+def take_rows(rows: Rows, positions: RowIds) -> Rows:
+    taken = pa.LargeListArray.from_arrays(rows.offsets, rows.items).take(positions)
+    return Rows(
+        for_kernel(taken.offsets.to_numpy(), np.int64),
+        for_kernel(taken.values.to_numpy(), np.int32),
+    )
+
+
+def join_rows(parts: Sequence[Rows]) -> Rows:
+    """The rows of all parts, one part after another."""
+    if len(parts) == 1:
+        return parts[0]
+    lengths = np.concatenate([lengths_of(part) for part in parts])
+    return Rows(offsets_of(lengths), np.concatenate([part.items for part in parts]))
