@@ -1,14 +1,20 @@
 """Transactions, as every miner takes them."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
+from numbers import Real
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from basketry.kernels.arrays import Counts, Rows
-
-Item = str | int | bytes
+from basketry.common.errors import InputError
+from basketry.kernels.arrays import Counts, Floats, ItemCodes, Offsets, RowIds, Rows
+from basketry.transactions.arrow import from_numpy, list_array
+from basketry.transactions.rows import lengths_of, offsets_of
+from basketry.transactions.vocabulary import Item as Item
+from basketry.transactions.vocabulary import as_item, recode, vocabulary_of
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -22,9 +28,51 @@ class Transactions:
     """How many times each transaction counts, at least once."""
     notes: tuple[str, ...] = ()
     """What the reader skipped, merged or found suspicious."""
+    keys: pa.Array | None = None
+    """What identifies each transaction, if anything does. Several key columns make a struct."""
+    quantities: Floats | None = None
+    """The units bought, for each of `rows.items`."""
+    revenues: Floats | None = None
+    """Quantity times price, for each of `rows.items`."""
+
+    @classmethod
+    def from_lists(
+        cls,
+        offsets: Offsets,
+        values: np.ndarray[Any, Any],
+        code_of: ItemCodes,
+        names: pa.Array,
+        *,
+        quantities: Floats | None = None,
+        revenues: Floats | None = None,
+        **others: Any,
+    ) -> "Transactions":
+        """Transactions from lists in which the value v stands for names[code_of[v]].
+
+        Repeats merge, adding up their amounts. Values whose code is -1 go, as do unused names.
+        """
+        from basketry.transactions.recoding import recode_rows, sum_repeats  # Imports Numba.
+
+        rows, counts = recode_rows(offsets, values, code_of, len(names))
+        for name, amounts in (("quantities", quantities), ("revenues", revenues)):
+            if amounts is not None:
+                others[name] = sum_repeats(offsets, code_of[values], amounts, len(names))
+        if not counts.all():
+            used = np.flatnonzero(counts)
+            rows = Rows(rows.offsets, (np.cumsum(counts > 0, dtype=np.int32) - 1)[rows.items])
+            names, counts = names.take(from_numpy(used)), counts[used]
+        made = cls(rows, names, **others)
+        if made.weights is None:
+            vars(made)["counts"] = counts
+        return made
 
     def __len__(self) -> int:
         return len(self.rows.offsets) - 1
+
+    def __repr__(self) -> str:
+        weighed = "" if self.weights is None else f" (weighing {self.total:,})"
+        head = f"<Transactions: {len(self):,} baskets{weighed} of {len(self.names):,} items>"
+        return "\n".join([head, *(f"  {note}" for note in self.notes)])
 
     @cached_property
     def total(self) -> int:
@@ -36,3 +84,75 @@ class Transactions:
         """The weight of the transactions that hold each item, by code."""
         weights = None if self.weights is None else self.weights.repeat(np.diff(self.rows.offsets))
         return np.bincount(self.rows.items, weights, len(self.names)).astype(np.int64)
+
+    @cached_property
+    def ids(self) -> list[Any]:
+        """Each transaction's key (a tuple if it has several columns), or its position from 0."""
+        ids = self.id_column().to_pylist()
+        return [tuple(one.values()) if isinstance(one, dict) else one for one in ids]
+
+    def id_column(self) -> pa.Array:
+        """`ids` as an Arrow array."""
+        return from_numpy(np.arange(len(self))) if self.keys is None else self.keys
+
+    def item_counts(self) -> dict[Item, int]:
+        """How many transactions hold each item, most frequent first, then by name."""
+        counted = zip(self.names.to_pylist(), self.counts.tolist(), strict=True)
+        return dict(sorted(counted, key=lambda pair: (-pair[1], pair[0])))
+
+    def to_arrow(self) -> pa.Array:
+        """The baskets as an Arrow list column of plain items."""
+        return list_array(self.rows.offsets, self.names.take(from_numpy(self.rows.items)))
+
+    def take(self, positions: RowIds) -> "Transactions":
+        """The transactions at these positions. They keep their ids."""
+        lengths = lengths_of(self.rows)[positions]
+        offsets = offsets_of(lengths)
+        entries = (self.rows.offsets[positions] - offsets[:-1]).repeat(lengths)
+        entries += np.arange(len(entries))
+        return self.from_lists(
+            offsets,
+            self.rows.items[entries],
+            np.arange(len(self.names), dtype=np.int32),
+            self.names,
+            weights=None if self.weights is None else self.weights[positions],
+            notes=self.notes,
+            keys=self.id_column().take(from_numpy(positions)),
+            quantities=None if self.quantities is None else self.quantities[entries],
+            revenues=None if self.revenues is None else self.revenues[entries],
+        )
+
+    def split(self, fraction: float, seed: int = 0) -> tuple["Transactions", "Transactions"]:
+        """A random `fraction` of the transactions, and the rest: to mine one and test on the other.
+
+        A transaction of weight w stands for w of them, which may fall on either side.
+        """
+        if not isinstance(fraction, Real) or not 0 < fraction < 1:
+            raise InputError(f"fraction lies between 0 and 1, such as 0.8; {fraction!r} does not.")
+        random = np.random.default_rng(seed)
+        if self.weights is None:
+            chosen = random.permutation(len(self)) < round(fraction * len(self))
+            return self.take(np.flatnonzero(chosen)), self.take(np.flatnonzero(~chosen))
+        shares = random.binomial(self.weights, fraction)
+        first, second = (
+            replace(self, weights=weights).take(np.flatnonzero(weights))
+            for weights in (shares, self.weights - shares)
+        )
+        return first, second
+
+    def map_items(self, mapping: Mapping[Any, Any] | Callable[[Any], Any]) -> "Transactions":
+        """Rename items, as from codes to names or products to categories.
+
+        Items that get one name merge. Those mapped to None go, and those not in `mapping` stay.
+        """
+        items = self.names.to_pylist()
+        if callable(mapping):
+            renamed = list(map(mapping, items))
+        else:
+            new_names = {as_item(old): new for old, new in mapping.items()}
+            recode(vocabulary_of(new_names)[0], self.names)  # Refuses keys of another type.
+            renamed = [new_names.get(item, item) for item in items]
+        names, code_of = vocabulary_of(map(as_item, renamed))
+        others = ("weights", "notes", "keys", "quantities", "revenues")
+        kept = {name: getattr(self, name) for name in others}
+        return self.from_lists(*self.rows, code_of, names, **kept)

@@ -1,0 +1,51 @@
+"""Bytes, cut into records and fields by a table-driven automaton."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from basketry.kernels.arrays import Bytes, Offsets
+from basketry.kernels.compiling import kernel
+
+KEEP, END_FIELD, END_RECORD, END_COMMENT = 1, 2, 4, 8
+
+
+class Automaton(NamedTuple):
+    """Both tables are indexed by state + byte, so a state is a multiple of 256. It starts at 0."""
+
+    next_state: NDArray[np.uint32]
+    actions: Bytes
+
+
+class Tokens(NamedTuple):
+    """Arrow's layout for lists of strings. Each array needs two places more than the input."""
+
+    records: Offsets
+    fields: NDArray[np.int32]
+    text: Bytes
+
+
+@kernel
+def tokenize(data: Bytes, automaton: Automaton, tokens: Tokens) -> tuple[int, int]:
+    """Fill `tokens`. Return how many records ended, and how many bytes of `data` they took.
+
+    Fields end too irregularly to predict, so nothing branches: each byte writes all outputs, and
+    its actions only decide which cursors move on.
+    """
+    one = np.uint64(1)
+    state = kept = fields = records = taken = np.uint64(0)
+    tokens.fields[0] = tokens.records[0] = 0
+    for position in range(np.uint64(len(data))):
+        byte = data[position]
+        move = state + np.uint64(byte)
+        state = np.uint64(automaton.next_state[move])
+        actions = np.uint64(automaton.actions[move])
+        tokens.text[kept] = byte
+        kept += actions & one
+        tokens.fields[fields + one] = kept
+        fields += (actions >> one) & one
+        tokens.records[records + one] = fields
+        records += (actions >> np.uint64(2)) & one
+        taken = np.uint64(position) + one if actions >= np.uint64(END_RECORD) else taken
+    return np.int64(records), np.int64(taken)  # type: ignore[return-value]

@@ -1,0 +1,89 @@
+"""A file's bytes, whether it is plain, compressed, in another encoding or standard input."""
+
+import bz2
+import gzip
+import io
+import lzma
+import sys
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import pyarrow as pa
+
+from basketry.common.errors import InputError, option
+
+BLOCK_SIZE = 1 << 20
+_COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zip")
+_UNREADABLE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+
+
+def label_of(path: Path) -> str:
+    """What a message calls the file."""
+    return "Standard input" if str(path) == "-" else str(path)
+
+
+def suffix_of(path: Path) -> str:
+    """The ending that tells the format: `.csv` for `orders.CSV.gz`."""
+    return (path.with_suffix("") if path.suffix.lower() in _COMPRESSED else path).suffix.lower()
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[IO[bytes]]:
+    """The file's content. Any failure to get at it becomes an `InputError`."""
+    try:
+        with ExitStack() as stack:
+            file = sys.stdin.buffer if str(path) == "-" else stack.enter_context(path.open("rb"))
+            yield _decompressed(file, path, stack)
+    except _UNREADABLE as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"Cannot read {label_of(path)}: {cause}.") from error
+
+
+def byte_blocks(path: Path) -> Iterator[bytes]:
+    """The file's bytes, a block at a time, without a leading byte order mark."""
+    with opened(path) as file:
+        block = file.read(BLOCK_SIZE + 3).removeprefix(b"\xef\xbb\xbf")
+        while block:
+            yield block
+            block = file.read(BLOCK_SIZE)
+
+
+def text_blocks(path: Path, encoding: str | None) -> Iterator[str]:
+    """The file's text, a block at a time, with every line ending as LF."""
+    with opened(path) as file:
+        text = io.TextIOWrapper(file, encoding or "utf-8")
+        try:
+            block = text.read(BLOCK_SIZE + 1).removeprefix("\ufeff")
+            while block:
+                yield block
+                block = text.read(BLOCK_SIZE)
+        except UnicodeError as error:
+            raise InputError(
+                f"{label_of(path)} is not {encoding or 'UTF-8'} text. Name its "
+                f"{option('encoding')}, such as cp1252, utf-16 or gbk."
+            ) from error
+        finally:
+            text.detach()  # Or it would close standard input.
+
+
+def _decompressed(file: Any, path: Path, stack: ExitStack) -> Any:
+    match path.suffix.lower():
+        case ".gz":
+            return gzip.GzipFile(fileobj=file)
+        case ".bz2":
+            return bz2.BZ2File(file)
+        case ".xz":
+            return lzma.LZMAFile(file)
+        case ".zst":
+            return pa.CompressedInputStream(file, "zstd")
+        case ".zip":
+            archive = stack.enter_context(zipfile.ZipFile(file))
+            members = [n for n in archive.namelist() if not n.endswith("/") and "__MACOSX" not in n]
+            if len(members) != 1:
+                raise InputError(f"{path} holds {len(members)} files. Unpack the one to read.")
+            return stack.enter_context(archive.open(members[0]))
+    return file

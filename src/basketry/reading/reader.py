@@ -1,0 +1,50 @@
+"""The front door: any source in, transactions out."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from basketry.common.errors import InputError
+from basketry.reading.files import suffix_of, text_blocks
+from basketry.reading.items import encode, name_values, unpack
+from basketry.reading.tokens import Dialect, token_blocks
+from basketry.transactions import Transactions
+from basketry.transactions.arrow import from_numpy
+from basketry.transactions.rows import offsets_of
+
+
+def read(source: Any) -> Transactions:
+    """Transactions from a basket file, an Arrow list column, a sparse matrix or any baskets."""
+    if isinstance(source, Transactions):
+        return source
+    if isinstance(source, str | PathLike):
+        return _read_file(Path(source))
+    if isinstance(source, pa.ChunkedArray):
+        source = source.combine_chunks()
+    if isinstance(source, pa.Array):
+        offsets, values = unpack(source)
+        return Transactions.from_lists(offsets, *encode(values))
+    if hasattr(source, "tocsr"):
+        matrix = source.tocsr(copy=True)
+        matrix.eliminate_zeros()
+        return Transactions.from_lists(matrix.indptr, *encode(from_numpy(matrix.indices)))
+    baskets = list(source)
+    if any(isinstance(basket, str | bytes) for basket in baskets):
+        raise InputError("A string is not a basket. Give each basket as a list of items.")
+    baskets = list(map(list, baskets))
+    items = [item for basket in baskets for item in basket]
+    offsets = offsets_of(np.array(list(map(len, baskets)), np.int64))
+    return Transactions.from_lists(offsets, *name_values(np.arange(len(items)), items, ()))
+
+
+def _read_file(path: Path) -> Transactions:
+    text = "".join(text_blocks(path, None)).encode()
+    separator = b" \t" if suffix_of(path) == ".dat" else max(b",", b"\t", b";", key=text.count)
+    blocks = token_blocks([text], Dialect(b" ", separator, quote=b'"'))
+    offsets, fields = unpack(pa.concat_arrays(list(blocks)))
+    baskets = Transactions.from_lists(offsets, *encode(fields.view(pa.string())))
+    filled = np.flatnonzero(np.diff(baskets.rows.offsets))
+    return baskets if len(filled) == len(baskets) else baskets.take(filled)

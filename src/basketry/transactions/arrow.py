@@ -1,0 +1,52 @@
+"""To and from Arrow arrays by their buffers, since `pa.array` would import pandas to do it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from basketry.transactions.rows import offsets_of
+
+
+def from_numpy(values: NDArray[Any]) -> pa.Array:
+    """Numbers or flags as an Arrow array."""
+    stored = np.packbits(values, bitorder="little") if values.dtype == bool else values
+    buffers = [None, pa.py_buffer(np.ascontiguousarray(stored))]
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
+
+
+def to_numpy(array: pa.Array, null: float = 0) -> NDArray[Any]:
+    """Numbers or flags as a NumPy array, which is a read-only view where it can be."""
+    if not len(array):
+        return np.empty(0, array.type.to_pandas_dtype())
+    validity, data = array.buffers()
+    if pa.types.is_boolean(array.type):
+        values = _bits(data, array)
+    else:
+        dtype = np.dtype(array.type.to_pandas_dtype())
+        values = np.frombuffer(data, dtype, len(array), array.offset * dtype.itemsize)
+    if array.null_count:
+        return np.where(_bits(validity, array), values, values.dtype.type(null))
+    return values
+
+
+def from_items(items: Sequence[Any], kind: pa.DataType) -> pa.Array:
+    """Python items as an array of `kind`: string, binary or int64."""
+    if kind == pa.int64():
+        return from_numpy(np.array(items, np.int64))
+    encoded = items if kind == pa.binary() else list(map(str.encode, items))
+    offsets = offsets_of(np.fromiter(map(len, encoded), np.int64, len(encoded)))
+    buffers = [None, pa.py_buffer(offsets.astype(np.int32)), pa.py_buffer(b"".join(encoded))]
+    return pa.Array.from_buffers(kind, len(encoded), buffers)
+
+
+def list_array(offsets: NDArray[np.int64], values: pa.Array) -> pa.Array:
+    return pa.LargeListArray.from_arrays(from_numpy(offsets), values)
+
+
+def _bits(buffer: pa.Buffer, array: pa.Array) -> NDArray[np.bool_]:
+    first, skipped = divmod(array.offset, 8)
+    packed = np.frombuffer(buffer, np.uint8, offset=first)
+    return np.unpackbits(packed, count=skipped + len(array), bitorder="little")[skipped:].view(bool)
