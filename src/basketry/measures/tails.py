@@ -1,0 +1,50 @@
+"""Tail probabilities. Their kernels load on first use, so that listing measures needs no Numba."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from basketry.common.threads import run_all, spans
+from basketry.kernels.arrays import Counts, Floats
+from basketry.measures.contingency import Contingency, Exact
+
+
+def chi2_tail(statistics: Floats) -> Floats:
+    """The chance of at least this chi², with one degree of freedom."""
+    from basketry.kernels.tails import chi2_tails
+
+    tails = statistics.flatten()
+    chi2_tails(tails)
+    return tails.reshape(statistics.shape)
+
+
+def log_fisher_p(t: Contingency) -> Floats:
+    """The logarithm of Fisher's one-sided p-value, which stays finite where the value is 0.0."""
+    from basketry.kernels.tails import log_upper_tails
+
+    return _once_each(t, [t.both], lambda tables, out: log_upper_tails(tables, t.total, out))
+
+
+def chance_count(t: Contingency, level: float) -> Floats:
+    """The quantile of how often independent sides meet."""
+    from basketry.kernels.tails import quantiles
+
+    return _once_each(t, [], lambda tables, out: quantiles(tables, t.total, level, out))
+
+
+def _once_each(
+    t: Contingency, more: list[Exact], compute: Callable[[Counts, Floats], None]
+) -> Floats:
+    """Compute a value for each distinct row of (smaller margin, larger margin, *more)."""
+    from basketry.transactions.rows import rows_of_matrix
+    from basketry.transactions.set_index import distinct
+
+    columns = [np.minimum(t.antecedent, t.consequent), np.maximum(t.antecedent, t.consequent)]
+    columns += more
+    matrix = np.stack(columns, axis=-1).astype(np.int64, copy=False).reshape(-1, len(columns))
+    rows, inverse = distinct(rows_of_matrix(matrix.view(np.int32)))
+    tables = rows.items.view(np.int64).reshape(-1, len(columns))
+    values = np.empty(len(tables))
+    parts = [slice(*span) for span in spans(len(tables), 1 << 14)]
+    run_all(lambda part: compute(tables[part], values[part]), parts)
+    return values[inverse].reshape(t.both.shape)
