@@ -1,0 +1,181 @@
+"""Summaries and tables for people to read, as plain text, in a terminal or in a notebook."""
+
+import html
+import io
+import json
+import unicodedata
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import pyarrow as pa
+
+from basketry.common.errors import spell
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+    from basketry.results.result import Result
+
+_ROWS = 10
+_SHARES = ("support", "confidence", "reverse")
+_HIDDEN = ("antecedent_count", "consequent_count")
+# Controls, line breaks, and the marks that reverse the direction of the text around them.
+_UNSAFE_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")
+_UNSAFE_DIRECTIONS = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
+
+
+class Summary(NamedTuple):
+    headline: str
+    settings: str
+    notes: list[str]
+
+    @property
+    def lines(self) -> list[str]:
+        return [line for line in (self.headline, self.settings, *self.notes) if line]
+
+
+class Column(NamedTuple):
+    header: str
+    cells: list[str]
+    numeric: bool
+
+
+class Preview(NamedTuple):
+    """The first lines of a table, and how many rows of the result they leave out."""
+
+    columns: list[Column]
+    left_out: int
+    legend: str = ""
+
+    @property
+    def footer(self) -> str:
+        more = f"… and {self.left_out:,} more." if self.left_out else ""
+        return f"{more} {self.legend}".strip()
+
+
+def printable(text: str) -> str:
+    """The text with an escape in place of each character that a terminal would obey."""
+    if text.isprintable():
+        return text
+    return "".join(
+        ascii(char)[1:-1]
+        if unicodedata.category(char) in _UNSAFE_CATEGORIES
+        or unicodedata.bidirectional(char) in _UNSAFE_DIRECTIONS
+        else char
+        for char in text
+    )
+
+
+def label(item: object) -> str:
+    """An item as it stands in a list: in quotes, if it would otherwise read as several."""
+    text = item.decode(errors="backslashreplace") if isinstance(item, bytes) else str(item)
+    return json.dumps(text, ensure_ascii=False) if "," in text or text[:1] == '"' else text
+
+
+def counted(number: int, singular: str, plural: str | None = None) -> str:
+    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
+
+
+def summarize(result: "Result", rows: int) -> Summary:
+    """Describe a result of this many rows, of which `result` may be just the last batch."""
+    origin = result.origin
+    data = f"{counted(origin.transactions, 'transaction')} of "
+    data += counted(origin.distinct_items, "item")
+    in_force = {
+        name: value
+        for name, value in origin.settings.items()
+        if value is not False and value != [] and (value is not None or name == "max_consequent")
+    }
+    notes = dict.fromkeys([*(origin.source.notes if origin.source else ()), *origin.notes])
+    return Summary(
+        f"{counted(rows, *result.noun)} from {data}",
+        printable(spell(**in_force)),
+        list(map(printable, notes)),
+    )
+
+
+def preview_of(first_rows: pa.Table, total: int) -> Preview:
+    columns = [
+        column_of(name, first_rows[name].to_pylist())
+        for name in first_rows.column_names
+        if name.removeprefix("mined_") not in _HIDDEN
+    ]
+    return Preview(columns, total - len(first_rows))
+
+
+def column_of(name: str, values: list[Any]) -> Column:
+    numeric = not any(isinstance(value, list | str | bytes) for value in values)
+    return Column(printable(name), [printable(_cell(name, value)) for value in values], numeric)
+
+
+def _cell(column: str, value: object) -> str:
+    match value:
+        case None:
+            return ""
+        case list():
+            return ", ".join(map(label, value)) or "(anything)"
+        case float() if value != value:
+            return "n/a"
+        case float() if column.removeprefix("mined_") in _SHARES:
+            return _percent(value)
+        case float():
+            return f"{value:,.0f}" if abs(value) >= 999.5 else f"{value:#.3g}".rstrip(".")
+        case int() if not isinstance(value, bool) and column.endswith(("count", "itemsets")):
+            return f"{value:,}"
+    return value if isinstance(value, str) else label(value)
+
+
+def _percent(share: float) -> str:
+    if 0 < share < 0.01:
+        return f"{100 * share:#.2g}%"
+    return f"{min(share, 0.999) if share < 1 else share:.1%}"  # Only certainty reads as 100%.
+
+
+def as_rich(preview: Preview) -> "Table":
+    from rich import box
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for column in preview.columns:
+        table.add_column(
+            Text(column.header),
+            justify="right" if column.numeric else "left",
+            style="" if column.numeric else "cyan",
+            no_wrap=column.numeric,
+            overflow="fold",
+        )
+    for cells in zip(*(column.cells for column in preview.columns), strict=True):
+        table.add_row(*map(Text, cells))
+    return table
+
+
+def as_text(result: "Result") -> str:
+    from rich.console import Console
+
+    if not len(result):
+        return result.summary()
+    preview, page = result.preview(_ROWS), io.StringIO()
+    width = 60 + 12 * len(preview.columns)
+    Console(file=page, width=width, color_system=None, force_jupyter=False).print(as_rich(preview))
+    lines = [result.summary(), "", *page.getvalue().splitlines(), preview.footer]
+    return "\n".join(map(str.rstrip, lines)).rstrip()
+
+
+def as_html(result: "Result") -> str:
+    def element(tag: str, text: str, numeric: bool = False) -> str:
+        side = "right" if numeric else "left"
+        return f'<{tag} style="text-align:{side}">{html.escape(text)}</{tag}>'
+
+    headline, *details = summarize(result, len(result)).lines
+    parts = [element("strong", headline), *(element("div", line) for line in details)]
+    if len(result):
+        preview = result.preview(_ROWS)
+        columns = [
+            [element("th", header, numeric), *(element("td", cell, numeric) for cell in cells)]
+            for header, cells, numeric in preview.columns
+        ]
+        header, *rows = (f"<tr>{''.join(cells)}</tr>" for cells in zip(*columns, strict=True))
+        parts.append(f"<table><thead>{header}</thead><tbody>{''.join(rows)}</tbody></table>")
+        parts.append(element("div", preview.footer))
+    # These classes keep a notebook from typesetting what stands between two dollar signs.
+    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'

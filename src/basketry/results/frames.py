@@ -1,0 +1,87 @@
+"""Results as other libraries' tables, and as Python objects."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from basketry.common.extras import require
+from basketry.kernels.arrays import Rows
+from basketry.transactions.arrow import from_numpy, to_numpy
+
+_MOST_PER_CHUNK = 2**31 - 1
+
+
+def coded_lists(rows: Rows, names: pa.Array) -> pa.ChunkedArray:
+    """Sets as lists of dictionary-coded items, which share their memory with `rows`."""
+    chunks: list[pa.Array] = []
+    start = 0
+    while not chunks or start < len(rows.offsets) - 1:
+        first = rows.offsets[start]
+        stop = int(np.searchsorted(rows.offsets, first + _MOST_PER_CHUNK, "right"))
+        offsets = np.empty(stop - start, np.int32)
+        np.subtract(rows.offsets[start:stop], first, out=offsets, casting="unsafe")
+        codes = from_numpy(rows.items[first : rows.offsets[stop - 1]])
+        items = pa.DictionaryArray.from_arrays(codes, names, safe=False)
+        chunks.append(pa.ListArray.from_arrays(from_numpy(offsets), items))
+        start = stop - 1
+    return pa.chunked_array(chunks)
+
+
+def decoded(table: pa.Table) -> pa.Table:
+    """The table with plain items in place of dictionary codes."""
+
+    def plain(kind: pa.DataType) -> pa.DataType:
+        if pa.types.is_list(kind):
+            return pa.list_(plain(kind.value_type))
+        return kind.value_type if pa.types.is_dictionary(kind) else kind
+
+    schema = pa.schema([field.with_type(plain(field.type)) for field in table.schema])
+    # A slice still points to all the items, which a cast would decode for every batch anew.
+    batches = [pa.concat_batches([batch]).cast(schema) for batch in table.to_batches(1 << 18)]
+    return pa.Table.from_batches(batches, schema)
+
+
+def to_objects(column: pa.Array) -> list[Any]:
+    """A column's values. Each item's name is made once, however often it occurs."""
+    if pa.types.is_list(column.type):
+        items = to_objects(column.flatten())
+        offsets = to_numpy(column.offsets)
+        return [items[start:stop] for start, stop in pairwise((offsets - offsets[0]).tolist())]
+    values: list[Any]
+    if pa.types.is_dictionary(column.type) and len(column) > len(column.dictionary):
+        values = np.array(column.dictionary.to_pylist(), object)[to_numpy(column.indices)].tolist()
+    else:
+        values = column.to_pylist()
+    return values
+
+
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """Pause the garbage collector, which would walk millions of new containers again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def to_pandas(table: pa.Table) -> Any:
+    pandas = require("pandas", "pandas")
+    sets = [field.name for field in table.schema if pa.types.is_list(field.type)]
+    frame = decoded(table.drop_columns(sets)).to_pandas()
+    for name in sets:
+        with without_collection():
+            lists = [items for chunk in table[name].chunks for items in to_objects(chunk)]
+            frame.insert(table.column_names.index(name), name, pandas.Series(lists, dtype=object))
+    return frame
+
+
+def to_polars(table: pa.Table) -> Any:
+    return require("polars", "polars").from_arrow(decoded(table))

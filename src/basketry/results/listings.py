@@ -1,0 +1,61 @@
+"""Results that are plain tables."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from typing import Self
+
+import pyarrow as pa
+
+from basketry.kernels.arrays import RowIds
+from basketry.results.display import Column, Preview, column_of
+from basketry.results.origin import Origin
+from basketry.results.result import Result
+from basketry.transactions.arrow import from_numpy
+
+_LENGTHS_SHOWN = 5
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Listing(Result):
+    """A result that is held as an Arrow table."""
+
+    origin: Origin
+    table: pa.Table
+
+    noun = ("row", "rows")
+
+    def __len__(self) -> int:
+        return len(self.table)
+
+    def take(self, positions: RowIds) -> Self:
+        return replace(self, table=self.table.take(from_numpy(positions)))
+
+    def to_arrow(self) -> pa.Table:
+        return self.table
+
+
+class Survey(Listing):
+    """Numbers of itemsets, with the columns `min_count`, `min_support`, `length` and `itemsets`."""
+
+    noun = ("count of itemsets", "counts of itemsets")
+
+    def preview(self, rows: int) -> Preview:
+        """A line for every threshold, however few `rows` are asked for, with lengths across."""
+        found: dict[tuple[int, float], dict[int, int]] = defaultdict(dict)
+        for row in self:
+            found[row.min_count, row.min_support][row.length] = int(row.itemsets)
+        longest = [max((n for n in sets if sets[n]), default=0) for sets in found.values()]
+        columns = [
+            column_of("min_count", [count for count, _ in found]),
+            column_of("min_support", [support for _, support in found]),
+            column_of("itemsets", [sum(sets.values()) for sets in found.values()]),
+            column_of("longest", longest),
+        ]
+        for length in range(1, min(max(longest, default=0), _LENGTHS_SHOWN) + 1):
+            cells = [_roughly(sets.get(length, 0)) for sets in found.values()]
+            columns.append(Column(f"of {length}", cells, numeric=True))
+        return Preview(columns, 0)
+
+
+def _roughly(number: int) -> str:
+    return f"{number:,}" if number < 10**6 else f"{number:.1e}"

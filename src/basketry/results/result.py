@@ -1,0 +1,71 @@
+"""What every result can do."""
+
+from abc import ABC, abstractmethod
+from collections import namedtuple
+from collections.abc import Iterator
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pyarrow as pa
+
+from basketry.common.errors import InputError
+from basketry.kernels.arrays import RowIds
+from basketry.results import display, frames
+from basketry.results.origin import Origin
+
+
+class Result(ABC):
+    """A table, with the settings and notes of the run that made it."""
+
+    origin: Origin
+    noun: ClassVar[tuple[str, str]]
+    """What a row is called, and what several are."""
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def take(self, positions: RowIds) -> Self:
+        """The rows at these positions."""
+
+    @abstractmethod
+    def to_arrow(self) -> pa.Table:
+        """An Arrow table, in which a set is a list of dictionary-coded items."""
+
+    def to_pandas(self) -> Any:
+        """A pandas frame, in which a set is a list of items."""
+        return frames.to_pandas(self.to_arrow())
+
+    def to_polars(self) -> Any:
+        """A Polars frame, in which a set is a list of items."""
+        return frames.to_polars(self.to_arrow())
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self.to_arrow().__arrow_c_stream__(requested_schema)
+
+    def __iter__(self) -> Iterator[Any]:
+        """Each row as a named tuple, in which a set is a list of items."""
+        table = self.to_arrow()
+        row = namedtuple("Row", table.column_names, rename=True)  # type: ignore[misc]
+        for batch in table.to_batches(4096):
+            yield from map(row, *map(frames.to_objects, batch.columns))
+
+    def head(self, rows: int = 10) -> Self:
+        """The first rows."""
+        if not isinstance(rows, int | np.integer) or rows < 0:
+            raise InputError(f"The number of rows must be a whole number from 0, not {rows!r}.")
+        return self.take(np.arange(min(rows, len(self))))
+
+    def summary(self) -> str:
+        """What was found, under which settings, and any notes."""
+        return "\n".join(display.summarize(self, len(self)).lines)
+
+    def preview(self, rows: int) -> display.Preview:
+        """At most this many lines of a printed table."""
+        return display.preview_of(self.head(rows).to_arrow(), len(self))
+
+    def __repr__(self) -> str:
+        return display.as_text(self)
+
+    def _repr_html_(self) -> str:
+        return display.as_html(self)

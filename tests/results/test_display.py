@@ -1,0 +1,37 @@
+from dataclasses import replace
+
+from tests.results.naive import baskets, itemsets_of, rules_of
+
+
+def test_the_summary_holds_settings_and_all_notes():
+    rules = rules_of(baskets("ab a"))
+    source = replace(rules.origin.source, notes=("Skipped a title.",))
+    settings = {"min_count": 1, "top": None, "max_consequent": None}
+    origin = replace(rules.origin, settings=settings, notes=("A limit.",), source=source)
+    assert replace(rules, origin=origin).summary().splitlines() == [
+        "2 rules from 2 transactions of 2 items",
+        "min_count=1, max_consequent=None",
+        "Skipped a title.",
+        "A limit.",
+    ]
+
+
+def test_a_rule_and_its_reverse_share_a_line():
+    lines = repr(rules_of(baskets("4xab a z")).sort("confidence")).splitlines()
+    assert lines[-2].split() == ["b", "↔", "a", "4", "66.7%", "100.0%", "80.0%", "1.20"]
+
+
+def test_a_long_result_says_how_much_is_left_out():
+    assert repr(itemsets_of(baskets("abcde"))).endswith("… and 21 more.")
+    preview = rules_of(baskets("abcde")).preview(3)
+    assert preview.left_out == 75 - 6
+
+
+def test_items_stay_text():
+    itemsets = itemsets_of([["<b>x</b>", "[red]y[/red]", "\x1b[2Jz", "a,b"]]).sort(
+        "length", descending=False
+    )
+    text, page = repr(itemsets), itemsets._repr_html_()
+    assert "[red]y[/red]" in text and "\\x1b[2Jz" in text and '"a,b"' in text
+    assert "&lt;b&gt;x&lt;/b&gt;" in page
+    assert "<b>" not in page and "\x1b" not in text + page
