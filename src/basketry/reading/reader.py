@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from basketry.common.errors import InputError
 from basketry.reading.files import suffix_of, text_blocks
-from basketry.reading.items import encode, name_values, unpack
+from basketry.reading.items import encode, unpack
+from basketry.reading.lists import encode_baskets
 from basketry.reading.tokens import Dialect, token_blocks
 from basketry.transactions import Transactions
 from basketry.transactions.arrow import from_numpy
-from basketry.transactions.rows import offsets_of
 
 
 def read(source: Any) -> Transactions:
@@ -31,13 +30,8 @@ def read(source: Any) -> Transactions:
         matrix = source.tocsr(copy=True)
         matrix.eliminate_zeros()
         return Transactions.from_lists(matrix.indptr, *encode(from_numpy(matrix.indices)))
-    baskets = list(source)
-    if any(isinstance(basket, str | bytes) for basket in baskets):
-        raise InputError("A string is not a basket. Give each basket as a list of items.")
-    baskets = list(map(list, baskets))
-    items = [item for basket in baskets for item in basket]
-    offsets = offsets_of(np.array(list(map(len, baskets)), np.int64))
-    return Transactions.from_lists(offsets, *name_values(np.arange(len(items)), items, ()))
+    offsets, coded = encode_baskets(source if type(source) is list else list(source), ())
+    return Transactions.from_lists(offsets, *coded)
 
 
 def _read_file(path: Path) -> Transactions:

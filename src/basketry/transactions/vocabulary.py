@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from decimal import Decimal
 from numbers import Integral
 from typing import Any
 
@@ -26,19 +27,23 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", text.strip(_INVISIBLE).strip())
 
 
+def is_null(value: Any) -> bool:
+    """Whether the value is None, NaN or one of pandas' nulls."""
+    if isinstance(value, float | np.floating):
+        return bool(np.isnan(value))
+    return value is None or type(value).__name__ in ("NAType", "NaTType")
+
+
 def as_item(value: Any) -> Item | None:
     """A Python value as an item, or None if it stands for nothing."""
     if isinstance(value, str):
         return clean(value) or None
     if isinstance(value, bytes):
         return bytes(value) or None
-    if value is None or type(value).__name__ in ("NAType", "NaTType"):
+    if is_null(value):
         return None
-    if isinstance(value, float | np.floating):
-        if np.isnan(value):
-            return None
-        if value.is_integer():  # Integers turn into these when a frame pads them with NaN.
-            value = int(value)
+    if isinstance(value, float | np.floating | Decimal) and value % 1 == 0:
+        value = int(value)  # Integers turn into floats when a frame pads them with NaN.
     if isinstance(value, Integral) and not isinstance(value, bool):
         if -(2**63) <= int(value) < 2**63:
             return int(value)
