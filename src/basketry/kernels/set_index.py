@@ -10,9 +10,11 @@ import numpy as np
 
 from basketry.kernels.arrays import ItemCodes, RowIds, Rows
 from basketry.kernels.compiling import inlined, kernel
+from basketry.kernels.prefetching import prefetch
 
 POSITION = (1 << 40) - 1
 EMPTY = -1
+GROUP = 16
 
 
 class HashTable(NamedTuple):
@@ -35,6 +37,17 @@ def hash_set(items: ItemCodes) -> int:
     for item in items:
         total += hash_item(item)
     return total
+
+
+@inlined
+def hash_rows(rows: Rows, start: int, stop: int, hashes: RowIds) -> None:
+    for row in range(start, stop):
+        hashes[row] = hash_set(rows.items[rows.offsets[row] : rows.offsets[row + 1]])
+
+
+@inlined
+def prefetch_slot(table: HashTable, code: int) -> None:
+    prefetch(table.slots, code & (len(table.slots) - 1))
 
 
 @inlined
@@ -72,9 +85,11 @@ def look_up(table: HashTable, code: int, items: ItemCodes, skipped: int) -> int:
 @kernel
 def insert_sets(table: HashTable, start: int, stop: int, firsts: RowIds) -> None:
     """Enter these rows, and set firsts[r] to the first row that equals row r."""
+    hash_rows(table.rows, start, stop, firsts)
     for row in range(start, stop):
+        prefetch_slot(table, firsts[min(row + GROUP, stop - 1)])
         items = table.rows.items[table.rows.offsets[row] : table.rows.offsets[row + 1]]
-        code = hash_set(items)
+        code = firsts[row]
         slot = probe(table, code, items, len(items))
         if table.slots[slot] == EMPTY:
             table.slots[slot] = code & ~POSITION | row
@@ -84,17 +99,49 @@ def insert_sets(table: HashTable, start: int, stop: int, firsts: RowIds) -> None
 @kernel
 def find_sets(table: HashTable, queries: Rows, start: int, stop: int, found: RowIds) -> None:
     """Set found[q] to the row that equals query q, or -1."""
+    hash_rows(queries, start, stop, found)
     for query in range(start, stop):
+        prefetch_slot(table, found[min(query + GROUP, stop - 1)])
         items = queries.items[queries.offsets[query] : queries.offsets[query + 1]]
-        found[query] = look_up(table, hash_set(items), items, len(items))
+        found[query] = look_up(table, found[query], items, len(items))
+
+
+@inlined
+def guess_rows(table: HashTable, found: RowIds) -> None:
+    """Replace each hash with the first row that has its tag, or -1, and start fetching that row."""
+    mask = len(table.slots) - 1
+    for at, code in enumerate(found):
+        slot = code & mask
+        entry = table.slots[np.uint64(slot)]
+        while entry != EMPTY and (entry ^ code) & ~POSITION:
+            slot = (slot + 1) & mask
+            entry = table.slots[np.uint64(slot)]
+        found[at] = -1 if entry == EMPTY else entry & POSITION
+        prefetch(table.rows.offsets, found[at])
+    for row in found:
+        prefetch(table.rows.items, table.rows.offsets[np.uint64(max(row, 0))])
 
 
 @kernel
 def find_subsets(table: HashTable, queries: Rows, start: int, stop: int, found: RowIds) -> None:
-    """Set found[i] to the row that equals the query of item i without that item, or -1."""
-    for query in range(start, stop):
-        items = queries.items[queries.offsets[query] : queries.offsets[query + 1]]
-        code = hash_set(items)
-        for skipped, item in enumerate(items):
-            row = look_up(table, code - hash_item(item), items, skipped)
-            found[queries.offsets[query] + skipped] = row
+    """Set found[i] to the row that equals the query of item i without that item, or -1.
+
+    A lookup misses the cache three times. Taking a group through one stage at a time lets the
+    misses of its lookups overlap.
+    """
+    for first in range(start, stop, GROUP):
+        last = min(first + GROUP, stop)
+        for query in range(first, last):
+            items = queries.items[queries.offsets[query] : queries.offsets[query + 1]]
+            hashes, code = found[queries.offsets[query] :], hash_set(items)
+            for skipped, item in enumerate(items):
+                hashes[skipped] = code - hash_item(item)
+                prefetch_slot(table, hashes[skipped])
+        guess_rows(table, found[queries.offsets[first] : queries.offsets[last]])
+        for query in range(first, last):
+            items = queries.items[queries.offsets[query] : queries.offsets[query + 1]]
+            rows = found[queries.offsets[query] : queries.offsets[query + 1]]
+            for skipped, row in enumerate(rows):
+                if row >= 0 and not equals_without(table.rows, row, items, skipped):
+                    code = hash_set(items) - hash_item(items[skipped])
+                    rows[skipped] = look_up(table, code, items, skipped)
