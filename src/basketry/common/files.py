@@ -1,0 +1,53 @@
+"""Writing a file whole or not at all."""
+
+import errno
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from basketry.common.errors import InputError
+
+FilePath = str | os.PathLike[str]
+
+_DESCRIPTORS = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/")
+
+
+@contextmanager
+def atomic_output(path: FilePath) -> Iterator[BinaryIO]:
+    """A binary file that replaces `path` only once the block has ended well.
+
+    An existing file keeps its permissions, and a link keeps pointing to it. A pipe, a device or
+    an open descriptor cannot be replaced, so it is written directly.
+    """
+    path = Path(path).expanduser()
+    if str(path).startswith(_DESCRIPTORS) or (path.exists() and not path.is_file()):
+        with _refusing(path):
+            stream = path.open("ab")
+        with stream:
+            yield stream
+        return
+    target = path.resolve()
+    draft = target.with_name(f".basketry-{os.urandom(6).hex()}.tmp")
+    with _refusing(path):
+        if target.exists() and not os.access(target, os.W_OK):
+            raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+        file = draft.open("xb")
+    try:
+        with file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield file
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _refusing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
