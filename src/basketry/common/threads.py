@@ -1,7 +1,8 @@
 """Serial kernels on a pool of threads, with their results in task order."""
 
 import os
-from collections.abc import Callable, Iterable
+import threading
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import TypeVar
@@ -21,13 +22,36 @@ def run_all(
     work: Callable[[Task], Outcome], tasks: Iterable[Task], threads: int | None = None
 ) -> list[Outcome]:
     """Do `work` on each task. Keep tasks short: Ctrl-C waits for those that have started."""
-    tasks = list(tasks)
+    return _run(work, list(tasks), threads, lambda: None)
+
+
+def run_in_steps(jobs: Iterable[Iterator[None]], threads: int | None = None) -> None:
+    """Run generators to their ends. Ctrl-C waits only until those that have started next yield."""
+    is_cancelled = threading.Event()
+
+    def finish(job: Iterator[None]) -> None:
+        for _ in job:
+            if is_cancelled.is_set():
+                return
+
+    _run(finish, list(jobs), threads, is_cancelled.set)
+
+
+def _run(
+    work: Callable[[Task], Outcome],
+    tasks: list[Task],
+    threads: int | None,
+    cancel: Callable[[], None],
+) -> list[Outcome]:
     threads = min(threads or usable_cores(), len(tasks))
     if threads <= 1:
         return [work(task) for task in tasks]
     # A pool lives for one call, which keeps it safe across a fork.
     with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(work, tasks))
+        try:
+            return list(pool.map(work, tasks))
+        finally:
+            cancel()
 
 
 def spans(total: int, size: int) -> list[tuple[int, int]]:

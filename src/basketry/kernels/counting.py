@@ -1,0 +1,140 @@
+"""Count given sets in transactions, by AND and popcount over the bitmaps of their items.
+
+Common items have bitmaps over all rows. A set with a rarer item is counted in just the rows that
+hold its rarest, its anchor, and the sets of one anchor share the bitmaps built over those rows.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from basketry.kernels.arrays import Counts, ItemCodes, Offsets, RowIds, Rows, Words
+from basketry.kernels.compiling import inlined, kernel, step
+from basketry.kernels.lanes import load, splat, total
+from basketry.kernels.search.bitmaps import Bitmaps, set_bit, set_weight, weigh
+from basketry.kernels.search.lists import Cells
+from basketry.kernels.search.space import BLOCK_BITS, BLOCK_WORDS, blocks_for
+from basketry.kernels.search.state import Source
+
+NO_ANCHOR = -1
+
+
+class Columns(NamedTuple):
+    """Bitmaps, and each item's slot among them. Slot 0 takes the items that have none."""
+
+    bitmaps: Bitmaps
+    slots: ItemCodes
+
+
+class ItemIndex(NamedTuple):
+    """Rare item i is in the rows holders[starts[i]:starts[i + 1]]. Common items have columns."""
+
+    starts: Offsets
+    holders: Cells
+    common: Columns
+
+
+class Work(NamedTuple):
+    """Sets, their anchors, and the places for their counts."""
+
+    sets: Rows
+    anchors: ItemCodes
+    counts: Counts
+
+
+@kernel
+def build_index(source: Source, index: ItemIndex, filled: Offsets) -> None:
+    for row in range(len(source.offsets) - 1):
+        for position in range(source.offsets[row], source.offsets[row + 1]):
+            item = np.uint32(source.items[position])
+            if index.common.slots[item]:
+                set_bit(index.common.bitmaps, index.common.slots[item] + _planes(index.common), row)
+            else:
+                index.holders[filled[item]] = row
+                filled[item] += 1
+        if len(source.weights):
+            set_weight(index.common.bitmaps, row, source.weights[row])
+
+
+@inlined
+def _planes(columns: Columns) -> int:
+    return columns.bitmaps.planes
+
+
+@kernel
+def find_anchors(sets: Rows, index: ItemIndex, anchors: ItemCodes) -> None:
+    for row in range(len(anchors)):
+        anchor, fewest = NO_ANCHOR, len(index.holders) + 1
+        for item in sets.items[sets.offsets[row] : sets.offsets[row + 1]]:
+            holders = index.starts[item + 1] - index.starts[item]
+            if holders < fewest and not index.common.slots[item]:
+                anchor, fewest = item, holders
+        anchors[row] = anchor
+
+
+@kernel
+def count_sets(
+    source: Source, index: ItemIndex, work: Work, members: RowIds, slots: ItemCodes, words: Words
+) -> None:
+    """Count the sets in `members`, which are grouped by anchor. `slots` is left zeroed."""
+    start = 0
+    while start < len(members):
+        anchor, stop = work.anchors[members[start]], start + 1
+        while stop < len(members) and work.anchors[members[stop]] == anchor:
+            stop += 1
+        group = members[start:stop]
+        if anchor == NO_ANCHOR:
+            _add_counts(index.common, work, group)
+        else:
+            holders = index.holders[index.starts[anchor] : index.starts[anchor + 1]]
+            bitmaps = _planes(index.common) + _give_slots(work.sets, group, slots, True)
+            slab = len(words) // (bitmaps * BLOCK_WORDS) * BLOCK_BITS
+            for first in range(0, len(holders), slab):
+                rows = holders[first : first + slab]
+                width = blocks_for(len(rows)) * BLOCK_WORDS
+                room = Bitmaps(words[: bitmaps * width], width, _planes(index.common))
+                _fill_columns(source, rows, Columns(room, slots))
+                _add_counts(Columns(room, slots), work, group)
+            _give_slots(work.sets, group, slots, False)
+        start = stop
+
+
+@step
+def _give_slots(sets: Rows, group: RowIds, slots: ItemCodes, give: bool) -> int:
+    """Number the group's items from 1, or take their numbers back. Return the slots in use."""
+    used = 1
+    for member in group:
+        for item in sets.items[sets.offsets[member] : sets.offsets[member + 1]]:
+            if not give:
+                slots[item] = 0
+            elif slots[item] == 0:
+                slots[item] = used
+                used += 1
+    return used
+
+
+@step
+def _fill_columns(source: Source, rows: Cells, columns: Columns) -> None:
+    columns.bitmaps.words.fill(0)
+    for bit, row in enumerate(rows):
+        for position in range(np.uint64(source.offsets[row]), np.uint64(source.offsets[row + 1])):
+            slot = columns.slots[np.uint32(source.items[position])]
+            set_bit(columns.bitmaps, _planes(columns) + slot, bit)
+        if len(source.weights):
+            set_weight(columns.bitmaps, bit, source.weights[row])
+
+
+@step
+def _add_counts(columns: Columns, work: Work, group: RowIds) -> None:
+    bitmaps, sets = columns.bitmaps, work.sets
+    for member in group:
+        sums = splat(np.uint64(0))
+        for start in range(0, bitmaps.width, BLOCK_WORDS):
+            rows = splat(~np.uint64(0))
+            for position in range(
+                np.uint64(sets.offsets[member]), np.uint64(sets.offsets[member + 1])
+            ):
+                slot = columns.slots[np.uint32(sets.items[position])]
+                rows &= load(bitmaps.words, (bitmaps.planes + slot) * bitmaps.width + start)
+            sums += weigh(bitmaps, start, rows)
+        work.counts[member] += total(sums)

@@ -1,0 +1,144 @@
+"""Rows as one bitmap for each column, counted with vector AND and popcount.
+
+The bitmaps are built once, and all nodes below share them. A node adds only its cover: the bitmap
+of its own rows, squeezed by leaving out the blocks that hold none.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from basketry.kernels.arrays import Words
+from basketry.kernels.compiling import inlined, step
+from basketry.kernels.lanes import Lanes, at_least, carve, load, popcounts, splat, store, total
+from basketry.kernels.search.lists import HEADER, ONE, Cells, Lists
+from basketry.kernels.search.space import BLOCK_WORDS, blocks_for, reserve
+
+
+class Bitmaps(NamedTuple):
+    """Bitmaps of `width` words each. With weights, the first `planes` hold their binary digits."""
+
+    words: Words
+    width: int
+    planes: int
+
+
+class Cover(NamedTuple):
+    """Block b of `words` belongs at word starts[b] of a bitmap."""
+
+    words: Words
+    starts: Cells
+
+
+@inlined
+def bitmaps_of(node: Any, memory: Words, planes: int) -> Bitmaps:
+    words = carve(memory, node.rows_at, node.bitmaps * node.size, np.uint64)
+    return Bitmaps(words, node.size, planes)
+
+
+@inlined
+def cover_of(node: Any, memory: Words) -> Cover:
+    return Cover(
+        carve(memory, node.index_at + _starts_room(node), node.blocks * BLOCK_WORDS, np.uint64),
+        carve(memory, node.index_at, node.blocks, np.uint32),
+    )
+
+
+@inlined
+def _starts_room(node: Any) -> int:
+    return ((node.size >> 7) + 1) * BLOCK_WORDS  # type: ignore[no-any-return]
+
+
+@inlined
+def reserve_cover(node: Any) -> None:
+    node.index_at = reserve(node, _starts_room(node) + node.blocks * BLOCK_WORDS)
+
+
+@step
+def build_bitmaps(node: Any, picked: Lists, memory: Words, planes: int) -> None:
+    """Turn picked rows into bitmaps, with a cover of all of them."""
+    cell_count = node.size
+    node.blocks, node.bitmaps = blocks_for(node.rows), planes + node.columns
+    node.size = node.blocks * BLOCK_WORDS
+    node.rows_at = reserve(node, node.bitmaps * node.size)
+    bitmaps = bitmaps_of(node, memory, planes)
+    bitmaps.words.fill(0)
+    row = 0
+    for position in range(cell_count):
+        cell = picked.cells[position]
+        if cell < HEADER:
+            set_bit(bitmaps, planes + cell, row)
+        else:
+            row = cell - HEADER
+            set_weight(bitmaps, row, picked.weights[row])
+    reserve_cover(node)
+    cover_all(cover_of(node, memory))
+
+
+@inlined
+def set_bit(bitmaps: Bitmaps, bitmap: int, row: int) -> None:
+    bitmaps.words[np.uint64(bitmap * bitmaps.width + (row >> 6))] |= ONE << np.uint64(row & 63)
+
+
+@inlined
+def set_weight(bitmaps: Bitmaps, row: int, weight: int) -> None:
+    for plane in range(bitmaps.planes):
+        if weight >> plane & 1:
+            set_bit(bitmaps, plane, row)
+
+
+@inlined
+def cover_all(cover: Cover) -> None:
+    for block in range(len(cover.starts)):
+        cover.starts[block] = block * BLOCK_WORDS
+        store(cover.words, block * BLOCK_WORDS, splat(~np.uint64(0)))
+
+
+@inlined
+def _both(bitmaps: Bitmaps, slot: int, cover: Cover, block: int) -> Lanes:
+    """The rows in one block of the cover that hold the column in `slot`."""
+    column = load(bitmaps.words, (bitmaps.planes + slot) * bitmaps.width + cover.starts[block])
+    return column & load(cover.words, block * BLOCK_WORDS)
+
+
+@inlined
+def weigh(bitmaps: Bitmaps, start: int, rows: Lanes) -> Lanes:
+    if bitmaps.planes == 0:
+        return popcounts(rows)
+    weights = splat(np.uint64(0))
+    for plane in range(bitmaps.planes):
+        weights += popcounts(rows & load(bitmaps.words, plane * bitmaps.width + start)) << plane
+    return weights
+
+
+@inlined
+def narrow(bitmaps: Bitmaps, slot: int, cover: Cover, into: Cover) -> int:
+    """Keep the rows that hold a column, and return their number of blocks. May work in place."""
+    kept = 0
+    for block in range(len(cover.starts)):
+        rows = _both(bitmaps, slot, cover, block)
+        store(into.words, kept * BLOCK_WORDS, rows)
+        into.starts[kept] = cover.starts[block]
+        kept += at_least(rows, 1) != 0
+    return kept
+
+
+@inlined
+def overlap(bitmaps: Bitmaps, slot: int, cover: Cover) -> int:
+    """The weight of the covered rows that hold a column."""
+    sums = splat(np.uint64(0))
+    for block in range(len(cover.starts)):
+        sums += weigh(bitmaps, cover.starts[block], _both(bitmaps, slot, cover, block))
+    return total(sums)
+
+
+@inlined
+def shortfall(bitmaps: Bitmaps, slot: int, cover: Cover, tolerance: int) -> int:
+    """The weight of the covered rows that lack a column, counted only until past `tolerance`."""
+    lacking = 0
+    for block in range(len(cover.starts)):
+        rows = load(cover.words, block * BLOCK_WORDS) ^ _both(bitmaps, slot, cover, block)
+        lacking += total(weigh(bitmaps, cover.starts[block], rows))
+        if lacking > tolerance:
+            break
+    return lacking

@@ -1,0 +1,133 @@
+"""Rows as one word each, for nodes of at most 64 candidates. Equal rows merge into one weight."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from basketry.kernels.arrays import Counts, Records, Words
+from basketry.kernels.bits import lowest_bit
+from basketry.kernels.compiling import inlined, step
+from basketry.kernels.lanes import carve, load, splat, store, where_bits
+from basketry.kernels.search.bitmaps import Bitmaps, Cover
+from basketry.kernels.search.lists import HEADER, ONE, Cells, Lists
+from basketry.kernels.search.space import BLOCK_BITS, BLOCK_WORDS, reserve
+
+MASK_BITS = 64
+MAX_MASK_TOTAL = 2**31 - 1
+"""Masks and tables count in lanes of 32 bits."""
+SEEN_BITS = 16
+GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Masks(NamedTuple):
+    masks: Words
+    weights: Counts
+
+
+@inlined
+def masks_of(node: Any, memory: Words) -> Masks:
+    return Masks(
+        carve(memory, node.rows_at, node.rows, np.uint64),
+        carve(memory, node.weights_at, node.rows, np.int64),
+    )
+
+
+@inlined
+def reserve_masks(node: Any, rows: int) -> None:
+    node.rows = rows
+    node.rows_at, node.weights_at = reserve(node, rows), reserve(node, rows)
+
+
+@step
+def keep_holders(rows: Masks, branch: int, into: Masks) -> int:
+    """Copy the rows that hold candidate `branch`, and return their number."""
+    kept = np.uint64(0)
+    for row in range(len(rows.masks)):
+        mask = rows.masks[row]
+        into.masks[kept], into.weights[kept] = mask, rows.weights[row]
+        kept += (mask >> np.uint64(branch)) & ONE
+    return np.int64(kept)  # type: ignore[return-value]
+
+
+@step
+def count_in_masks(rows: Masks, columns: int, counts: Cells) -> None:
+    """Count the first `columns` columns, sixteen with each addition."""
+    for first in range(0, columns, 32):
+        low = high = splat(np.uint32(0))
+        for row in range(len(rows.masks)):
+            mask, weight = rows.masks[row] >> np.uint64(first), splat(np.uint32(rows.weights[row]))
+            low += where_bits(mask, weight)
+            high += where_bits(mask >> np.uint64(16), weight)
+        store(counts, first, low)
+        store(counts, first + 16, high)
+
+
+@step
+def renumber_masks(node: Any, columns: Records, memory: Words) -> None:
+    """Move each candidate's bit from its slot to its position, and drop the other bits."""
+    masks = carve(memory, node.rows_at, (node.rows + BLOCK_WORDS - 1) & -BLOCK_WORDS, np.uint64)
+    for row in range(0, node.rows, BLOCK_WORDS):
+        old, new = load(masks, row), splat(np.uint64(0))
+        for position in range(node.candidates):
+            new |= (old >> columns[node.first + position].slot & 1) << position
+        store(masks, row, new)
+
+
+@step
+def masks_from_lists(node: Any, picked: Lists, memory: Words) -> None:
+    node.rows_at = reserve(node, node.rows)
+    masks, position = masks_of(node, memory).masks, np.uint64(0)
+    for row in range(node.rows):
+        mask = np.uint64(0)
+        position += ONE
+        while picked.cells[position] < HEADER:
+            mask |= ONE << picked.cells[position]
+            position += ONE
+        masks[row] = mask
+
+
+@step
+def masks_from_bitmaps(
+    bitmaps: Bitmaps, cover: Cover, weights: Counts, columns: Records, into: Masks
+) -> None:
+    """Transpose the covered blocks. Rows outside the cover become empty masks."""
+    for word in range(len(cover.words)):
+        start = cover.starts[word // BLOCK_WORDS] + word % BLOCK_WORDS
+        for row in range(64):
+            into.masks[word * 64 + row] = 0
+            into.weights[word * 64 + row] = weights[min(start * 64 + row, len(weights) - 1)]
+        for position in range(len(columns)):
+            bitmap = (bitmaps.planes + columns[position].slot) * bitmaps.width
+            rows = cover.words[word] & bitmaps.words[bitmap + start]
+            while rows:
+                into.masks[word * 64 + lowest_bit(rows)] |= ONE << np.uint64(position)
+                rows &= rows - ONE
+
+
+@step
+def merge_equal(node: Any, memory: Words) -> None:
+    """Merge rows into an equal one that a small hash table remembers, and drop empty ones.
+
+    Missing a merge costs only time, so a collision just overwrites, and the loop has no branch.
+    """
+    rows, bits = masks_of(node, memory), 4
+    while bits < SEEN_BITS and 1 << bits < 2 * node.rows:
+        bits += 1
+    seen = carve(memory, node.end, 1 << bits, np.uint32)
+    seen.fill(0)
+    kept = np.uint64(0)
+    for row in range(node.rows):
+        mask, weight = rows.masks[row], rows.weights[row]
+        rows.masks[kept], rows.weights[kept] = mask, 0
+        bucket = (mask * GOLDEN) >> np.uint64(64 - bits)
+        twin = np.uint64(seen[bucket])
+        target = twin if rows.masks[twin] == mask else kept
+        rows.weights[target] += weight
+        seen[bucket] = target
+        kept += np.uint64((target == kept) & (mask != 0))
+    node.rows = kept
+
+
+@inlined
+def transposed_rows(node: Any) -> int:
+    return node.blocks * BLOCK_BITS  # type: ignore[no-any-return]

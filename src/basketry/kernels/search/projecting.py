@@ -1,0 +1,213 @@
+"""Give a node its own rows, in the form that its subtree will be searched fastest in."""
+
+from typing import Any
+
+import numpy as np
+
+from basketry.kernels.arrays import Records, Words
+from basketry.kernels.compiling import inlined, step
+from basketry.kernels.lanes import carve
+from basketry.kernels.search.bitmaps import bitmaps_of, build_bitmaps, cover_of
+from basketry.kernels.search.counting import is_watching
+from basketry.kernels.search.lists import (
+    HEADER,
+    holders_of,
+    index_lists,
+    lists_of,
+    pick_holders,
+    pick_input,
+)
+from basketry.kernels.search.masks import (
+    MASK_BITS,
+    MAX_MASK_TOTAL,
+    SEEN_BITS,
+    masks_from_bitmaps,
+    masks_from_lists,
+    masks_of,
+    merge_equal,
+    renumber_masks,
+    reserve_masks,
+    transposed_rows,
+)
+from basketry.kernels.search.space import BLOCK_WORDS, blocks_for, reserve
+from basketry.kernels.search.state import (
+    BITMAPS,
+    CENSUS,
+    INPUT,
+    LISTS,
+    MASKS,
+    NEEDS_MEMORY,
+    RUNNING,
+    Search,
+    Source,
+)
+from basketry.kernels.search.table import MAX_TABLE_BITS
+import os
+
+MANY_SETS = int(os.environ.get("T_MANY", 1000))
+"""Below this many sets, a subtree does not repay merging its rows."""
+TABLE_CELLS_PER_ROW = int(os.environ.get("T_CELLS", 32))
+LISTS_COST = float(os.environ.get("T_LISTS", 4))
+MAX_BITMAP_WORDS = 1 << 21
+"""Bitmaps may pass this size only where lists would be larger still."""
+SPARE_WORDS = (1 << SEEN_BITS) // 2 + 16 * BLOCK_WORDS
+
+
+@inlined
+def project(search: Search, source: Source, depth: int) -> int:
+    query, parent, child = search.query[0], search.nodes[depth], search.nodes[depth + 1]
+    _sort_candidates(search.columns, child)
+    wants_masks = _suits_masks(query, child, search.columns)
+    if parent.form == BITMAPS and not wants_masks:
+        child.form, child.shared, child.rows = BITMAPS, parent.shared, parent.rows
+        child.rows_at, child.weights_at = parent.rows_at, parent.weights_at
+        child.bitmaps = parent.bitmaps
+        return RUNNING
+    return _copy_rows(search, source, depth, wants_masks)
+
+
+@inlined
+def _sort_candidates(columns: Records, node: Any) -> None:
+    """Shell sort, most frequent first: the rarest branch then has the most candidates."""
+    gap = 1
+    while gap * 3 < node.candidates:
+        gap = gap * 3 + 1
+    while gap:
+        for position in range(node.first + gap, node.first + node.candidates):
+            column = columns[position]
+            item, slot, count = column.item, column.slot, column.count
+            while position - gap >= node.first and columns[position - gap].count < count:
+                columns[position] = columns[position - gap]
+                position -= gap
+            column = columns[position]
+            column.item, column.slot, column.count = item, slot, count
+        gap //= 3
+
+
+@inlined
+def _suits_masks(query: Any, node: Any, columns: Records) -> bool:
+    """Whether many frequent sets would lie below the node if its candidates were independent."""
+    if query.kind > CENSUS or node.count > MAX_MASK_TOTAL or node.candidates > MASK_BITS:
+        return False
+    if 1 << min(node.candidates, 32) < MANY_SETS:
+        return False
+    share = columns[node.first + node.candidates // 2].count / node.count
+    count, sets, of_length = node.count * share, 0.0, 1.0
+    for length in range(min(node.candidates, query.max_length - node.length)):
+        of_length *= (node.candidates - length) / (length + 1)
+        sets += of_length
+        count *= share
+        if count < query.bound:
+            break
+    return sets >= MANY_SETS
+
+
+@inlined
+def _bitmap_words(query: Any, node: Any) -> int:
+    """The size of the node's bitmaps, or 0 if they would be too large."""
+    words: int = (node.columns + query.planes) * blocks_for(node.rows) * BLOCK_WORDS
+    return words if words <= max(MAX_BITMAP_WORDS, node.size) else 0
+
+
+@inlined
+def _suits_bitmaps(query: Any, node: Any) -> bool:
+    """Compare the cycles for counting all children: every pair of columns, or of cells in a row."""
+    cells, blocks = float(node.size - node.rows), blocks_for(node.rows) * max(query.planes, 1)
+    in_bitmaps = node.candidates * (node.columns - node.candidates / 2) * (blocks + 4)
+    in_lists = LISTS_COST * cells * (cells / node.rows + 10)
+    return in_bitmaps < in_lists and _bitmap_words(query, node) > 0
+
+
+@step
+def _copy_rows(search: Search, source: Source, depth: int, wants_masks: bool) -> int:
+    query, parent, child = search.query[0], search.nodes[depth], search.nodes[depth + 1]
+    memory = search.root if parent.shared else search.memory
+    search.state[0].wanted = child.end + _words_needed(search, memory, depth) + SPARE_WORDS
+    if search.state[0].wanted > len(search.memory):
+        return NEEDS_MEMORY
+    child.shared = False
+    if parent.form == MASKS:
+        child.form = MASKS
+        renumber_masks(child, search.columns, search.memory)
+    elif parent.form == BITMAPS:
+        child.form = MASKS
+        reserve_masks(child, transposed_rows(child))
+        masks_from_bitmaps(
+            bitmaps_of(parent, memory, query.planes),
+            cover_of(child, search.memory),
+            carve(memory, parent.weights_at, parent.rows, np.int64),
+            search.columns[child.first : child.first + child.candidates],
+            masks_of(child, search.memory),
+        )
+    else:
+        _pick_rows(search, source, memory, depth)
+        _lay_out(search, child, wants_masks)
+    for position in range(child.columns):
+        search.columns[child.first + position].slot = position
+    if child.form == MASKS:
+        _plan_table(child, search.memory)
+    return RUNNING
+
+
+@inlined
+def _words_needed(search: Search, memory: Words, depth: int) -> int:
+    """The most that the child's rows can take. Picked rows get their greatest size here."""
+    query, parent, child = search.query[0], search.nodes[depth], search.nodes[depth + 1]
+    if parent.form == MASKS:
+        return 0
+    if parent.form == BITMAPS:
+        return 2 * transposed_rows(child)
+    child.rows = parent.rows
+    if parent.form == LISTS:
+        child.rows = len(holders_of(parent, memory, child.branch, False).headers)
+    cells = child.rows
+    for position in range(child.first, child.first + child.columns):
+        cells += min(search.columns[position].count, child.rows)
+    child.size = min(cells, parent.size)
+    bitmaps = (child.columns + query.planes) * blocks_for(child.rows) * BLOCK_WORDS
+    most = min(bitmaps, max(MAX_BITMAP_WORDS, child.size))
+    return 2 * child.rows + child.size + child.columns + most  # type: ignore[no-any-return]
+
+
+@inlined
+def _pick_rows(search: Search, source: Source, memory: Words, depth: int) -> None:
+    query, parent, child = search.query[0], search.nodes[depth], search.nodes[depth + 1]
+    renumber = search.scratch.renumber
+    child.weights_at = reserve(child, child.rows + 1)
+    child.rows_at = reserve(child, child.size // 2 + 2)
+    picked = lists_of(child, search.memory)
+    child.rows = child.size = 0
+    for position in range(child.columns):
+        renumber[search.columns[child.first + position].slot] = position + 1
+    if parent.form == INPUT:
+        pick_input(source, renumber, picked, child)
+    else:
+        holders = holders_of(parent, memory, child.branch, is_watching(query))
+        pick_holders(holders, query.planes > 0, renumber, picked, child)
+    picked.cells[child.size] = HEADER
+    for position in range(child.columns):
+        renumber[search.columns[child.first + position].slot] = 0
+
+
+@inlined
+def _lay_out(search: Search, node: Any, wants_masks: bool) -> None:
+    query, picked = search.query[0], lists_of(node, search.memory)
+    if wants_masks:
+        node.form = MASKS
+        masks_from_lists(node, picked, search.memory)
+    elif _suits_bitmaps(query, node):
+        node.form = BITMAPS
+        build_bitmaps(node, picked, search.memory, query.planes)
+    else:
+        node.form = LISTS
+        index_lists(node, search.columns, search.memory)
+
+
+@inlined
+def _plan_table(node: Any, memory: Words) -> None:
+    """Size the table so that it costs about as much as one more pass over the rows."""
+    node.table = min(node.candidates, MAX_TABLE_BITS)
+    while node.table > 4 and 1 << node.table > TABLE_CELLS_PER_ROW * node.rows:
+        node.table -= 1
+    if node.table < node.candidates:
+        merge_equal(node, memory)

@@ -1,0 +1,118 @@
+"""Count every subset of a node's first candidates at once, in a table indexed by bit mask.
+
+A block of the table covers the sixteen subsets of the four lowest bits, which each row fills in
+directly. The higher bits are summed from the top down, so that an infrequent set takes all its
+supersets with it. Ascending order of index is depth-first order: a set's parent lacks its lowest bit.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from basketry.kernels.bits import lowest_bit, popcount
+from basketry.kernels.compiling import inlined, step
+from basketry.kernels.lanes import Lanes, at_least, carve, load, splat, store, where_bits
+from basketry.kernels.search.lists import Cells
+from basketry.kernels.search.masks import Masks
+from basketry.kernels.search.report import add_reported, add_to_census, write_path
+from basketry.kernels.search.state import BRANCH, CENSUS, OVERFLOWED, RUNNING, Search
+
+MAX_TABLE_BITS = 16
+LANES = 16
+SUBSETS = np.array([sum(1 << s for s in range(16) if s & m == s) for m in range(16)], np.uint16)
+"""Bit s of SUBSETS[m] says whether s is a subset of m."""
+NO_LONGER = np.array([sum(1 << s for s in range(16) if s.bit_count() <= n) for n in range(5)])
+"""Bit s of NO_LONGER[n] says whether s has at most n items."""
+TALLY_CELLS = (MAX_TABLE_BITS + 1) * LANES
+
+
+@inlined
+def table_cells(node: Any) -> int:
+    return max(1 << node.table, LANES)  # type: ignore[no-any-return]
+
+
+@inlined
+def table_words(node: Any, levels: int) -> int:
+    return (table_cells(node) + levels * TALLY_CELLS) // 2
+
+
+@step
+def finish_by_table(search: Search, rows: Masks, depth: int) -> int:
+    """Report all frequent sets that add some of the first `node.table` candidates to the node."""
+    query, node = search.query[0], search.nodes[depth]
+    size, levels = table_cells(node), len(search.thresholds)
+    table = carve(search.memory, node.end, size, np.uint32)
+    tallies = carve(search.memory, node.end + size // 2, levels * TALLY_CELLS, np.uint32)
+    tallies.fill(0)
+    _fill(table, rows, node.table)
+    if query.kind != CENSUS:
+        write_path(search.path, node, search.entries, search.state[0])
+    start = 0
+    while start < size:
+        span = start & -start if start else size
+        room = query.max_length - node.length - popcount(start)
+        counts = _fold(table, start, span)
+        frequent = at_least(counts, query.bound) if room >= 0 else 0
+        if frequent == 0:
+            start += span
+            continue
+        if query.kind == CENSUS:
+            _tally_block(search, counts, popcount(start), tallies)
+        else:
+            _write_block(search, table, start, frequent & NO_LONGER[min(room, 4)], depth)
+        start += LANES
+    return _add_tallies(search, node, tallies)
+
+
+@inlined
+def _fill(table: Cells, rows: Masks, bits: int) -> None:
+    table.fill(0)
+    for row in range(len(rows.masks)):
+        index = rows.masks[row] & np.uint64((1 << bits) - 1)
+        subsets, start = SUBSETS[index & np.uint64(15)], index & ~np.uint64(15)
+        weights = where_bits(subsets, splat(np.uint32(rows.weights[row])))
+        store(table, start, load(table, start) + weights)
+
+
+@inlined
+def _fold(table: Cells, start: int, span: int) -> Lanes:
+    """Add the upper half of a span to its lower half, until its first block holds final counts."""
+    while span > LANES:
+        span >>= 1
+        for low in range(start, start + span, LANES):
+            store(table, low, load(table, low) + load(table, low + span))
+    return load(table, start)
+
+
+@inlined
+def _write_block(search: Search, table: Cells, start: int, frequent: int, depth: int) -> None:
+    first = search.nodes[depth].first
+    frequent &= ~int(start == 0)  # Index 0 is the node itself.
+    while frequent:
+        index = start + lowest_bit(frequent)
+        item, below = search.columns[first + lowest_bit(index)].item, depth + popcount(index)
+        add_reported(search.entries, search.state[0], BRANCH, item, table[index], below)
+        frequent &= frequent - 1
+
+
+@inlined
+def _tally_block(search: Search, counts: Lanes, high_items: int, tallies: Cells) -> None:
+    for level in range(len(search.thresholds)):
+        start = level * TALLY_CELLS + high_items * LANES
+        frequent = where_bits(at_least(counts, search.thresholds[level]), splat(np.uint32(1)))
+        store(tallies, start, load(tallies, start) + frequent)
+
+
+@inlined
+def _add_tallies(search: Search, node: Any, tallies: Cells) -> int:
+    limit = search.query[0].max_length
+    for level in range(len(search.thresholds)):
+        for items in range(1, node.table + 1):
+            sets = 0
+            for lane in range(LANES):
+                if popcount(lane) <= items:
+                    sets += tallies[level * TALLY_CELLS + (items - popcount(lane)) * LANES + lane]
+            length = node.length + items
+            if sets and not add_to_census(search.census, level, sets, length, node.optional, limit):
+                return OVERFLOWED
+    return RUNNING

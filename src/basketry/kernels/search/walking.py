@@ -1,0 +1,158 @@
+"""The search loop. A step that runs out of room changes nothing, and is simply taken again."""
+
+from typing import Any
+
+from basketry.kernels.compiling import inlined, kernel
+from basketry.kernels.lanes import peek
+from basketry.kernels.search.counting import count_columns, counting_words, is_watching
+from basketry.kernels.search.masks import masks_of
+from basketry.kernels.search.projecting import project
+from basketry.kernels.search.report import (
+    add_to_census,
+    fill_entry,
+    write_path,
+    write_rules,
+)
+from basketry.kernels.search.sorting_out import sort_out
+from basketry.kernels.search.state import (
+    BRANCH,
+    CENSUS,
+    DONE,
+    MAXIMAL,
+    NEEDS_COLUMNS,
+    NEEDS_ENTRIES,
+    NEEDS_MEMORY,
+    NO_ITEM,
+    OVERFLOWED,
+    PAUSED,
+    RULES,
+    RUNNING,
+    Search,
+    Source,
+)
+from basketry.kernels.search.table import finish_by_table, table_cells, table_words
+
+
+@kernel
+def walk(search: Search, source: Source) -> int:
+    """Search until done, out of room or asked to pause, and say which."""
+    state = search.state[0]
+    while state.depth >= 0:
+        node = search.nodes[state.depth]
+        if node.next >= node.stop:
+            state.depth -= 1
+            continue
+        state.written = min(state.written, node.path_end)
+        if node.next < node.table:
+            status = _take_table(search, state.depth)
+        else:
+            status = _visit_child(search, source, state.depth)
+        if status != RUNNING:
+            return status
+        if state.filled >= state.pause_at or state.depth == state.last_depth:
+            return PAUSED
+        if peek(search.signal, 0):
+            return PAUSED
+    return DONE
+
+
+@inlined
+def _lacks(state: Any, wanted: int, size: int) -> bool:
+    state.wanted = wanted
+    return wanted > size
+
+
+@inlined
+def _take_table(search: Search, depth: int) -> int:
+    state, node = search.state[0], search.nodes[depth]
+    entries = 0 if search.query[0].kind == CENSUS else node.path_end + table_cells(node)
+    if _lacks(state, state.filled + entries, len(search.entries)):
+        return NEEDS_ENTRIES
+    if _lacks(state, node.end + table_words(node, len(search.thresholds)), len(search.memory)):
+        return NEEDS_MEMORY
+    node.next = node.table
+    rows = masks_of(node, search.root if node.shared else search.memory)
+    return finish_by_table(search, rows, depth)
+
+
+@inlined
+def _visit_child(search: Search, source: Source, depth: int) -> int:
+    query, state = search.query[0], search.state[0]
+    parent, child = search.nodes[depth], search.nodes[depth + 1]
+    _begin_child(search, parent, child)
+    if not _is_promising(query, child, child.branch):
+        parent.next += 1
+        return RUNNING
+    if _lacks(state, child.first + parent.columns, len(search.columns)):
+        return NEEDS_COLUMNS
+    if _lacks(state, child.end + counting_words(parent), len(search.memory)):
+        return NEEDS_MEMORY
+    met = 0
+    if is_watching(query) or (child.branch > 0 and child.length < query.max_length):
+        met = count_columns(search, depth)
+    item = search.columns[parent.first + child.branch].item
+    fill_entry(search.path[parent.path_end], BRANCH, item, child.count, depth + 1)
+    if sort_out(search, depth, met) and _is_promising(query, child, child.candidates):
+        status = _enter_child(search, source, depth)
+        if status != RUNNING:
+            return status
+    parent.next = child.branch + 1
+    return RUNNING
+
+
+@inlined
+def _begin_child(search: Search, parent: Any, child: Any) -> None:
+    column = search.columns[parent.first + parent.next]
+    child.branch, child.count = parent.next, column.count
+    child.length = parent.length + (column.item != NO_ITEM)
+    child.optional, child.implied = parent.optional, parent.implied
+    child.path_end, child.end = parent.path_end + 1, parent.end
+    child.first = parent.first + parent.columns
+    child.columns = child.next = child.stop = child.table = 0
+
+
+@inlined
+def _is_promising(query: Any, node: Any, candidates: int) -> bool:
+    """Whether the node's subtree has sets of a wanted count and length."""
+    longest = query.tie_length if node.count == query.bound else query.max_length
+    if query.kind == MAXIMAL and node.branch == 0:  # Looking ahead may yet lengthen it.
+        return node.count >= query.bound and node.length <= longest  # type: ignore[no-any-return]
+    reach = node.length + node.optional + candidates
+    return node.count >= query.bound and node.length <= longest and reach >= query.min_length  # type: ignore[no-any-return]
+
+
+@inlined
+def _enter_child(search: Search, source: Source, depth: int) -> int:
+    """Report the child, and make it the current node if it has children of its own."""
+    query, state, child = search.query[0], search.state[0], search.nodes[depth + 1]
+    entries = 2 * child.path_end + child.columns
+    if query.kind != CENSUS and _lacks(state, state.filled + entries, len(search.entries)):
+        return NEEDS_ENTRIES
+    if child.candidates and child.length < query.max_length:
+        # Children that cannot grow, and watch nothing, need no rows.
+        if is_watching(query) or (child.candidates > 1 and child.length + 1 < query.max_length):
+            status = project(search, source, depth)
+            if status != RUNNING:
+                return status
+        child.stop = child.candidates
+        state.depth += 1
+    return _report(search, child, depth + 1)
+
+
+@inlined
+def _report(search: Search, node: Any, depth: int) -> int:
+    query, state = search.query[0], search.state[0]
+    if node.length + node.optional < query.min_length:
+        return RUNNING
+    if query.kind == CENSUS:
+        for level in range(len(search.thresholds)):
+            if node.count >= search.thresholds[level] and not add_to_census(
+                search.census, level, 1, node.length, node.optional, query.max_length
+            ):
+                return OVERFLOWED
+    elif query.kind == RULES:
+        write_rules(search, node, depth)
+    elif query.kind != MAXIMAL or node.columns == 0:
+        write_path(search.path, node, search.entries, state)
+        search.entries[state.filled - 1].reported = True
+    return RUNNING

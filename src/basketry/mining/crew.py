@@ -1,0 +1,171 @@
+"""Threads that share one search, and hand back what they find in the order of a single thread.
+
+Workers take runs of the root's children in turn. When those run out, an idle worker asks a busy
+one for the later part of its work, so that one heavy subtree does not leave cores waiting.
+"""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from basketry.common.progress import ProgressBar
+from basketry.kernels.arrays import Records
+from basketry.mining.plans import Means, Plan
+from basketry.mining.walkers import ROOT, Walker
+
+Digest = TypeVar("Digest")
+
+_CELLS_PER_RUN = 30_000
+_MOST_RUNS_PER_THREAD = 64
+_PATIENCE = 0.0005
+"""Seconds that an idle worker waits before it asks. A shorter tail is not worth splitting."""
+
+
+@dataclass(eq=False)
+class _Piece(Generic[Digest]):
+    """A stretch of the search's output."""
+
+    share: float
+    digests: deque[Digest] = field(default_factory=deque)
+    is_done: bool = False
+
+
+class Crew(Generic[Digest]):
+    """Iterate over it to run the search. Workers pass each lot of entries through `digest`.
+
+    With a `backlog`, workers wait while that many digests for each thread lie unread.
+    """
+
+    def __init__(
+        self, plan: Plan, means: Means, digest: Callable[[Records], Digest], backlog: int = 0
+    ) -> None:
+        self._means, self._digest = means, digest
+        self._room = backlog * means.threads or float("inf")
+        self._root = Walker.at_root(plan)
+        self.walkers = [self._root]
+        self._runs = deque(_cut_runs(self._root, means.threads))
+        self._share_of_run = 1 / max(len(self._runs), 1)
+        self._turn = threading.Condition()
+        self._pieces: deque[_Piece[Digest]] = deque()
+        self._idle: dict[Walker, _Piece[Digest] | None] = {}
+        self._busy = 0
+        self._progress = 0.0
+        self._failure: BaseException | None = None
+        self._is_stopped = False
+
+    def __iter__(self) -> Iterator[Digest]:
+        if self._root.state.filled:
+            yield self._digest(self._root.drain())
+        threads = []
+        try:
+            while len(threads) < self._means.threads and (self._runs or self._busy):
+                self.walkers.append(self._root.fork())
+                threads.append(
+                    threading.Thread(target=self._work, args=self.walkers[-1:], daemon=True)
+                )
+                threads[-1].start()
+            with ProgressBar("Searching", self._means.progress) as bar:
+                while self._runs or self._pieces:  # In this order: a run becomes a piece.
+                    yield from self._read()
+                    self._means.check_time()
+                    bar.update(self._progress)
+        finally:
+            with self._turn:
+                self._is_stopped = True
+                self._interrupt()
+                self._turn.notify_all()
+            for thread in threads:
+                thread.join(timeout=0.5 / len(threads))
+
+    def _read(self) -> list[Digest]:
+        """The digests that are next in order, after a short wait if there are none."""
+        with self._turn:
+            if not (self._pieces and (self._pieces[0].digests or self._pieces[0].is_done)):
+                self._turn.wait(timeout=0.1)
+            if self._failure:
+                raise self._failure
+            ready: list[Digest] = []
+            while self._pieces:
+                ready += self._pieces[0].digests
+                self._pieces[0].digests.clear()
+                if not self._pieces[0].is_done:
+                    break
+                self._pieces.popleft()
+            self._room += len(ready)
+            self._turn.notify_all()
+            return ready
+
+    def _work(self, walker: Walker) -> None:
+        try:
+            while piece := self._claim(walker):
+                self._search(walker, piece)
+        except BaseException as error:
+            with self._turn:
+                self._failure = self._failure or error
+                self._turn.notify_all()
+
+    def _claim(self, walker: Walker) -> _Piece[Digest] | None:
+        with self._turn:
+            if self._runs and not self._is_stopped:
+                walker.assign(self._root, ROOT, *self._runs[0])
+                self._pieces.append(_Piece(self._share_of_run))
+                self._busy += 1
+                self._runs.popleft()
+                return self._pieces[-1]
+            self._idle[walker] = None
+            while self._idle[walker] is None and self._busy and not self._is_stopped:
+                if not self._turn.wait(timeout=_PATIENCE):
+                    self._interrupt()
+            return self._idle.pop(walker)
+
+    def _search(self, walker: Walker, piece: _Piece[Digest]) -> None:
+        is_done = False
+        while not is_done and not self._is_stopped:
+            is_done = walker.advance()
+            if walker.is_full() or (is_done and walker.state.filled):
+                self._deliver(piece, self._digest(walker.drain()))
+            if self._idle and not is_done:
+                self._share(walker, piece)
+        with self._turn:
+            piece.is_done = True
+            self._busy -= 1
+            self._progress += piece.share
+            self._turn.notify_all()
+
+    def _deliver(self, piece: _Piece[Digest], digest: Digest) -> None:
+        with self._turn:
+            piece.digests.append(digest)
+            self._room -= 1
+            self._turn.notify_all()
+            # The reader takes the first piece's digests, so that piece can always go on.
+            self._turn.wait_for(lambda: self._room > 0 or not piece.digests or self._is_stopped)
+
+    def _share(self, walker: Walker, piece: _Piece[Digest]) -> None:
+        with self._turn:
+            idle = next((one for one, given in self._idle.items() if given is None), None)
+            if idle and walker.share_with(idle):
+                piece.share /= 2
+                later = self._idle[idle] = _Piece[Digest](piece.share)
+                self._pieces.insert(self._pieces.index(piece) + 1, later)
+                self._busy += 1
+                self._turn.notify_all()
+
+    def _interrupt(self) -> None:
+        for walker in self.walkers:
+            walker.search.signal[0] = 1
+
+
+def _cut_runs(root: Walker, threads: int) -> list[tuple[int, int]]:
+    """Runs of the root's children with about as many rows each."""
+    counts, node = root.root_counts(), root.search.nodes[ROOT]
+    if len(counts) == 0:
+        return []
+    runs = min(1 + len(root.source.items) // _CELLS_PER_RUN, _MOST_RUNS_PER_THREAD * threads)
+    reached = np.cumsum(counts, dtype=np.float64)
+    cuts = np.searchsorted(reached, reached[-1] * np.arange(1, runs) / runs).tolist()
+    return list(pairwise(sorted({0, len(counts), *(cut for cut in cuts if cut >= node.table)})))

@@ -1,0 +1,136 @@
+"""From a search's entries to itemsets and rules: all at once, or in batches of bounded size."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from basketry.common.errors import TooManyResults
+from basketry.common.threads import run_in_steps
+from basketry.kernels.arrays import Counts, ItemCodes, Records, Rows
+from basketry.kernels.search import unfolding as kernels
+from basketry.kernels.search.state import NO_ITEM, RULES
+from basketry.mining.crew import Crew
+from basketry.mining.plans import Means, Plan
+
+BATCH_ROWS = 1 << 17
+MAX_STREAMED = 10**11
+_BACKLOG = 8
+_BYTES_PER_SET = 24
+_BYTES_PER_RULE = 72
+
+
+class Found(NamedTuple):
+    """Sets with their counts. For rules: antecedents, rules' counts, heads, antecedents' counts."""
+
+    sets: Rows
+    counts: Counts
+    heads: ItemCodes
+    set_counts: Counts
+
+
+class Lot:
+    """Entries, measured but not yet listed."""
+
+    def __init__(self, plan: Plan, entries: Records) -> None:
+        self.entries, self.has_heads = entries, plan.kind == RULES
+        self._limits = kernels.Limits(
+            plan.min_length, plan.max_length, plan.quota, plan.cutoff.count
+        )
+        self.size = kernels.size_of(entries, self._limits, np.zeros(2**16, kernels.SHAPE))
+
+    @property
+    def nbytes(self) -> float:
+        per_row = _BYTES_PER_RULE if self.has_heads else _BYTES_PER_SET
+        return self.size.rows * per_row + 4 * self.size.items
+
+    def batches(self) -> Iterator[Found]:
+        if self.size.rows > MAX_STREAMED:
+            raise TooManyResults(f"The result would have more than {MAX_STREAMED:,} rows.")
+        stack, rows_left, items_left = self._stack(), int(self.size.rows), int(self.size.items)
+        while rows_left:
+            items = min(items_left, 16 * BATCH_ROWS + self.size.longest)
+            found = _allocate(min(rows_left, BATCH_ROWS), items, self.has_heads)
+            rows = self._unfold(stack, found, slice(0, len(found.counts)), slice(0, items))
+            offsets = found.sets.offsets[: rows + 1]
+            sets = Rows(offsets, found.sets.items[: offsets[-1]])
+            rows_left, items_left = rows_left - rows, items_left - len(sets.items)
+            yield Found(sets, found.counts[:rows], found.heads[:rows], found.set_counts[:rows])
+
+    def write(self, found: Found, row: int, item: int) -> Iterator[None]:
+        """Fill `found` from the given row and item on, pausing after every million rows."""
+        stack = self._stack()
+        last_row, last_item = row + int(self.size.rows), item + int(self.size.items)
+        while row < last_row:
+            rows = slice(row, min(row + (1 << 20), last_row))
+            row += self._unfold(stack, found, rows, slice(item, last_item))
+            item = int(found.sets.offsets[row])
+            yield
+
+    def _unfold(self, stack: kernels.Stack, found: Found, rows: slice, items: slice) -> int:
+        output = kernels.Output(
+            found.sets.offsets[1:][rows],
+            found.sets.items[items],
+            items.start,
+            found.counts[rows],
+            found.heads[rows],
+            found.set_counts[rows],
+        )
+        return kernels.unfold(self.entries, self._limits, stack, output)
+
+    def _stack(self) -> kernels.Stack:
+        size, place = self.size, np.zeros(1, kernels.PLACE)
+        place[0].picks = -1
+        width = (size.longest // kernels.LANES + 2) * kernels.LANES
+        sets = np.empty((size.deepest + 2) * width, np.int32)
+        sets[:width] = NO_ITEM
+        return kernels.Stack(
+            place=place,
+            shapes=np.zeros(size.deepest + 1, kernels.SHAPE),
+            sets=sets,
+            width=width,
+            optional=np.empty(size.optional, np.int32),
+            choices=np.empty(size.optional + 1, np.int32),
+            picked=np.zeros(size.deepest + 1, np.int64),
+        )
+
+
+def find_lots(plans: Iterable[Plan], means: Means) -> list[Lot]:
+    """Run the searches, refusing as soon as their results would pass the budget."""
+
+    def lots_of(plan: Plan) -> Crew[Lot]:
+        def measure(entries: Records) -> Lot:
+            lot = Lot(plan, entries)
+            means.budget.spend(lot.nbytes)
+            return lot
+
+        return Crew(plan, means, measure)
+
+    return [lot for plan in plans for lot in lots_of(plan)]
+
+
+def find_all(plans: Iterable[Plan], means: Means) -> Found:
+    """Every result, written straight into arrays of the final size."""
+    lots = find_lots(plans, means)
+    rows = np.cumsum([0, *(int(lot.size.rows) for lot in lots)]).tolist()
+    items = np.cumsum([0, *(int(lot.size.items) for lot in lots)]).tolist()
+    found = _allocate(rows.pop(), items.pop(), any(lot.has_heads for lot in lots))
+    writers = [lot.write(found, *place) for lot, *place in zip(lots, rows, items, strict=True)]
+    run_in_steps(writers, means.threads if len(found.counts) > 10_000 else 1)
+    return found
+
+
+def find_in_batches(plan: Plan, means: Means) -> Iterator[Found]:
+    for lot in Crew(plan, means, lambda entries: Lot(plan, entries), _BACKLOG):
+        yield from lot.batches()
+
+
+def _allocate(rows: int, items: int, has_heads: bool) -> Found:
+    offsets = np.empty(rows + 1, np.int64)
+    offsets[0] = 0
+    return Found(
+        Rows(offsets, np.empty(items, np.int32)),
+        np.empty(rows, np.int64),
+        np.empty(rows * has_heads, np.int32),
+        np.empty(rows * has_heads, np.int64),
+    )

@@ -1,0 +1,206 @@
+"""A walker holds one thread's search: it sets it up, gives it room, and can split it."""
+
+from typing import Self
+
+import numpy as np
+
+from basketry.common.errors import InputError, TooManyResults
+from basketry.kernels.arrays import Counts, Records, Words
+from basketry.kernels.search import state as s
+from basketry.kernels.search.walking import walk
+from basketry.mining.plans import Plan
+from basketry.transactions import Transactions
+from basketry.transactions.counting import planes_of, source_of
+from basketry.transactions.selecting import holding
+
+ROOT = 1
+MAX_ROWS = 2**31 - 1
+MAX_CELLS = 2**32 - 2
+_MAX_DEPTH = 2**16 - 32
+_FIRST_ENTRIES = 1 << 10
+_MOST_ENTRIES = 1 << 16
+
+
+class Walker:
+    def __init__(self, plan: Plan, search: s.Search, source: s.Source) -> None:
+        self.plan, self.search, self.source = plan, search, source
+        self.state = search.state[0]
+        self.state.pause_at, self.state.last_depth = _FIRST_ENTRIES, -2
+
+    @classmethod
+    def at_root(cls, plan: Plan) -> Self:
+        """A walker that has visited the root, whose rows all its forks then share."""
+        data = holding(plan.scope.data, plan.scope.codes[list(plan.required)], every=True)
+        source = source_of(data)
+        columns, candidates = _first_columns(plan, data)
+        search = _blank_search(plan, source, len(columns), len(data.names))
+        walker = cls(plan, search._replace(columns=np.concatenate([columns, columns])), source)
+        above = search.nodes[0]
+        above.columns, above.next, above.stop = len(columns), candidates, candidates + 1
+        above.rows, above.size = len(data), len(data) + len(source.items)
+        if above.rows > MAX_ROWS or above.size > MAX_CELLS:
+            raise InputError(
+                f"One search takes up to {MAX_ROWS:,} transactions, "
+                f"and {MAX_CELLS:,} transactions and items in them together."
+            )
+        above.length = above.path_end = len(plan.required)
+        for position, item in enumerate(plan.required):
+            search.path[position] = (data.total, item, 0, s.FIXED, False)
+        walker.state.last_depth = ROOT
+        while not walker.advance() and walker.state.depth != ROOT:
+            pass
+        root = search.nodes[ROOT]
+        root.shared, root.end = True, 0
+        walker.search = walker.search._replace(root=walker.search.memory, memory=search.root)
+        return walker
+
+    def fork(self) -> Self:
+        """An idle walker over the same root."""
+        mine = self.search
+        search = _blank_search(self.plan, self.source, int(mine.nodes[0].columns), 0)
+        return type(self)(self.plan, search._replace(root=mine.root), self.source)
+
+    def advance(self) -> bool:
+        """Search until there are entries to drain or another thread asks. Return whether done."""
+        while True:
+            self._follow_cutoff()
+            status, wanted = walk(self.search, self.source), int(self.state.wanted)
+            self.search.signal[0] = 0
+            if status == s.OVERFLOWED:
+                raise TooManyResults("There are too many itemsets to count in 64 bits.")
+            if status == s.NEEDS_MEMORY:
+                self._grow("memory", wanted, self._memory_in_use())
+            elif status == s.NEEDS_COLUMNS:
+                self._grow("columns", wanted, len(self.search.columns))
+            elif status == s.NEEDS_ENTRIES:
+                self._grow("entries", max(wanted, self.state.pause_at), self.state.filled)
+            else:
+                return status == s.DONE
+
+    def drain(self) -> Records:
+        """The entries written so far. They start from the root, and so will the next."""
+        entries, filled = self.search.entries, self.state.filled
+        self.search = self.search._replace(entries=entries[filled:])
+        if filled >= self.state.pause_at:
+            self.state.pause_at = min(2 * self.state.pause_at, _MOST_ENTRIES)
+        self.state.filled = self.state.written = 0
+        return entries[:filled]
+
+    def is_full(self) -> bool:
+        return bool(self.state.filled >= self.state.pause_at)
+
+    def root_counts(self) -> Counts:
+        """The count of each of the root's children."""
+        root = self.search.nodes[ROOT]
+        stop = root.stop if self.state.depth == ROOT else 0
+        counts: Counts = self.search.columns["count"][root.first : root.first + stop]
+        return counts
+
+    def assign(self, donor: "Walker", depth: int, start: int, stop: int) -> None:
+        """Take the children start..stop-1 of the donor's node at `depth`."""
+        theirs = donor.search
+        node = theirs.nodes[depth]
+        self._adopt("memory", theirs.memory[: node.end], 0)
+        root = self.search.nodes[ROOT]  # Its columns never change, and may be a million.
+        self._adopt(
+            "columns", theirs.columns[: node.first + node.columns], root.first + root.columns
+        )
+        self._adopt("path", theirs.path[: node.path_end], 0)
+        nodes = self.search.nodes
+        nodes[: depth + 1] = theirs.nodes[: depth + 1]
+        nodes["stop"][:depth] = 0
+        nodes[depth].next, nodes[depth].stop, self.state.depth = start, stop, depth
+
+    def share_with(self, idle: "Walker") -> bool:
+        """Hand over the later half of the children left nearest the root, if there are any."""
+        for depth in range(ROOT, self.state.depth + 1):
+            node = self.search.nodes[depth]
+            keep = max(node.next + (depth == self.state.depth), node.table)
+            if keep < node.stop:
+                middle = (keep + node.stop) // 2
+                idle.assign(self, depth, middle, node.stop)
+                node.stop = middle
+                return True
+        return False
+
+    def _follow_cutoff(self) -> None:
+        plan, query = self.plan, self.search.query[0]
+        count, tie_length = plan.cutoff.count, plan.cutoff.tie_length
+        query.bound = max(plan.min_count, count)
+        query.tie_length = min(plan.max_length, tie_length)
+        query.min_leverage = plan.cutoff.leverage
+        query.floor = _floor_of(plan)
+
+    def _memory_in_use(self) -> int:
+        return int(self.search.nodes[self.state.depth].end)
+
+    def _grow(self, name: str, wanted: int, in_use: int) -> None:
+        old = getattr(self.search, name)
+        new = _aligned_words(2 * wanted) if name == "memory" else np.empty(2 * wanted, old.dtype)
+        new[:in_use] = old[:in_use]
+        self.search = self.search._replace(**{name: new})
+
+    def _adopt(self, name: str, values: Records, same: int) -> None:
+        if len(getattr(self.search, name)) < len(values):
+            self._grow(name, len(values), same)
+        getattr(self.search, name)[same : len(values)] = values[same:]
+
+
+def _floor_of(plan: Plan) -> int:
+    if plan.head_floors is not None:
+        return max(
+            min(int(plan.head_floors.min(initial=s.NEVER)), plan.min_count), plan.cutoff.count
+        )
+    return plan.min_count if plan.kind == s.MAXIMAL else max(plan.min_count, plan.cutoff.count)
+
+
+def _first_columns(plan: Plan, data: Transactions) -> tuple[Records, int]:
+    """The root is a branch like any other: candidates come before it, watched items after."""
+    counts = data.counts[plan.scope.codes]
+    counts[list(plan.required)] = 0
+    order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= _floor_of(plan))]
+    allowed = np.ones(len(order), bool) if plan.allowed is None else plan.allowed[order]
+    items = np.concatenate([order[allowed], order[~allowed]])
+    columns, candidates = np.empty(len(items) + 1, s.COLUMN), int(allowed.sum())
+    places = np.arange(len(items))
+    places[candidates:] += 1
+    columns["item"][places], columns["slot"][places] = items, plan.scope.codes[items]
+    columns["count"][places] = counts[items]
+    columns[candidates] = (s.NO_ITEM, 0, data.total)
+    return columns, candidates
+
+
+def _blank_search(plan: Plan, source: s.Source, columns: int, slots: int) -> s.Search:
+    query = np.zeros(1, s.QUERY)
+    asked = query[0]
+    asked.kind, asked.min_count, asked.lean = plan.kind, plan.min_count, plan.lean
+    asked.min_length, asked.max_length = plan.min_length, plan.max_length
+    asked.min_confidence, asked.min_lift = plan.min_confidence, plan.min_lift
+    asked.total, asked.planes = plan.scope.data.total, planes_of(source)
+    floors = np.empty(0, np.int64) if plan.head_floors is None else plan.head_floors
+    return s.Search(
+        query=query,
+        state=np.zeros(1, s.STATE),
+        nodes=np.zeros(min(columns + 2, _MAX_DEPTH), s.NODE),
+        columns=np.empty(0, s.COLUMN),
+        path=np.empty(columns + len(plan.required) + 1, s.ENTRY),
+        entries=np.empty(2 * _FIRST_ENTRIES, s.ENTRY),
+        memory=_aligned_words(1 << 16),
+        root=_aligned_words(0),
+        scratch=s.Scratch(
+            tally=np.zeros(columns, np.int64),
+            met=np.empty(columns + 1, np.uint32),
+            renumber=np.zeros(max(columns, slots), np.uint32),
+        ),
+        heads=s.Heads(plan.scope.counts, floors),
+        thresholds=np.array(plan.thresholds, np.int64),
+        census=np.zeros(len(plan.thresholds) * s.CENSUS_LENGTHS, np.int64),
+        signal=np.zeros(1, np.int64),
+    )
+
+
+def _aligned_words(size: int) -> Words:
+    """Words that start on a cache line, so that no vector spans two."""
+    words = np.empty(size + 8, np.uint64)
+    skip = -words.__array_interface__["data"][0] % 64 // 8
+    return words[skip : skip + size]
