@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from basketry.kernels.arrays import Counts, Flags, ItemCodes, Offsets, Rows
+from basketry.kernels.arrays import Counts, Flags, ItemCodes, Offsets, RowIds, Rows
 from basketry.kernels.compiling import kernel
 
 
@@ -62,3 +62,11 @@ def place_values(lists: Rows, last_place: Counts, places: Counts) -> int:
                     written += 1
                 places[position] = last_place[code]
     return written
+
+
+@kernel
+def order_by_group(groups: ItemCodes, next_place: Offsets, order: RowIds) -> None:
+    """The scatter step of a counting sort. `next_place` begins as each group's start."""
+    for position, group in enumerate(groups):
+        order[next_place[group]] = position
+        next_place[group] += 1

@@ -23,7 +23,7 @@ _UNREADABLE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile
 
 def label_of(path: Path) -> str:
     """What a message calls the file."""
-    return "Standard input" if str(path) == "-" else str(path)
+    return "standard input" if str(path) == "-" else str(path)
 
 
 def suffix_of(path: Path) -> str:
@@ -53,19 +53,20 @@ def byte_blocks(path: Path) -> Iterator[bytes]:
 
 
 def text_blocks(path: Path, encoding: str | None) -> Iterator[str]:
-    """The file's text, a block at a time, with every line ending as LF."""
+    """The file's text in blocks of whole lines, each ending as LF."""
+    not_text = InputError(
+        f"Cannot read {label_of(path)} as {encoding or 'UTF-8'} text. "
+        f"Name its {option('encoding')}, such as cp1252, utf-16 or gbk."
+    )
     with opened(path) as file:
         text = io.TextIOWrapper(file, encoding or "utf-8")
         try:
-            block = text.read(BLOCK_SIZE + 1).removeprefix("\ufeff")
-            while block:
-                yield block
-                block = text.read(BLOCK_SIZE)
+            while block := text.read(BLOCK_SIZE) + text.readline():
+                if "\0" in block:
+                    raise not_text
+                yield block.removeprefix("\ufeff")
         except UnicodeError as error:
-            raise InputError(
-                f"{label_of(path)} is not {encoding or 'UTF-8'} text. Name its "
-                f"{option('encoding')}, such as cp1252, utf-16 or gbk."
-            ) from error
+            raise not_text from error
         finally:
             text.detach()  # Or it would close standard input.
 

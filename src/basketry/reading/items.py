@@ -1,17 +1,19 @@
 """Columns of raw values, turned into item codes and clean names."""
 
-from collections.abc import Collection
+import unicodedata
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from basketry.kernels.arrays import Flags, ItemCodes, Offsets
 from basketry.kernels.recoding import mark_present
-from basketry.transactions.arrow import from_numpy, to_numpy
+from basketry.transactions.arrow import from_items, from_numpy, to_numpy
 from basketry.transactions.rows import for_kernel, offsets_of
-from basketry.transactions.vocabulary import Item, as_item, vocabulary_of
+from basketry.transactions.vocabulary import TRIMMED, Item, as_item, clean, type_of, vocabulary_of
 
 
 class Coded(NamedTuple):
@@ -43,35 +45,78 @@ def unpack(lists: pa.Array) -> tuple[Offsets, pa.Array]:
 
 def distinct(column: pa.Array) -> tuple[ItemCodes, pa.Array]:
     """Each cell's position among the column's values, and those values. A null is one of them."""
+    if pa.types.is_null(column.type):
+        column = column.cast(pa.string())
     if not pa.types.is_dictionary(column.type):
-        column = column.dictionary_encode("encode")
+        column = column.dictionary_encode()
     values = column.dictionary
+    if values.type == pa.string_view():  # Few of Arrow's functions take views.
+        values = values.cast(pa.string())
     if column.indices.null_count:
         values = pa.concat_arrays([values, pa.nulls(1, values.type)])
     indices = column.indices if column.indices.type == pa.int32() else column.indices.cast("int32")
     return to_numpy(indices, null=len(values) - 1), values
 
 
-def encode(column: pa.Array, missing: Collection[Item] = ()) -> Coded:
-    """The column's items. Only distinct values are cleaned, and only if one needs it."""
+def is_text(kind: pa.DataType) -> bool:
+    return kind in (pa.string(), pa.large_string(), pa.string_view())
+
+
+def cleaned(texts: pa.Array) -> pa.Array:
+    """`clean`, for a whole array."""
+    trimmed = pc.utf8_trim(texts.cast(pa.string()), TRIMMED)
+    if unicodedata.is_normalized("NFC", str(trimmed.buffers()[2] or b"", "utf-8")):
+        return trimmed
+    return from_items([clean(text or "") for text in trimmed.to_pylist()], pa.string())
+
+
+def encode(column: pa.Array, missing: Collection[Item] | None = None) -> Coded:
+    """The column's items. Only its distinct values are cleaned."""
     if column.type in (pa.int32(), pa.int64()) and not column.null_count and not missing:
-        coded = encode_small_integers(to_numpy(column))
+        coded = _encode_small_integers(to_numpy(column))
         if coded:
             return coded
     indices, values = distinct(column)
-    if not missing and not pa.types.is_dictionary(column.type) and _already_clean(values):
-        return Coded(indices, np.arange(len(values), dtype=np.int32), values)
-    return name_values(indices, values.to_pylist(), missing)
-
-
-def name_values(indices: NDArray[Any], values: list[Any], missing: Collection[Item]) -> Coded:
-    """The items of a column whose cell i is values[indices[i]]."""
-    items = map(as_item, values)
-    names, code_of = vocabulary_of(None if item in missing else item for item in items)
+    if is_text(values.type):
+        values = cleaned(values)
+        kept = to_numpy(pc.binary_length(values)) > 0
+    elif pa.types.is_signed_integer(values.type):
+        values = values.cast(pa.int64())
+        kept = to_numpy(values.is_valid())
+    else:
+        return name_values(indices, values.to_pylist(), missing)
+    if missing:
+        kept &= ~among(values, missing)
+    code_of = np.full(len(values), -1, np.int32)
+    code_of[kept], names = distinct(values.filter(from_numpy(kept)))
     return Coded(indices, code_of, names)
 
 
-def encode_small_integers(values: NDArray[Any]) -> Coded | None:
+def among(names: pa.Array, items: Collection[Item]) -> Flags:
+    """Which of the names are one of these items."""
+    alike = [item for item in items if type_of(item) == names.type]
+    return to_numpy(pc.is_in(names, from_items(alike, names.type)))
+
+
+def merge_names(vocabularies: Sequence[pa.Array]) -> tuple[pa.Array, list[ItemCodes]]:
+    """One vocabulary for several, and the new codes of each one's names."""
+    filled = [names for names in vocabularies if len(names)] or [from_items([], pa.string())]
+    if len({names.type for names in filled}) > 1:
+        vocabulary_of(names[0].as_py() for names in filled)  # Refuses the mixture.
+    codes, names = distinct(pa.concat_arrays(filled))
+    return names, np.split(codes, np.cumsum([len(names) for names in vocabularies[:-1]], dtype=int))
+
+
+def name_values(
+    indices: NDArray[Any], values: list[Any], missing: Collection[Item] | None
+) -> Coded:
+    """The items of a column whose cell i is values[indices[i]]."""
+    items = map(as_item, values)
+    names, code_of = vocabulary_of(None if missing and item in missing else item for item in items)
+    return Coded(indices, code_of, names)
+
+
+def _encode_small_integers(values: NDArray[Any]) -> Coded | None:
     """Integers that can index a table need no hashing. Others give None."""
     largest = int(values.view(f"u{values.itemsize}").max(initial=0))  # Negatives come out huge.
     if largest > 4 * len(values) + 4096:
@@ -83,14 +128,3 @@ def encode_small_integers(values: NDArray[Any]) -> Coded | None:
     code_of = np.empty(len(present), np.int32)
     code_of[names] = np.arange(len(names))
     return Coded(values, code_of, from_numpy(names))
-
-
-def _already_clean(values: pa.Array) -> bool:
-    if values.null_count or values.type != pa.string() or not len(values):
-        return values.type == pa.int64() and not values.null_count
-    _, offsets, data = values.buffers()
-    bounds = np.frombuffer(offsets, np.int32, len(values) + 1)
-    if not np.diff(bounds).all():
-        return False
-    text = np.frombuffer(data, np.int8, bounds[-1])  # Signed, so that all but ASCII is negative.
-    return bool(text.min() >= 0 and min(text[bounds[:-1]].min(), text[bounds[1:] - 1].min()) > 32)

@@ -1,44 +1,163 @@
 """The front door: any source in, transactions out."""
 
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pyarrow as pa
 
-from basketry.reading.files import suffix_of, text_blocks
-from basketry.reading.items import encode, unpack
-from basketry.reading.lists import encode_baskets
-from basketry.reading.tokens import Dialect, token_blocks
+from basketry.common.errors import InputError, option
+from basketry.kernels.arrays import Flags
+from basketry.reading.chunks import whole_weights
+from basketry.reading.files import label_of
+from basketry.reading.job import Bins, Column, Job, several, spellings_of
+from basketry.reading.numbers import numbers_of
+from basketry.reading.objects import as_list, to_column
+from basketry.reading.stream import open_stream
+from basketry.reading.suspicions import case_variants, refuse_unsplit
 from basketry.transactions import Transactions
-from basketry.transactions.arrow import from_numpy
+from basketry.transactions.rows import lengths_of
 
 
-def read(source: Any) -> Transactions:
-    """Transactions from a basket file, an Arrow list column, a sparse matrix or any baskets."""
-    if isinstance(source, Transactions):
-        return source
+def read(
+    source: Any,
+    *,
+    layout: str | None = None,
+    transaction: Column | Sequence[Column] | None = None,
+    item: Column | None = None,
+    split: str | None = None,
+    columns: Sequence[Column] | None = None,
+    bins: Bins | None = None,
+    missing: str | int | Iterable[str | int] | None = None,
+    fold_case: bool = False,
+    max_basket_size: int | None = None,
+    weight: Column | Iterable[int] | None = None,
+    quantity: Column | None = None,
+    price: Column | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    header: bool | None = None,
+    sheet: Column | None = None,
+    encoding: str | None = None,
+) -> Transactions:
+    """Transactions from a file or an object in memory.
+
+    What is safe to infer is inferred, and told in `notes`. Anything else is refused with the call
+    that would probably read it. A column is given by name, in any case, or by position from 0.
+
+    Args:
+        source: A path (`-` is standard input), baskets, a frame, an Arrow object or a matrix.
+        layout: `basket` (a row lists its items), `lines` (a row holds a key and an item),
+            `onehot` (a column is an item) or `table` (a cell becomes `column=value`).
+        transaction: The column or columns whose values make rows one transaction.
+        item: The column that holds an item, a list of items, or text to `split`.
+        split: What separates the items within a cell.
+        columns: The columns to take items from.
+        bins: For a table, how many equally full ranges to cut each numeric column into; or a
+            mapping from column to such a number, or to a list of edges.
+        missing: Spellings that are not items, such as `NA`.
+        fold_case: Put names in lower case, which merges those that differ only by case.
+        max_basket_size: Drop transactions with more items than this.
+        weight: How many times each transaction counts: a column, or a whole number for each.
+        quantity: The column of units bought. Lines where it is not positive are dropped.
+        price: The column of unit prices, for utility mining.
+        separator: What separates the cells of a text file.
+        decimal: `.` or `,`, for numbers such as 1,234 that could be read either way.
+        header: Whether the file has a row of column names.
+        sheet: The sheet of a workbook, by name or position.
+        encoding: The encoding of a text file, if it is not UTF-8.
+    """
+    source, label = locate(source)
+    listed = isinstance(weight, Iterable) and not isinstance(weight, str)
+    job = Job(
+        label,
+        from_file=isinstance(source, Path),
+        layout=layout,
+        transaction=several(transaction),
+        item=item,
+        split=split,
+        columns=several(columns),
+        bins=bins,
+        missing=spellings_of(missing),
+        fold_case=fold_case,
+        max_basket_size=max_basket_size,
+        weight=None if listed else cast("Column | None", weight),
+        quantity=quantity,
+        price=price,
+        separator=separator,
+        decimal=decimal,
+        header=header,
+        sheet=sheet,
+        encoding=encoding,
+    )
+    with arrow_errors(job):
+        if isinstance(source, Transactions):
+            job.forbid(*_SHAPING, because="these transactions are already read")
+            data = (
+                source.map_items(lambda name: None if name in job.missing else name)
+                if job.missing
+                else source
+            )
+        else:
+            data = open_stream(source, job).collect()
+            refuse_unsplit(data, job)
+    if listed:
+        data = _weighed(data, weight, job)
+    if fold_case and data.names.type == pa.string():
+        data = data.map_items(str.casefold)
+    if max_basket_size is not None:
+        data = _without(
+            data, lengths_of(data.rows) > max_basket_size, f"of over {max_basket_size:,} items", job
+        )
+    if data is source:
+        return data
+    if data.weights is not None and data.weights.sum(dtype=float) >= 2**53:
+        raise InputError(
+            f"The weights add up to more than can be counted. Scale {option('weight')} down."
+        )
+    for note in case_variants(data):
+        job.notes.add(note)
+    return with_notes(data, job)
+
+
+_SHAPING = ("layout", "transaction", "item", "split", "columns", "weight", "quantity", "price")
+
+
+def locate(source: Any) -> tuple[Any, str]:
+    """The source, as a `Path` if it names a file, and what messages call it."""
     if isinstance(source, str | PathLike):
-        return _read_file(Path(source))
-    if isinstance(source, pa.ChunkedArray):
-        source = source.combine_chunks()
-    if isinstance(source, pa.Array):
-        offsets, values = unpack(source)
-        return Transactions.from_lists(offsets, *encode(values))
-    if hasattr(source, "tocsr"):
-        matrix = source.tocsr(copy=True)
-        matrix.eliminate_zeros()
-        return Transactions.from_lists(matrix.indptr, *encode(from_numpy(matrix.indices)))
-    offsets, coded = encode_baskets(source if type(source) is list else list(source), ())
-    return Transactions.from_lists(offsets, *coded)
+        path = Path(source).expanduser()
+        return path, label_of(path)
+    return source, "the data"
 
 
-def _read_file(path: Path) -> Transactions:
-    text = "".join(text_blocks(path, None)).encode()
-    separator = b" \t" if suffix_of(path) == ".dat" else max(b",", b"\t", b";", key=text.count)
-    blocks = token_blocks([text], Dialect(b" ", separator, quote=b'"'))
-    offsets, fields = unpack(pa.concat_arrays(list(blocks)))
-    baskets = Transactions.from_lists(offsets, *encode(fields.view(pa.string())))
-    filled = np.flatnonzero(np.diff(baskets.rows.offsets))
-    return baskets if len(filled) == len(baskets) else baskets.take(filled)
+@contextmanager
+def arrow_errors(job: Job) -> Iterator[None]:
+    """Arrow refuses damaged files, and columns of types that cannot hold items."""
+    try:
+        yield
+    except (pa.ArrowInvalid, pa.ArrowTypeError, pa.ArrowNotImplementedError) as error:
+        raise InputError(f"Cannot read {job.label}: {error}") from error
+
+
+def with_notes(data: Transactions, job: Job) -> Transactions:
+    if job.from_file and not len(data):
+        raise InputError(" ".join([f"There are no transactions in {job.label}.", *job.notes]))
+    notes = tuple(dict.fromkeys([*data.notes, *job.notes]))
+    return data if notes == data.notes else replace(data, notes=notes)
+
+
+def _weighed(data: Transactions, weights: Any, job: Job) -> Transactions:
+    numbers = numbers_of(to_column(as_list(weights), "weight"), "weight", job, ".")
+    if len(numbers) != len(data):
+        raise InputError(f"There are {len(numbers):,} weights for {len(data):,} transactions.")
+    return _without(replace(data, weights=whole_weights(numbers)), numbers == 0, "of weight 0", job)
+
+
+def _without(data: Transactions, unwanted: Flags, reason: str, job: Job) -> Transactions:
+    job.notes.dropped(int(unwanted.sum()), "transaction", reason)
+    return data.take(np.flatnonzero(~unwanted)) if unwanted.any() else data

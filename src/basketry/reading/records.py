@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from basketry.kernels.arrays import Rows
-from basketry.reading.files import byte_blocks
+from basketry.kernels.arrays import ItemCodes, Offsets, Rows
+from basketry.reading.files import byte_blocks, label_of
 from basketry.reading.items import distinct, unpack
+from basketry.reading.pipeline import in_order
 from basketry.reading.tokens import Dialect as Dialect
 from basketry.reading.tokens import token_blocks
 from basketry.transactions import Transactions
@@ -38,15 +39,21 @@ def record_chunks(path: str | PathLike[str], dialect: Dialect) -> Iterator[Trans
 
 def record_fields(path: str | PathLike[str], dialect: Dialect) -> Iterator[tuple[int, list[bytes]]]:
     """Each record's number, from 1, and its non-empty fields, repeats included."""
-    blocks = token_blocks(byte_blocks(Path(path)), dialect)
+    blocks = _blocks(Path(path), dialect)
     for number, record in enumerate((one for block in blocks for one in block.to_pylist()), 1):
         yield number, [name for field in record if (name := field.rstrip(dialect.blanks))]
 
 
+def _blocks(path: Path, dialect: Dialect) -> Iterator[pa.Array]:
+    return token_blocks(byte_blocks(path), dialect, label_of(path))
+
+
 def _coded_blocks(path: Path, dialect: Dialect, codes: dict[bytes, int]) -> Iterator[Rows]:
-    for block in token_blocks(byte_blocks(path), dialect):
+    def spell_out(block: pa.Array) -> tuple[Offsets, ItemCodes, pa.Array]:
         offsets, fields = unpack(block)
-        indices, spellings = distinct(fields)
+        return offsets, *distinct(fields)
+
+    for offsets, indices, spellings in in_order(spell_out, _blocks(path, dialect)):
         names = (spelling.rstrip(dialect.blanks) for spelling in spellings.to_pylist())
         code_of = [codes.setdefault(name, len(codes)) if name else -1 for name in names]
         yield recode_rows(offsets, indices, np.array(code_of, np.int32), len(codes))[0]

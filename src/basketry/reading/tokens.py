@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
 
+from basketry.common.errors import InputError
 from basketry.kernels.tokenizing import (
     END_COMMENT,
     END_FIELD,
@@ -17,8 +19,10 @@ from basketry.kernels.tokenizing import (
     Tokens,
     tokenize,
 )
-from basketry.transactions.arrow import list_array
+from basketry.transactions.arrow import list_array, scratch
 from basketry.transactions.rows import for_kernel
+
+_LONGEST_RECORD = 1 << 27
 
 
 @dataclass(frozen=True)
@@ -35,13 +39,6 @@ class Dialect:
     """A field that starts with this runs to the next one, which stands for itself if doubled."""
 
 
-class UnclosedQuote(Exception):
-    """The input ended inside a quoted field."""
-
-    def __init__(self, record: bytes) -> None:
-        self.record = record
-
-
 class _State(IntEnum):
     RECORD_START = 0
     FIELD_START = 1
@@ -49,33 +46,40 @@ class _State(IntEnum):
     QUOTED = 3
     AFTER_QUOTE = 4
     COMMENT = 5
+    QUOTED_LINES = 6
+    AFTER_QUOTED_LINES = 7
+    BROKEN = 8
 
 
-def token_blocks(blocks: Iterable[bytes], dialect: Dialect) -> Iterator[pa.Array]:
+def token_blocks(blocks: Iterable[bytes], dialect: Dialect, label: str) -> Iterator[pa.Array]:
     """The whole records in each block, as lists of binary fields. An empty record has one field."""
-    rest, waiting = b"", []
-    for block in blocks:
-        waiting.append(block)
-        if sum(map(len, waiting)) >= len(rest):  # So that one long record is not scanned often.
-            records, rest = _cut(b"".join([rest, *waiting]), dialect)
-            waiting = []
+    rest, waiting = b"", bytearray()
+    for block in chain(blocks, [b""]):
+        waiting += block
+        if len(waiting) >= len(rest) or not block:  # So that a long record is not scanned often.
+            records, rest = _cut(rest + waiting, dialect)
+            waiting.clear()
             if len(records):
                 yield records
-    records, rest = _cut(b"".join([rest, *waiting]), dialect)
-    if len(records):
-        yield records
-    if rest:
-        records, unclosed = _cut(rest + dialect.record_separators[:1], dialect)
+            if len(rest) > _LONGEST_RECORD:
+                break
+    else:
+        records, rest = _cut(rest and rest + dialect.record_separators[:1], dialect)
         if len(records):
             yield records
-        if unclosed:
-            raise UnclosedQuote(unclosed)
+    if rest:
+        start = rest[:60].decode(errors="replace").partition("\n")[0]
+        way_out = 'Close its quote, and write a quote inside a quoted cell as "".'
+        raise InputError(
+            f"{label} has a row that never ends: {start!r}. "
+            + (way_out if dialect.quote else "Check the record separator.")
+        )
 
 
 def _cut(data: bytes, dialect: Dialect) -> tuple[pa.Array, bytes]:
     """The whole records in `data`, and what is left after them."""
     room = len(data) + 2
-    tokens = Tokens(np.empty(room, np.int64), np.empty(room, np.int32), np.empty(room, np.uint8))
+    tokens = Tokens(scratch(room, np.int64), scratch(room, np.int32), scratch(room, np.uint8))
     raw = for_kernel(np.frombuffer(data, np.uint8), np.uint8)
     records, taken = tokenize(raw, _automaton(dialect), tokens)
     buffers = [None, pa.py_buffer(tokens.fields), pa.py_buffer(tokens.text)]
@@ -93,17 +97,25 @@ def _automaton(dialect: Dialect) -> Automaton:
         next_state[moves], actions[moves] = then * 256, do
 
     starting = [_State.RECORD_START, _State.FIELD_START]
-    unquoted = [*starting, _State.BARE, _State.AFTER_QUOTE]
+    unquoted = [*starting, _State.BARE, _State.AFTER_QUOTE, _State.AFTER_QUOTED_LINES]
     # Later lines override earlier ones.
     on(unquoted, range(256), _State.BARE, KEEP)
+    # Text after a quote that closed on a later line: two stray quotes have swallowed records.
+    on([_State.AFTER_QUOTED_LINES, _State.BROKEN], range(256), _State.BROKEN)
+    on([_State.AFTER_QUOTED_LINES], dialect.blanks, _State.AFTER_QUOTED_LINES)
     on(starting, dialect.blanks, _State.FIELD_START)
     on(unquoted, dialect.field_separators, _State.FIELD_START, END_FIELD)
     on([_State.RECORD_START], dialect.comments, _State.COMMENT)
     on(unquoted, dialect.record_separators, _State.RECORD_START, END_FIELD | END_RECORD)
     on(starting, dialect.quote, _State.QUOTED)
-    on([_State.QUOTED], range(256), _State.QUOTED, KEEP)
-    on([_State.QUOTED], dialect.quote, _State.AFTER_QUOTE)
-    on([_State.AFTER_QUOTE], dialect.quote, _State.QUOTED, KEEP)
+    for inside, after in (
+        (_State.QUOTED, _State.AFTER_QUOTE),
+        (_State.QUOTED_LINES, _State.AFTER_QUOTED_LINES),
+    ):
+        on([inside], range(256), inside, KEEP)
+        on([inside], dialect.record_separators, _State.QUOTED_LINES, KEEP)
+        on([inside], dialect.quote, after)
+        on([after], dialect.quote, inside, KEEP)
     on([_State.COMMENT], range(256), _State.COMMENT)
     on([_State.COMMENT], dialect.record_separators, _State.RECORD_START, END_COMMENT)
     return Automaton(next_state.ravel(), actions.ravel())

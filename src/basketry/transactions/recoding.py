@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from basketry.common.threads import run_all, usable_cores
-from basketry.kernels.arrays import Counts, Floats, ItemCodes, Offsets, Rows
-from basketry.kernels.recoding import Lists, Tally, place_values, recode_lists
-from basketry.transactions.rows import for_kernel
+from basketry.kernels.arrays import Counts, Floats, ItemCodes, Offsets, RowIds, Rows
+from basketry.kernels.recoding import Lists, Tally, order_by_group, place_values, recode_lists
+from basketry.transactions.arrow import scratch
+from basketry.transactions.rows import for_kernel, offsets_of
 
 _VALUES_PER_THREAD = 250_000  # Fewer are done before a thread has started.
 
@@ -20,7 +21,7 @@ def recode_rows(
     """Replace each value v by code_of[v], dropping repeats and -1. Also count the `size` codes."""
     values = for_kernel(values, np.int64 if values.itemsize == 8 else np.int32)
     offsets, code_of = for_kernel(offsets, np.int64), for_kernel(code_of, np.int32)
-    rows = Rows(np.zeros(len(offsets), np.int64), np.empty(offsets[-1], np.int32))
+    rows = Rows(np.zeros(len(offsets), np.int64), scratch(offsets[-1], np.int32))
 
     def recode_span(span: tuple[int, int]) -> tuple[int, Counts]:
         start, stop = span
@@ -47,3 +48,11 @@ def sum_repeats(offsets: Offsets, codes: ItemCodes, amounts: Floats, size: int) 
     places = np.full(len(codes), len(codes))
     kept = place_values(Rows(for_kernel(offsets, np.int64), codes), np.full(size, -1), places)
     return np.bincount(places, amounts)[:kept].astype(np.float64)
+
+
+def group(groups: ItemCodes, size: int) -> tuple[Offsets, RowIds]:
+    """A stable sort of numbers below `size`: where each one's run starts, and the order."""
+    offsets = offsets_of(np.bincount(groups, minlength=size))
+    order = np.empty(len(groups), np.int64)
+    order_by_group(for_kernel(groups, np.int32), offsets.copy(), order)
+    return offsets, order

@@ -15,16 +15,14 @@ from basketry.transactions.arrow import from_items
 
 Item = str | int | bytes
 
-_INVISIBLE = "\u200b\ufeff"  # Left behind by copying from the web, and by joining files.
+# White space, and the invisible marks left by copying from the web and by joining files.
+TRIMMED = " \t\n\r\v\f\x85\xa0\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200C)))
 _WORDS = {pa.string(): "text", pa.int64(): "integers", pa.binary(): "bytes"}
 
 
 def clean(text: str) -> str:
     """The text trimmed, with its accents composed."""
-    text = text.strip()
-    if text.isascii():
-        return text
-    return unicodedata.normalize("NFC", text.strip(_INVISIBLE).strip())
+    return unicodedata.normalize("NFC", text.strip(TRIMMED))
 
 
 def is_null(value: Any) -> bool:
@@ -37,7 +35,7 @@ def is_null(value: Any) -> bool:
 def as_item(value: Any) -> Item | None:
     """A Python value as an item, or None if it stands for nothing."""
     if isinstance(value, str):
-        return clean(value) or None
+        return str(clean(value)) or None
     if isinstance(value, bytes):
         return bytes(value) or None
     if is_null(value):
@@ -64,7 +62,7 @@ def vocabulary_of(items: Iterable[Item | None]) -> tuple[pa.Array, ItemCodes]:
             f"The items are of more than one type, such as {first!r} and {second!r}. "
             "Make them all text or all integers."
         )
-    kind = _type_of(next(iter(codes), ""))
+    kind = type_of(next(iter(codes), ""))
     try:
         return from_items(list(codes), kind), np.array(code_of, np.int32)
     except UnicodeEncodeError as error:
@@ -77,7 +75,7 @@ def codes_of(names: pa.Array, items: Iterable[object]) -> ItemCodes:
     codes = []
     for typed in items:
         item = as_item(typed)
-        if item is not None and known and _type_of(item) != names.type:
+        if item is not None and known and type_of(item) != names.type:
             raise InputError(_other_type(item, names))
         if item not in known:
             raise unknown("item", typed, known)
@@ -93,7 +91,7 @@ def recode(names: pa.Array, into: pa.Array) -> ItemCodes:
     return np.array([known.get(name, -1) for name in names.to_pylist()], np.int32)
 
 
-def _type_of(item: Item) -> pa.DataType:
+def type_of(item: Item) -> pa.DataType:
     if isinstance(item, str):
         return pa.string()
     return pa.binary() if isinstance(item, bytes) else pa.int64()

@@ -1,0 +1,92 @@
+"""Numbers in a table, grouped into ranges. It is done on item names, once all are counted."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from numbers import Real
+
+import numpy as np
+
+from basketry.common.errors import InputError, option
+from basketry.kernels.arrays import Counts, Floats
+from basketry.reading.job import Column, Job, is_count, several
+from basketry.reading.layouts.table import prefix_of
+from basketry.reading.numbers import NULL_WORDS, parse_numbers, readings_of
+from basketry.reading.objects import text_of
+from basketry.reading.tables import find_column
+from basketry.transactions import Transactions
+
+_MANY_VALUES = 20
+
+
+def binned(
+    data: Transactions, columns: Sequence[Column], job: Job, likely: str | None
+) -> Transactions:
+    """The table's transactions, with each number that `bins` covers replaced by its range."""
+    chosen = {}
+    if isinstance(job.bins, Mapping):
+        chosen = {columns[find_column(columns, name)]: bins for name, bins in job.bins.items()}
+    elif job.bins is not None and not is_count(job.bins):
+        raise InputError(f"{option('bins')} takes a number of ranges, or such a number by column.")
+    by_prefix: dict[str, dict[str, int]] = {prefix_of(column): {} for column in columns}
+    for name, count in zip(data.names.to_pylist(), data.counts.tolist(), strict=True):
+        cut = name.index("=") + 1
+        while name[:cut] not in by_prefix:  # The column's own name holds one too.
+            cut = name.index("=", cut) + 1
+        by_prefix[name[:cut]][name[cut:]] = count
+
+    ranges: dict[str, str | None] = {}
+    for column in columns:
+        prefix = prefix_of(column)
+        texts = list(by_prefix[prefix])
+        bins = chosen.get(column, None if isinstance(job.bins, Mapping) else job.bins)
+        if column not in chosen:
+            few = len(texts) <= (bins if isinstance(bins, int) else _MANY_VALUES)
+            if few or not all(text in NULL_WORDS or readings_of(text) for text in texts):
+                continue
+        if bins is None:
+            job.notes.add(
+                f"Each of the {len(texts):,} numbers in {column!r} is an item. "
+                f"{option('bins')} would group them."
+            )
+        elif texts:
+            numbers = parse_numbers(texts, column, job, likely)
+            counts = np.array(list(by_prefix[prefix].values()))
+            labels = _labels(numbers, counts, bins)
+            ranges |= {prefix + a: b and prefix + b for a, b in zip(texts, labels, strict=True)}
+    return data.map_items(ranges) if ranges else data
+
+
+def _labels(numbers: Floats, counts: Counts, bins: object) -> list[str | None]:
+    """The range of each number: one of `bins` about equally full ones, or between given edges."""
+    known = ~np.isnan(numbers)
+    if not known.any():
+        return [None] * len(numbers)
+    if isinstance(bins, Real) and is_count(bins):
+        cuts = _even_cuts(numbers[known], counts[known], int(float(bins)))
+        edges = [numbers[known].min(), *cuts, numbers[known].max()]
+    else:
+        cuts = list(several(bins))
+        if isinstance(bins, Real) or not all(isinstance(cut, Real) for cut in cuts):
+            raise InputError(
+                f"A column's bins are a whole number or a list of edges, not {bins!r}."
+            )
+        if not cuts or not all(low < high for low, high in pairwise(cuts)):
+            raise InputError(f"The edges of bins must ascend, which {bins!r} do not.")
+        edges = [-np.inf, *cuts, np.inf]
+    names = [
+        f"{'(' if low == -np.inf else '['}{text_of(float(low))}, {text_of(float(high))})"
+        for low, high in pairwise(edges)
+    ]
+    if edges[-1] < np.inf:
+        names[-1] = f"{names[-1][:-1]}]"
+    places = np.searchsorted(cuts, numbers, "right")
+    return [names[place] if valid else None for place, valid in zip(places, known, strict=True)]
+
+
+def _even_cuts(numbers: Floats, counts: Counts, bins: int) -> list[float]:
+    values, places = np.unique(numbers, return_inverse=True)
+    if bins >= len(values):
+        return list(values[1:])
+    below = np.cumsum(np.bincount(places, counts))
+    cuts = np.searchsorted(below, below[-1] * np.arange(1, bins) / bins) + 1
+    return list(values[np.unique(cuts.clip(max=len(values) - 1))])

@@ -1,0 +1,91 @@
+"""A batch's entries, with its keys, weights and amounts, as one chunk of transactions."""
+
+from typing import Any
+
+import numpy as np
+
+from basketry.common.errors import InputError, option, spell
+from basketry.kernels.arrays import Counts, Flags, Floats
+from basketry.reading.job import Job
+from basketry.reading.layouts.entries import Entries
+from basketry.reading.layouts.lines import keys_of, lacking, run_starts
+from basketry.reading.notes import quoted
+from basketry.reading.numbers import numbers_of
+from basketry.reading.plan import Plan
+from basketry.reading.tables import Batch
+from basketry.transactions import Transactions
+from basketry.transactions.arrow import from_numpy
+from basketry.transactions.rows import offsets_of
+
+
+def chunk_of(batch: Batch, entries: Entries, plan: Plan, job: Job) -> Transactions:
+    """Neighbouring rows with one key become one transaction. `join` merges the rest."""
+    if row := plan.fixed_width and batch.overflow():
+        raise InputError(
+            f"{job.label} has a row with more cells than its header: {quoted(row, 12)}. Quote "
+            f"cells that hold the separator. If rows list their items, use {spell(layout='basket')}."
+        )
+    offsets, items = entries
+    kept = np.ones(batch.height, bool)
+
+    def drop(faulty: Flags, reason: str) -> None:
+        noun = "line" if plan.layout == "lines" else "row"
+        job.notes.dropped(int(np.count_nonzero(kept & faulty)), noun, reason)
+        kept[faulty] = False
+
+    def numbers(position: int) -> Floats:
+        return numbers_of(batch.column(position), batch.names[position], job, plan.decimal)
+
+    keys = None
+    if labels := plan.keys or plan.index:
+        keys = keys_of(list(map(batch.column, labels)), [batch.names[at] for at in labels])
+    if plan.keys:
+        drop(
+            lacking(keys, job), f"with no {' or no '.join(repr(batch.names[at]) for at in labels)}"
+        )
+    if plan.layout == "lines":
+        drop(_without_items(entries), "with no item")
+    amounts = {}
+    if plan.quantity is not None:
+        amounts["quantities"] = numbers(plan.quantity)
+        drop(~(amounts["quantities"] > 0), "whose quantity is not positive")
+    if plan.price is not None:
+        prices = numbers(plan.price)
+        drop(~(prices >= 0), "whose price is negative or missing")
+        amounts["revenues"] = prices * amounts.get("quantities", 1)
+    weights = None
+    if plan.weight is not None:
+        weights = whole_weights(np.where(kept, numbers(plan.weight), 1))
+        drop(weights == 0, "of weight 0")
+
+    lengths = np.diff(offsets)
+    others: dict[str, Any] = {name: each.repeat(lengths) for name, each in amounts.items()}
+    if not kept.all():
+        cells = kept.repeat(lengths)
+        offsets, items = offsets_of(lengths[kept]), items._replace(values=items.values[cells])
+        others = {name: each[cells] for name, each in others.items()}
+        keys = None if keys is None else keys.filter(from_numpy(kept))
+        weights = None if weights is None else weights[kept]
+    if keys is not None and plan.keys and weights is None:
+        starts = run_starts(keys)
+        offsets, keys = offsets[np.append(starts, True)], keys.filter(from_numpy(starts))
+    return Transactions.from_lists(offsets, *items, keys=keys, weights=weights, **others)
+
+
+def whole_weights(weights: Floats) -> Counts:
+    faulty = ~((weights >= 0) & (weights < 2**53) & (weights == np.floor(weights)))
+    if faulty.any():
+        raise InputError(
+            f"{option('weight')} says how many times a transaction counts, so each is a whole "
+            f"number from 0, but one is {'missing' if np.isnan(weights).any() else weights[faulty][0]}. "
+            "Scale and round fractions. To weigh by value, mine utility itemsets."
+        )
+    return weights.astype(np.int64)
+
+
+def _without_items(entries: Entries) -> Flags:
+    offsets, items = entries
+    empty: Flags = offsets[1:] == offsets[:-1]
+    if items.code_of.min(initial=0) < 0:
+        empty = np.diff(offsets_of(items.filled().view(np.int8))[offsets]) == 0
+    return empty

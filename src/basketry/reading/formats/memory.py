@@ -1,0 +1,103 @@
+"""Objects in memory, each recognised without importing its library."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from basketry.common.errors import InputError
+from basketry.reading.formats.matrices import open_matrix, open_sparse
+from basketry.reading.formats.pandas import open_pandas
+from basketry.reading.items import is_list, unpack
+from basketry.reading.job import Job
+from basketry.reading.layouts.basket import list_entries, refuse_padding
+from basketry.reading.layouts.entries import Entries
+from basketry.reading.objects import as_list, encode_baskets, to_column
+from basketry.reading.tables import Table, arrow_batches, record_batches
+from basketry.transactions import Transactions
+
+
+def open_object(source: Any, job: Job) -> Table | Iterator[Transactions]:
+    library = type(source).__module__.partition(".")[0]
+    if hasattr(source, "iloc") and hasattr(source, "index"):
+        return open_pandas(source)
+    if hasattr(source, "tocoo"):
+        return open_sparse(source)
+    if isinstance(source, np.ndarray):
+        if source.dtype.names:
+            return _open_columns({name: source[name] for name in source.dtype.names})
+        if source.ndim == 2:
+            return open_matrix(np.asarray(source) if isinstance(source, np.matrix) else source)
+        source = source.tolist()
+    if library == "polars" and hasattr(source, "collect"):
+        source = source.collect()
+    if hasattr(source, "__arrow_c_stream__") or isinstance(source, pa.Array):
+        return _open_arrow(source, job)
+    if isinstance(source, Mapping):
+        return _open_mapping(source, job)
+    if hasattr(source, "read") or isinstance(source, bytes) or not isinstance(source, Iterable):
+        raise InputError(
+            f"Cannot read an object of type {type(source).__name__}. "
+            "Give a path, baskets such as [['tea', 'jam'], ['tea']], a frame or a matrix."
+        )
+    return open_rows(iter([source if type(source) is list else list(source)]), job)
+
+
+def open_rows(groups: Iterator[list[Any]], job: Job) -> Table | Iterator[Transactions]:
+    """Rows that are Python objects: baskets, or the records or tuples of a table."""
+    first = next(filter(None, groups), [])
+    groups = chain([first], groups)
+    if first and (isinstance(first[0], Mapping) or job.needs_columns):
+        named = isinstance(first[0], Mapping) or hasattr(first[0], "_asdict")
+        records = (list(map(_as_record, rows)) for rows in groups)
+        return Table(record_batches(records), headed=named, decimal=".")
+    return (_chunk_of(baskets, job) for baskets in groups)
+
+
+def _as_record(row: Any) -> Mapping[Any, Any]:
+    if hasattr(row, "_asdict"):
+        row = row._asdict()
+    return row if isinstance(row, Mapping) else dict(enumerate(as_list(row)))
+
+
+def _chunk_of(baskets: list[Any], job: Job) -> Transactions:
+    if job.split is None:
+        entries = Entries(*encode_baskets(baskets, job.missing))
+        refuse_padding(entries, job)
+    else:
+        lists = [[basket] if isinstance(basket, str) else as_list(basket) for basket in baskets]
+        entries = list_entries(*unpack(to_column([[], *lists], 0)[1:]), job)
+    return Transactions.from_lists(entries.offsets, *entries.items)
+
+
+def _open_mapping(source: Mapping[Any, Any], job: Job) -> Table | Iterator[Transactions]:
+    """With options, a mapping holds columns. Without, it holds a basket for each id."""
+    if job.needs_columns:
+        return _open_columns(source)
+    baskets = _chunk_of(list(source.values()), job)
+    job.notes.add("Took the mapping's keys for ids, and its values for baskets.")
+    ids = [key if not isinstance(key, tuple) else str(key) for key in source]
+    return iter([replace(baskets, keys=to_column(ids, "id"))])
+
+
+def _open_columns(columns: Mapping[Any, Any]) -> Table:
+    arrays = {str(name): to_column(as_list(cells), name) for name, cells in columns.items()}
+    return Table(arrow_batches([pa.record_batch(arrays)]), decimal=".")
+
+
+def _open_arrow(source: Any, job: Job) -> Table | Iterator[Transactions]:
+    if isinstance(source, pa.Array | pa.ChunkedArray) or hasattr(source, "dtype"):
+        column = (
+            source
+            if isinstance(source, pa.ChunkedArray)
+            else pa.chunked_array([source] if isinstance(source, pa.Array) else source)
+        )
+        if is_list(column.type) and not job.needs_columns:
+            entries = (list_entries(*unpack(chunk), job) for chunk in column.chunks)
+            return (Transactions.from_lists(offsets, *items) for offsets, items in entries)
+        struct = pa.types.is_struct(column.type)
+        source = pa.Table.from_struct_array(column) if struct else pa.table({"0": column})
+    return Table(arrow_batches(pa.RecordBatchReader.from_stream(source)), decimal=".")

@@ -1,0 +1,54 @@
+"""pandas frames and series, read without importing pandas."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from basketry.reading.objects import to_column
+from basketry.reading.tables import Batch, Cells, Table
+from basketry.transactions.vocabulary import is_null
+
+
+def open_pandas(frame: Any) -> Table:
+    """The index follows the columns, so that options can name its levels too."""
+    if frame.ndim == 1:
+        frame = frame.to_frame()
+    names = [_label(name) for name in frame.columns.get_level_values(-1).tolist()]
+    headed = names != list(range(len(names)))
+    columns = [column for _, column in frame.items()]
+    index = frame.index
+    if index.name is not None or not np.array_equal(index, np.arange(len(frame))):
+        names += [f"index {at}" if name is None else name for at, name in enumerate(index.names)]
+        columns += map(index.get_level_values, range(index.nlevels))
+    levels = tuple(range(frame.shape[1], len(names)))
+    return Table(iter([_Frame(names, columns, len(frame))]), headed, levels, decimal=".")
+
+
+def _label(name: Any) -> Any:
+    return int(name) if isinstance(name, float) and name.is_integer() else name
+
+
+class _Frame(Batch):
+    def __init__(self, names: list[Any], columns: list[Any], height: int) -> None:
+        super().__init__(names, height)
+        self._columns = columns
+
+    def column(self, position: int) -> pa.Array:
+        column = self._columns[position]
+        kind = getattr(getattr(column.dtype, "categories", column), "dtype", None)
+        if kind == np.dtype(object) or hasattr(column.array, "sp_index"):
+            return to_column(column.tolist(), self.names[position])
+        converted = pa.array(column, from_pandas=True)
+        return converted.combine_chunks() if isinstance(converted, pa.ChunkedArray) else converted
+
+    def flags(self, positions: Sequence[int]) -> Iterator[Cells]:
+        for position in positions:
+            array = self._columns[position].array
+            if hasattr(array, "sp_index") and (is_null(array.fill_value) or not array.fill_value):
+                rows = array.sp_index.to_int_index().indices
+                values = pa.array(array.sp_values, from_pandas=True)
+                yield Cells(rows, np.broadcast_to(position, len(rows)), values)
+            else:
+                yield from self.cells([position])

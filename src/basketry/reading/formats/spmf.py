@@ -1,0 +1,51 @@
+"""SPMF's text files: numbered items with their names above, and optionally their utilities."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from basketry.common.errors import InputError
+from basketry.reading.job import Job
+from basketry.reading.objects import encode_baskets
+from basketry.transactions import Transactions
+
+_ROW = r"\d+(?: +\d+)* *"
+_VALUE = r"-?\d+(?:\.\d+)?"
+_UTILITIES = rf"{_VALUE} *: *{_VALUE}(?: +{_VALUE})* *"
+_OPENING = re.compile(
+    rf"(?:[#%].*\n|\s*\n)*(?:@CONVERTED_FROM|@ITEM=|{_ROW}: *{_UTILITIES}$)|(?:[#%].*\n\s*)+{_ROW}$",
+    re.MULTILINE,
+)
+_LINE = re.compile(rf"({_ROW})(?:: *({_UTILITIES}))?")
+
+
+def is_spmf(text: str) -> bool:
+    return bool(_OPENING.match(text[:65_536]))
+
+
+def spmf_chunks(texts: Iterable[str], job: Job) -> Iterator[Transactions]:
+    job.notes.add("Read as an SPMF file.")
+    names: dict[str, str] = {}
+    for text in texts:
+        baskets, utilities = [], []
+        for line in map(str.strip, text.split("\n")):
+            if line.startswith("@ITEM="):
+                number, _, name = line.removeprefix("@ITEM=").partition("=")
+                names[number] = name
+            elif line and line[0] not in "#%@":
+                row = _LINE.fullmatch(line)
+                numbers = row[1].split() if row else []
+                values = row[2].partition(":")[2].split() if row and row[2] else []
+                if not numbers or len(values) not in (0, len(numbers)) or "-" in line:
+                    raise InputError(
+                        f"{job.label} has the row {line!r:.60}. An SPMF transaction is item numbers, "
+                        "perhaps followed by :total: and each one's utility, none of them negative."
+                    )
+                baskets.append([names.get(number, number) for number in numbers])
+                utilities += values
+        offsets, items = encode_baskets(baskets, job.missing)
+        if 0 < len(utilities) < offsets[-1]:
+            raise InputError(f"Only some rows of {job.label} have utilities.")
+        revenues = np.array(utilities, float) if utilities else None
+        yield Transactions.from_lists(offsets, *items, revenues=revenues)

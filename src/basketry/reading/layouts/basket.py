@@ -1,0 +1,121 @@
+"""A row lists its items: in several cells, in a list, or in text to split."""
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from basketry.common.errors import InputError, spell
+from basketry.kernels.arrays import Offsets, RowIds
+from basketry.reading.items import Coded, among, encode, is_list, is_text, unpack
+from basketry.reading.job import Job
+from basketry.reading.layouts.entries import Entries, gather
+from basketry.reading.numbers import NULL_WORDS
+from basketry.reading.objects import encode_baskets, text_of
+from basketry.reading.tables import Batch
+from basketry.transactions.arrow import from_items
+
+LIST_LITERAL = re.compile(r"""\s*(?:frozenset\()?(?:\[.*\]|\{.*\}|\(['"].*)\)?,?\s*""", re.DOTALL)
+_QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
+_ELEMENT = re.compile(rf"""(?:np\.\w+\(|u)?({_QUOTED})\)?|([^,\s][^,]*)""")
+_SAMPLE = 1000
+
+
+def basket_entries(batch: Batch, positions: Sequence[int], job: Job) -> Entries:
+    if len(positions) == 1:
+        return column_entries(batch.column(positions[0]), job)
+
+    def parts() -> Iterator[tuple[RowIds, Coded]]:
+        for rows, _, values in batch.cells(positions):
+            offsets, items = column_entries(values, job)
+            yield rows.repeat(np.diff(offsets)), items
+
+    entries = gather(batch.height, parts())
+    refuse_padding(entries, job)
+    return entries
+
+
+def column_entries(column: pa.Array, job: Job) -> Entries:
+    """The items in each cell, be it a list, a list literal, text to split or one item."""
+    if is_list(column.type):
+        return list_entries(*unpack(column), job)
+    if holds_literals(column):
+        literals = [_parse_literal(text or "") for text in column.to_pylist()]
+        return Entries(*encode_baskets(literals, job.missing))
+    if job.split is None:
+        return Entries(np.arange(len(column) + 1), encode(column, job.missing))
+    offsets, pieces = split_cells(column, job.split)
+    return Entries(offsets, encode(pieces, job.missing))
+
+
+def list_entries(offsets: Offsets, values: pa.Array, job: Job) -> Entries:
+    """The items of plain baskets."""
+    if is_list(values.type) or pa.types.is_struct(values.type):
+        raise InputError(f"An item is text or an integer, but these are of type {values.type}.")
+    if job.split is not None:
+        bounds, values = split_cells(values, job.split)
+        offsets = bounds[offsets]
+    entries = Entries(offsets, encode(values, job.missing))
+    refuse_padding(entries, job)
+    return entries
+
+
+def holds_literals(column: pa.Array) -> bool:
+    """Whether the cells are lists written as text, such as `['a', 'b']`."""
+    if not is_text(column.type):
+        return False
+    texts = (text for cell in column[:_SAMPLE] if (text := cell.as_py()))
+    return bool(LIST_LITERAL.fullmatch(next(texts, ""))) and all(map(LIST_LITERAL.fullmatch, texts))
+
+
+def refuse_padding(entries: Entries, job: Job) -> None:
+    """Refuse rows that a word such as NA fills up to one width, as it would be the top item."""
+    offsets, items = entries
+    if job.missing is not None or items.names.type != pa.string() or len(offsets) < 3:
+        return
+    suspect = among(items.names, NULL_WORDS)
+    if not suspect.any():
+        return
+    places = np.flatnonzero(np.append(suspect, False)[items.codes()])
+    rows = np.searchsorted(offsets, places, "right") - 1
+    lengths = np.diff(offsets)
+    trailing = np.isin(places + 1, places) | (places + 1 == offsets[rows + 1])
+    if len(places) and np.mean(trailing & (lengths[rows] == lengths.max())) >= 0.9:
+        words = [items.names[code].as_py() for code in np.flatnonzero(suspect)]
+        raise InputError(
+            f"The rows of {job.label} seem to be padded with {words[0]}. Leave it out with "
+            f"{spell(missing=words)}, or keep it as an item with {spell(missing=[''])}."
+        )
+
+
+def split_cells(column: pa.Array, separator: str | None) -> tuple[Offsets, pa.Array]:
+    if not is_text(column.type):
+        column = from_items(list(map(text_of, column.to_pylist())), pa.string())
+    return unpack(pc.split_pattern(column.cast(pa.large_string()), separator))
+
+
+def _parse_literal(text: str) -> list[str]:
+    """The elements of a list as Python, NumPy, JSON or SQL writes it."""
+    if not LIST_LITERAL.fullmatch(text):
+        return [] if text in NULL_WORDS else [text]
+    inside = text.strip(" \t\n,").removeprefix("frozenset(").removesuffix(")")
+    inside = inside[1:] if inside.startswith("(") else inside[1:-1]
+    if re.fullmatch(r"[\d\s]+", inside):
+        return inside.split()
+    found = _ELEMENT.findall(inside)
+    return [
+        _unquote(string) if string else bare for string, bare in found if bare not in NULL_WORDS
+    ]
+
+
+def _unquote(string: str) -> str:
+    if "\\" not in string:
+        return string[1:-1]
+    try:
+        text: str = ast.literal_eval(string.replace("\\/", "/"))
+        return text.encode("utf-16", "surrogatepass").decode("utf-16")  # JSON escapes pairs.
+    except (SyntaxError, ValueError):
+        raise InputError(f"The list element {string!r:.60} has a faulty escape.") from None

@@ -1,0 +1,33 @@
+"""The items of each row of a batch, before keys and amounts are looked at."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from basketry.kernels.arrays import Offsets, RowIds
+from basketry.reading.items import Coded, merge_names
+from basketry.transactions.recoding import group
+
+
+class Entries(NamedTuple):
+    """Row r holds the cells offsets[r]:offsets[r + 1] of `items`, some perhaps empty."""
+
+    offsets: Offsets
+    items: Coded
+
+
+def gather(height: int, parts: Iterable[tuple[RowIds, Coded]]) -> Entries:
+    """Entries from groups of cells, each with the rows that its cells are in."""
+    rows, codes, vocabularies = [np.empty(0, np.int32)], [], []
+    for owners, coded in parts:
+        filled = coded.filled()
+        rows.append(owners[filled].astype(np.int32))
+        codes.append(coded.code_of[coded.values[filled]])
+        vocabularies.append(coded.names)
+    names, new_codes = merge_names(vocabularies)
+    items = np.concatenate(
+        [rows[0], *(new[old] for new, old in zip(new_codes, codes, strict=False))]
+    )
+    offsets, order = group(np.concatenate(rows), height)
+    return Entries(offsets, Coded(items[order], np.arange(len(names), dtype=np.int32), names))

@@ -1,0 +1,65 @@
+"""A row holds a key and an item. The rows that share a key are one transaction."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from basketry.common.errors import InputError
+from basketry.kernels.arrays import Flags, ItemCodes
+from basketry.reading.items import among, cleaned, distinct, is_text
+from basketry.reading.job import Job
+from basketry.reading.numbers import NULL_WORDS
+from basketry.transactions.arrow import from_numpy, to_numpy
+
+
+def keys_of(columns: Sequence[pa.Array], names: Sequence[object]) -> pa.Array:
+    """One key for each row, in a type that is the same for every batch of the source."""
+    parts = []
+    for name, column in zip(names, columns, strict=True):
+        if pa.types.is_dictionary(column.type):
+            indices, values = distinct(column)
+            column = values.take(from_numpy(indices))
+        if pa.types.is_nested(column.type):
+            raise InputError(f"The column {name!r} holds {column.type}, which cannot be a key.")
+        parts.append(cleaned(column) if is_text(column.type) else column)
+    return parts[0] if len(parts) == 1 else pa.StructArray.from_arrays(parts, list(map(str, names)))
+
+
+def lacking(keys: pa.Array, job: Job) -> Flags:
+    """Which keys are absent in whole or part. NULL would join all such rows into one basket."""
+    absent = np.zeros(len(keys), bool)
+    for part in _parts(keys):
+        absent |= to_numpy(pc.is_null(part, nan_is_null=True))
+        if part.type == pa.string():
+            absent |= among(part, {"", *(_NO_KEY if job.missing is None else job.missing)})
+    return absent
+
+
+def run_starts(keys: pa.Array) -> Flags:
+    """Which keys differ from the one before."""
+    starts = np.arange(len(keys)) == 0
+    for part in _parts(keys) if len(keys) else ():
+        starts[1:] |= to_numpy(pc.not_equal(part[1:], part[:-1]))
+    return starts
+
+
+def number_keys(keys: pa.ChunkedArray) -> tuple[ItemCodes, pa.Array]:
+    """A number for each key, in order of first appearance, and the key of each number."""
+    if not pa.types.is_struct(keys.type):
+        chunks = keys.dictionary_encode().chunks
+        return np.concatenate([to_numpy(chunk.indices) for chunk in chunks]), chunks[-1].dictionary
+    numbers = np.zeros(len(keys), np.int32)
+    for part in keys.flatten():
+        codes, values = number_keys(part)
+        numbers, _ = distinct(from_numpy(numbers.astype(np.int64) * len(values) + codes))
+    firsts = np.flatnonzero(np.diff(np.maximum.accumulate(numbers), prepend=-1))
+    return numbers, keys.take(from_numpy(firsts)).combine_chunks()
+
+
+def _parts(keys: pa.Array) -> list[pa.Array]:
+    return list(keys.flatten()) if pa.types.is_struct(keys.type) else [keys]
+
+
+_NO_KEY = NULL_WORDS - {"NA", "None"}  # These two may well be a region and a category.

@@ -1,0 +1,74 @@
+"""A column is an item, and a cell says whether the row holds it."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from basketry.common.errors import InputError, option, spell
+from basketry.kernels.arrays import Floats, RowIds
+from basketry.reading.items import distinct, is_list, name_values
+from basketry.reading.job import Job
+from basketry.reading.layouts.entries import Entries, gather
+from basketry.reading.numbers import NULL_WORDS, readings_of
+from basketry.reading.objects import text_of
+from basketry.reading.tables import Batch, folded
+from basketry.transactions.arrow import to_numpy
+
+_YES = "true t yes y x ✓ ✔ ja wahr waar vrai oui sí si sim vero verdadero verdadeiro 是"
+_NO = "false f no n ? - nein nee falsch onwaar faux non não falso 否"
+_WORDS = dict.fromkeys(_YES.split(), 1.0) | dict.fromkeys(
+    ["", *_NO.split(), *map(folded, NULL_WORDS - {"None"})], 0.0
+)
+
+
+def onehot_entries(batch: Batch, positions: Sequence[int], job: Job) -> Entries:
+    rows, columns = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
+    for cells in batch.flags(positions):
+        counts = counts_of(cells.values, job)
+        if np.isnan(counts).any():
+            first = int(np.isnan(counts).argmax())
+            raise InputError(
+                f"The column {batch.names[cells.columns[first]]!r} holds "
+                f"{cells.values[first].as_py()!r:.60}, which is not true, false or a count. "
+                f"Choose the items with {option('columns')}, or use {spell(layout='table')}."
+            )
+        job.notes.dropped(int((counts < 0).sum()), "cell", "with a negative count")
+        held = np.flatnonzero(counts > 0)
+        rows.append(cells.rows[held])
+        columns.append(cells.columns[held])
+    chosen = set(positions)
+    labels = [name if at in chosen else None for at, name in enumerate(batch.names)]
+    if not all(isinstance(label, int | None) for label in labels):
+        labels = [label if label is None else text_of(label) for label in labels]
+    items = name_values(np.concatenate(columns), labels, None)
+    return gather(batch.height, [(np.concatenate(rows), items)])
+
+
+def other_columns(batch: Batch, positions: Sequence[int], job: Job, counts: bool) -> Iterator[int]:
+    """The columns that hold more than true and false, or with `counts`, more than numbers too."""
+    for cells in batch.flags(positions):
+        numbers = counts_of(cells.values, job)
+        other = np.isnan(numbers) if counts else (numbers != 0) & (numbers != 1)
+        columns: RowIds = np.unique(cells.columns[other])
+        yield from columns.tolist()
+
+
+def count_of(text: str) -> float:
+    """What a cell says: 1 for yes, 0 for no or nothing, its number, or else NaN."""
+    word = folded(text)
+    return _WORDS[word] if word in _WORDS else next(iter(readings_of(word).values()), np.nan)
+
+
+def counts_of(values: pa.Array, job: Job) -> Floats:
+    """`count_of` for each cell."""
+    kind = values.type
+    if is_list(kind) or pa.types.is_nested(kind):
+        return np.full(len(values), np.nan)
+    if pa.types.is_boolean(kind) or pa.types.is_integer(kind) or pa.types.is_floating(kind):
+        numbers: Floats = np.nan_to_num(to_numpy(values))
+        return numbers
+    indices, spellings = distinct(values)
+    texts = map(text_of, spellings.to_pylist())
+    absent = job.missing or ()
+    return np.array([0 if text.strip() in absent else count_of(text) for text in texts])[indices]

@@ -1,0 +1,45 @@
+"""A column is an attribute, and a cell becomes the item `column=value`."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from basketry.kernels.arrays import RowIds
+from basketry.reading.items import Coded, distinct, is_list, name_values, unpack
+from basketry.reading.job import Job
+from basketry.reading.layouts.basket import split_cells
+from basketry.reading.layouts.entries import Entries, gather
+from basketry.reading.objects import text_of
+from basketry.reading.tables import Batch
+from basketry.transactions.arrow import from_numpy
+from basketry.transactions.vocabulary import clean
+
+
+def table_entries(batch: Batch, positions: Sequence[int], job: Job) -> Entries:
+    prefixes = list(map(prefix_of, batch.names))
+    absent = {"", *(job.missing or ())}
+
+    def parts() -> Iterator[tuple[RowIds, Coded]]:
+        for rows, columns, values in batch.cells(positions):
+            if is_list(values.type) or job.split:
+                offsets, values = (
+                    unpack(values) if is_list(values.type) else split_cells(values, job.split)
+                )
+                rows, columns = rows.repeat(np.diff(offsets)), columns.repeat(np.diff(offsets))
+            if values.type == pa.float32():  # Or 0.1 would come out as 0.10000000149.
+                values = values.cast(pa.string()).cast(pa.float64())
+            indices, spellings = distinct(values)
+            texts = [clean(text_of(value)) for value in spellings.to_pylist()]
+            cells, pairs = distinct(from_numpy(columns * len(texts) + indices))
+            items = [
+                None if texts[value] in absent else prefixes[column] + texts[value]
+                for column, value in (divmod(pair, len(texts)) for pair in pairs.to_pylist())
+            ]
+            yield rows, name_values(cells, items, None)
+
+    return gather(batch.height, parts())
+
+
+def prefix_of(column: object) -> str:
+    return f"{clean(str(column))}="

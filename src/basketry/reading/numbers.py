@@ -1,0 +1,78 @@
+"""Quantities, prices and weights, as people write them."""
+
+import math
+import re
+
+import numpy as np
+import pyarrow as pa
+
+from basketry.common.errors import InputError, spell
+from basketry.kernels.arrays import Floats
+from basketry.reading.items import distinct
+from basketry.reading.job import Column, Job
+from basketry.reading.objects import text_of
+from basketry.transactions.arrow import to_numpy
+from basketry.transactions.vocabulary import clean
+
+NULL_WORDS = frozenset(["NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None"])
+
+_CURRENCY = r"[A-Z]{0,2}[$€£¥￥₹₩₽₺元]|EUR|USD|GBP|CHF|JPY|CNY|CAD|AUD|INR|kr\.?|zł"
+_ORNAMENTS = re.compile(rf"{_CURRENCY}|[\s'\u2019]")
+_NEGATIVE = re.compile(r"[-\u2212](.+)|(.+)-|\((.+)\)")
+_FORMS = {
+    decimal: re.compile(
+        rf"\+?(?:[1-9]\d{{0,2}}(?:\{mark}\d{{2,3}})*\{mark}\d{{3}}|\d*)"
+        rf"(?:\{decimal}\d*)?(?<=[\d.])(?:[eE][-+]?\d+)?"
+    )
+    for decimal, mark in (".,", ",.")
+}
+
+
+def readings_of(text: str) -> dict[str, float]:
+    """The number that the text spells, under each decimal mark with which it spells one."""
+    digits, sign = _ORNAMENTS.sub("", text), 1
+    if negative := _NEGATIVE.fullmatch(digits):
+        digits, sign = "".join(negative.groups("")), -1
+    return {
+        decimal: sign * float(digits.replace(mark, "").replace(decimal, "."))
+        for decimal, mark in (".,", ",.")
+        if _FORMS[decimal].fullmatch(digits) and digits.lstrip("+.,")[:1].isdigit()
+    }
+
+
+def parse_numbers(texts: list[str], name: Column, job: Job, likely: str | None) -> Floats:
+    """The numbers of one column. Those that are clear, as 2,55 is, settle those like 1,234."""
+    absent = {"", "-", *NULL_WORDS, *(job.missing or ())}
+    readings = [None if text in absent else readings_of(text) for text in texts]
+    marks = {next(iter(found)) for found in readings if found and len(found) == 1}
+    decimal = job.decimal or (marks.pop() if len(marks) == 1 else None if marks else likely)
+    numbers = np.full(len(texts), np.nan)
+    for position, (text, found) in enumerate(zip(texts, readings, strict=True)):
+        if found is None:
+            continue
+        if not found or (job.decimal and job.decimal not in found):
+            raise InputError(
+                f"The column {name!r} holds {text!r:.60}, which is not a number. "
+                f"If it stands for none, add {spell(missing=[text[:60]])}."
+            )
+        if decimal not in found and len(set(found.values())) > 1:
+            raise InputError(
+                f"{text!r} in the column {name!r} could be {found['.']:g} or {found[',']:g}. "
+                f"Say which with {spell(decimal='.')} or {spell(decimal=',')}."
+            )
+        numbers[position] = found[decimal] if decimal in found else next(iter(found.values()))
+    return numbers
+
+
+def numbers_of(column: pa.Array, name: Column, job: Job, likely: str | None) -> Floats:
+    """A column as floats, with NaN where it is empty."""
+    kind = column.type
+    if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind):
+        numbers = to_numpy(column.cast(pa.float64(), safe=False), null=math.nan)
+    else:
+        indices, values = distinct(column)
+        texts = [clean(text_of(value)) for value in values.to_pylist()]
+        numbers = parse_numbers(texts, name, job, likely)[indices]
+    if np.isinf(numbers).any():
+        raise InputError(f"The column {name!r} holds an infinite number.")
+    return numbers

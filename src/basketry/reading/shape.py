@@ -1,0 +1,172 @@
+"""What the first rows of a file say about it: where its header is, and whether it lists baskets."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from statistics import median_low
+
+from basketry.common.errors import InputError, option, spell
+from basketry.reading.job import Job
+from basketry.reading.layouts.onehot import count_of
+from basketry.reading.notes import quoted
+from basketry.reading.numbers import NULL_WORDS
+from basketry.reading.tables import folded
+
+Row = list[str]
+"""Clean cells, up to the last that is filled."""
+
+_MOST_TITLES = 30
+_NUMBER = re.compile(r"-?\d(?:[\d.,]*\d)?")
+_HEADING = re.compile(
+    r"(?:(?:item|product|article|basket|transaction|order|itemset)(?:s|\(s\))?|t?id|v|x|col(?:umn)?)"
+    r"[\W_]*(?:\d+|id|list)?",
+    re.IGNORECASE,
+)
+_TOTAL = re.compile(
+    r"(?:grand |sub-?)?(?:totals?|totale|totaal|sum|summe|gesamt|gesamtergebnis|合计|总计)\W*",
+    re.IGNORECASE,
+)
+
+
+def mostly(truths: Iterable[bool]) -> bool:
+    """Whether the great majority holds, so that a few odd rows do not decide a file's shape."""
+    counts = Counter(truths)
+    return counts[True] >= max(1, 0.9 * counts.total())
+
+
+def is_total(row: Row) -> bool:
+    return bool(_TOTAL.fullmatch(next(filter(None, row), "")))
+
+
+def find_header(rows: Sequence[Row], job: Job) -> int | None:
+    """Which of a file's first non-empty rows is its header, if one is. Those above are titles."""
+    if job.header is False or not rows:
+        return None
+    top = rows[:_MOST_TITLES]
+    if names := {folded(column) for column in job.named_columns if isinstance(column, str)}:
+        matches = [len(names & set(map(folded, row))) for row in top]
+        if max(matches):
+            return max(range(len(top)), key=lambda at: (matches[at], len(top[at]) > 1))
+    required = bool(job.header or names)
+    if job.layout == "basket":
+        headings = (at for at, row in enumerate(top) if _is_heading(row))
+        return next(headings, 0) if required else None
+    usual = median_low(map(len, rows[len(rows) // 2 :]))
+    start = next((at for at, row in enumerate(top) if _filled(row) >= max(2, usual - 1)), 0)
+    if start:
+        body = _body(rows, start)
+        if _is_header(rows[start], body, job) and (required or job.layout or _is_table(body)):
+            return start
+    return 0 if required or _is_header(rows[0], _body(rows, 0), job) else None
+
+
+def check_baskets(rows: Sequence[Row], job: Job) -> None:
+    """Refuse rows without a header that might be something other than baskets."""
+    absent = NULL_WORDS if job.missing is None else job.missing
+    rows = [cells for row in rows if (cells := [c for c in row if c and c not in absent])]
+    if not rows:
+        return
+    others = f"{spell(layout='lines')}, {spell(layout='onehot')} or {spell(layout='table')}"
+    if _numbered(rows):
+        raise InputError(
+            f"The first column of {job.label} looks like ids ({quoted(row[0] for row in rows)}), "
+            f"not items. For an id and an item a row, use {spell(layout='lines')}. For a basket "
+            f"behind each id, use {spell(layout='basket', transaction=0)} "
+            f"{'--no-header' if option('header') != 'header' else 'with header=False'}. "
+            f"If they are items, use {spell(layout='basket')}."
+        )
+    usual = Counter(map(len, rows)).most_common(1)[0][0]
+    if usual > 1 and mostly(len(row) == usual for row in rows if not is_total(row)):
+        raise InputError(
+            f"The rows of {job.label} are equally full, and there is no header (it begins "
+            f"{quoted(rows[0], 5)}). For one basket a row, use {spell(layout='basket')}. "
+            f"Otherwise use {others}."
+        )
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row))
+
+
+def _form(cell: str) -> str:
+    """The cell with its numbers masked, so that T100 and T200 look alike."""
+    return _NUMBER.sub("9", cell)
+
+
+def _column(rows: Sequence[Row], position: int) -> list[str]:
+    return [row[position] if position < len(row) else "" for row in rows]
+
+
+def _body(rows: Sequence[Row], start: int) -> list[Row]:
+    """The rows below a would-be header, less its repeats if they are as rare as page breaks."""
+    below = [row for row in rows[start + 1 :] if not is_total(row)]
+    others = [row for row in below if row not in rows[: start + 1]]
+    adjacent = rows[start + 1 : start + 2] == [rows[start]]
+    return others if len(others) >= 2 * below.count(rows[start]) and not adjacent else below
+
+
+def _is_heading(row: Row) -> bool:
+    """Whether the cells are words such as `Item 1`, or count up as pandas' default names do."""
+    cells = list(filter(None, row))
+    counting = len(cells) > 2 and cells == list(map(str, range(len(cells))))
+    return counting or all(_HEADING.fullmatch(cell) and len(cell) > 1 for cell in cells)
+
+
+def _is_table(body: Sequence[Row]) -> bool:
+    """Whether these rows are too regular for the narrow rows above them to be baskets."""
+    repeats = any(len(set(_column(body, at))) < len(body) for at in (0, 1))
+    numbered = mostly("9" in _form(row[0]) for row in body)
+    return (repeats or numbered) and mostly(len(row) > 1 for row in body)
+
+
+def _is_header(first: Row, body: Sequence[Row], job: Job) -> bool:
+    pieces = {cell for row in body for cell in row}
+    if job.split:
+        if any(job.split in cell for cell in first):
+            return False
+        pieces = {piece.strip() for cell in pieces for piece in cell.split(job.split)}
+    recurs = bool(pieces.intersection(first) - {""})
+    fits = sum(len(row) > len(first) for row in body) <= len(body) // 100
+    if fits and len(first) > 1 and _over_flags(first, body):
+        return True
+    forms = {_form(cell) for cell in first if "9" in _form(cell)}
+    if not recurs and _is_heading(first) and not forms.intersection(map(_form, pieces)):
+        return True
+    if not fits and not job.layout:
+        return False
+    columns = [(name, _column(body, at)) for at, name in enumerate(first[:100]) if name]
+    numeric = [(name, cells) for name, cells in columns if mostly("9" in _form(c) for c in cells)]
+    if len(body) > 1 and any("9" not in _form(name) and name not in pieces for name, _ in numeric):
+        return True
+    if any("9" in _form(name) and _form(name) in map(_form, cells) for name, cells in columns):
+        return False
+    if len(body) > 4 and all(set(cells) == {name, ""} for name, cells in columns):
+        return True  # Each item has a column of its own, under its name.
+    return not any(name in cells for name, cells in columns) if job.layout else not recurs
+
+
+def _over_flags(first: Row, body: Sequence[Row]) -> bool:
+    """Whether all columns, but perhaps one of ids, hold true and false under other words."""
+    flags = {
+        cell
+        for cell in {cell for row in [first, *body] for cell in row}
+        if count_of(cell) in (0, 1)
+    }
+    others = {at for row in body for at, cell in enumerate(row) if cell not in flags}
+    names = [name for at, name in enumerate(first) if at not in others]
+    return bool(body) and len(others) <= 1 and len(names) > 1 and not flags.issuperset(names)
+
+
+def _numbered(rows: Sequence[Row]) -> bool:
+    """Whether rows start with a number or code that is unlike their other cells, or counts up."""
+    rows = [row for row in rows if len(row) > 1]
+    form = _form(rows[-1][0]) if rows else ""
+    if len(rows) > 2 and _form(rows[0][0]) != form:
+        rows = rows[1:]  # It may be a header that the rows are too wide for.
+    if len(rows) < 2 or "9" not in form or not mostly(_form(row[0]) == form for row in rows):
+        return False
+    if sum(_form(row[1]) == form for row in rows) < len(rows) / 2:
+        return True
+    numbers = [int("".join(filter(str.isdecimal, row[0]))[-18:] or 0) for row in rows]
+    return len(rows) > 3 and mostly(after - before == 1 for before, after in pairwise(numbers))

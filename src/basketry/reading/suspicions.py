@@ -1,0 +1,87 @@
+"""Things in transactions that are probably not meant."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from basketry.common.errors import InputError, option, spell
+from basketry.reading.job import Job
+from basketry.reading.notes import counted, quoted
+from basketry.reading.numbers import NULL_WORDS
+from basketry.transactions import Transactions
+from basketry.transactions.rows import lengths_of
+
+
+def refuse_unsplit(data: Transactions, job: Job) -> None:
+    """Refuse baskets of one item each, when those items look like lists."""
+    if len(data.rows.items) > len(data) or data.names.type != pa.string():
+        return
+    if job.split or job.layout in ("onehot", "table") or lengths_of(data.rows).max(initial=0) > 1:
+        return
+    names = data.names[:1000].to_pylist()
+    plain = job.from_file and not job.named_columns and job.separator is None
+    for mark in ",;|\uff0c\u3001" + " " * plain:
+        holders = [name for name in names if mark in name]
+        if len(holders) > len(names) / 4 and (plain or job.item is not None):
+            way_out = spell(separator=mark) if plain and mark != "," else spell(split=mark)
+            keep = spell(separator=",") if plain else spell(split="\n")
+            raise InputError(
+                f"Every basket of {job.label} came out as one item, such as {quoted(holders, 1)}. "
+                f"If that is several, say what separates them: {way_out}. If not, use {keep}."
+            )
+
+
+def case_variants(data: Transactions) -> Iterator[str]:
+    names = data.names
+    if names.type == pa.string() and len(pc.utf8_lower(names).unique()) < len(names):
+        groups = _alike(names, str.casefold)
+        yield (
+            f"Some names differ only by case, such as {quoted(groups[0])} "
+            f"({counted(len(groups), 'such group')}). {spell(fold_case=True)} merges them."
+        )
+
+
+def suspicions(data: Transactions) -> Iterator[str]:
+    """What is worth a look before mining, beyond the notes."""
+    if data.names.type == pa.string():
+        groups = [g for g in _alike(data.names, _skeleton) if len(set(map(str.casefold, g))) > 1]
+        for group in groups[:5]:
+            yield f"These names are nearly the same: {quoted(group)}."
+        if len(groups) > 5:
+            yield f"So are those of {counted(len(groups) - 5, 'more group')}."
+        if nulls := sorted(NULL_WORDS.intersection(data.names.to_pylist())):
+            yield f"{quoted(nulls)} counts as an item. {spell(missing=nulls)} leaves it out."
+    lengths = lengths_of(data.rows)
+    limit = max(50, 10 * int(np.median(lengths))) if len(data) else 0
+    if giants := int((lengths > limit).sum()):
+        yield (
+            f"{counted(giants, 'basket')} of over {limit:,} items (the largest has "
+            f"{lengths.max():,}) can swamp a search. {option('max_basket_size')} drops them."
+        )
+    everywhere = [item for item, count in data.item_counts().items() if count >= 0.95 * data.total]
+    if everywhere and data.total >= 10:
+        yield (
+            f"Nearly every transaction holds {quoted(everywhere, 5)}, which will be in many rules "
+            f"that say nothing. The miners' {option('exclude')} leaves items out."
+        )
+    if len(data) >= 10 and lengths.max() <= 1:
+        yield "No transaction has two items, so there can be no rule."
+
+
+def _skeleton(name: str) -> str:
+    """A name without case, accents, spaces, light punctuation or a plural s."""
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    bare = re.sub(r"""[\s\u0300-\u036f_'"\u2019!]|[-.,/](?!\d)""", "", letters)
+    return bare.removesuffix("s") if len(bare) > 3 and "=" not in bare else bare
+
+
+def _alike(names: pa.Array, key: Callable[[str], str]) -> list[list[str]]:
+    groups = defaultdict(list)
+    for name in names.to_pylist():
+        groups[key(name)].append(name)
+    return [group for group in groups.values() if len(group) > 1]

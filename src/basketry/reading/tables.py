@@ -1,0 +1,147 @@
+"""What every format with columns hands to the layouts: batches of rows."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from basketry.common.errors import InputError, unknown
+from basketry.kernels.arrays import RowIds
+from basketry.reading.job import Column
+from basketry.reading.objects import to_column
+from basketry.transactions.arrow import from_numpy
+from basketry.transactions.vocabulary import clean
+
+ROWS_PER_BATCH = 1 << 19
+
+
+class Cells(NamedTuple):
+    """values[i] stands at rows[i] and columns[i]."""
+
+    rows: RowIds
+    columns: RowIds
+    values: pa.Array
+
+
+class Batch(ABC):
+    """Consecutive rows of a table. A column is converted only when it is asked for."""
+
+    def __init__(self, names: Sequence[Column], height: int) -> None:
+        self.names = names
+        self.height = height
+
+    @abstractmethod
+    def column(self, position: int) -> pa.Array: ...
+
+    def cells(self, positions: Sequence[int]) -> Iterator[Cells]:
+        """The cells of these columns, in groups of one type. Empty ones may be left out."""
+        rows = np.arange(self.height)
+        for position in positions:
+            yield Cells(rows, np.broadcast_to(position, self.height), self.column(position))
+
+    def flags(self, positions: Sequence[int]) -> Iterator[Cells]:
+        """The same, but cells that are false or zero may be left out too."""
+        return self.cells(positions)
+
+    def overflow(self) -> list[str] | None:
+        """A row that has more cells than the table has columns, if there is one."""
+        return None
+
+
+class ArrowBatch(Batch):
+    def __init__(self, batch: pa.RecordBatch) -> None:
+        super().__init__(batch.schema.names, len(batch))
+        self._batch = batch
+
+    def column(self, position: int) -> pa.Array:
+        return self._batch.column(position)
+
+
+class RecordBatch(Batch):
+    """Rows that are mappings from column to value."""
+
+    def __init__(self, names: Sequence[Column], records: Sequence[Mapping[Any, Any]]) -> None:
+        super().__init__(names, len(records))
+        self._records = records
+
+    def column(self, position: int) -> pa.Array:
+        name = self.names[position]
+        return to_column([record.get(name) for record in self._records], name)
+
+
+class CellBatch(Batch):
+    """Rows that are given cell by cell. Those not given are empty."""
+
+    def __init__(self, names: Sequence[Column], height: int, cells: Cells) -> None:
+        super().__init__(names, height)
+        self._cells = cells
+
+    def column(self, position: int) -> pa.Array:
+        rows, _, values = next(self.cells([position]))
+        return spread(values, rows, self.height)
+
+    def cells(self, positions: Sequence[int]) -> Iterator[Cells]:
+        yield select(self._cells, positions)
+
+
+@dataclass(frozen=True)
+class Table:
+    batches: Iterator[Batch]
+    """A later batch may add columns at the end."""
+    headed: bool = True
+    """Whether columns have names of their own, rather than their positions."""
+    index: tuple[int, ...] = ()
+    """The columns that label rows, as a frame's index does."""
+    layout: str | None = None
+    """The layout that the format implies."""
+    decimal: str | None = None
+    """The decimal mark that the format makes likely."""
+
+
+def select(cells: Cells, positions: Sequence[int]) -> Cells:
+    """The cells in these columns."""
+    kept = np.isin(cells.columns, positions, kind="table" if len(positions) else None)
+    return Cells(cells.rows[kept], cells.columns[kept], cells.values.filter(from_numpy(kept)))
+
+
+def spread(values: pa.Array, rows: RowIds, height: int) -> pa.Array:
+    """A column with these values in these rows, and nulls in the others."""
+    if len(rows) == height:
+        return values
+    sources = np.full(height, len(values))
+    sources[rows] = np.arange(len(rows))
+    return pa.concat_arrays([values, pa.nulls(1, values.type)]).take(from_numpy(sources))
+
+
+def arrow_batches(batches: Iterable[pa.RecordBatch]) -> Iterator[Batch]:
+    for batch in batches:
+        for start in range(0, len(batch), ROWS_PER_BATCH):
+            yield ArrowBatch(batch.slice(start, ROWS_PER_BATCH))
+
+
+def record_batches(groups: Iterable[Sequence[Mapping[Any, Any]]]) -> Iterator[Batch]:
+    names: dict[Column, None] = {}
+    for records in groups:
+        names |= {name: None for record in records for name in record}
+        yield RecordBatch(list(names), records)
+
+
+def folded(name: object) -> str:
+    """A column's name as it is compared: without case or surrounding spaces."""
+    return clean(str(name)).casefold()
+
+
+def find_column(names: Sequence[Column], wanted: Column) -> int:
+    """The position of a column that is given by name, or else by position."""
+    found = [position for position, name in enumerate(names) if name == wanted]
+    if not found and not isinstance(wanted, str) and 0 <= wanted < len(names):
+        return wanted
+    found = found or [at for at, name in enumerate(names) if folded(name) == folded(wanted)]
+    if not found:
+        raise unknown("column", wanted, names)
+    if len(found) > 1:
+        raise InputError(f"{len(found)} columns are named {wanted!r}. Rename all but one.")
+    return found[0]
