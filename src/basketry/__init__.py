@@ -9,6 +9,7 @@ from basketry.common.errors import TooManyResults as TooManyResults
 
 if TYPE_CHECKING:
     from basketry.reading import read as read
+    from basketry.reading import read_documents as read_documents
     from basketry.results import Itemsets as Itemsets
     from basketry.results import Rules as Rules
     from basketry.transactions import Transactions as Transactions
@@ -19,6 +20,7 @@ _HOMES = {
     "Rules": "results",
     "Transactions": "transactions",
     "read": "reading",
+    "read_documents": "reading",
 }
 _MODULES = ("datasets",)
 

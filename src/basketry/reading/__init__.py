@@ -1,5 +1,6 @@
 """Files and objects in memory, turned into transactions."""
 
+from basketry.reading.documents import read_documents
 from basketry.reading.reader import read
 
-__all__ = ["read"]
+__all__ = ["read", "read_documents"]

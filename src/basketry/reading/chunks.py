@@ -22,8 +22,9 @@ def chunk_of(batch: Batch, entries: Entries, plan: Plan, job: Job) -> Transactio
     """Neighbouring rows with one key become one transaction. `join` merges the rest."""
     if row := plan.fixed_width and batch.overflow():
         raise InputError(
-            f"{job.label} has a row with more cells than its header: {quoted(row, 12)}. Quote "
-            f"cells that hold the separator. If rows list their items, use {spell(layout='basket')}."
+            f"{job.label} has a row with more cells than its header: {quoted(row, 12)}. "
+            "Quote cells that hold the separator. "
+            f"If rows list their items, use {spell(layout='basket')}."
         )
     offsets, items = entries
     kept = np.ones(batch.height, bool)
@@ -75,10 +76,11 @@ def chunk_of(batch: Batch, entries: Entries, plan: Plan, job: Job) -> Transactio
 def whole_weights(weights: Floats) -> Counts:
     faulty = ~((weights >= 0) & (weights < 2**53) & (weights == np.floor(weights)))
     if faulty.any():
+        one = "missing" if np.isnan(weights).any() else weights[faulty][0]
         raise InputError(
-            f"{option('weight')} says how many times a transaction counts, so each is a whole "
-            f"number from 0, but one is {'missing' if np.isnan(weights).any() else weights[faulty][0]}. "
-            "Scale and round fractions. To weigh by value, mine utility itemsets."
+            f"{option('weight')} says how many times a transaction counts, so it is a whole number "
+            f"from 0, but one is {one}. Scale and round fractions. "
+            "To weigh by value, mine utility itemsets."
         )
     return weights.astype(np.int64)
 

@@ -25,7 +25,9 @@ def join(chunks: Iterable[Transactions], by_key: bool) -> Transactions:
     if len(parts) == 1 and not by_key:
         return parts[0]
     names, new_codes = merge_names([part.names for part in parts])
+    counts = np.zeros(len(names), np.int64)
     for part, code_of in zip(parts, new_codes, strict=True):
+        counts[code_of] += part.counts
         code_of.take(part.rows.items, out=part.rows.items, mode="clip")
     rows = join_rows([part.rows for part in parts])
     others: dict[str, Any] = {
@@ -34,15 +36,15 @@ def join(chunks: Iterable[Transactions], by_key: bool) -> Transactions:
         if getattr(parts[0], name) is not None
     }
     if parts[0].keys is None:
-        return Transactions(rows, names, **others)
+        return Transactions(rows, names, **others).with_counts(counts)
     keys = pa.chunked_array([part.keys for part in parts])
     del parts, part
     if not by_key:
-        return Transactions(rows, names, keys=keys.combine_chunks(), **others)
+        return Transactions(rows, names, keys=keys.combine_chunks(), **others).with_counts(counts)
 
     numbers, keys = number_keys(keys)
     if len(keys) == len(numbers):
-        return Transactions(rows, names, keys=keys, **others)
+        return Transactions(rows, names, keys=keys, **others).with_counts(counts)
     starts, order = group(numbers, len(keys))
     if (weights := others.pop("weights", None)) is not None:
         differing = weights != weights[order[starts[:-1]]][numbers]

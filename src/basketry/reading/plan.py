@@ -15,6 +15,8 @@ from basketry.reading.notes import quoted
 from basketry.reading.shape import check_baskets
 from basketry.reading.tables import Batch, Table, find_column, folded
 
+_UNNAMED = ("", "unnamed: 0")  # What pandas calls its index in a CSV file, and on reading it back.
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -26,10 +28,10 @@ class Plan:
     keys: tuple[int, ...]
     index: tuple[int, ...]
     """The columns that give ids when there are no keys. Rows that share one stay apart."""
-    weight: int | None
-    quantity: int | None
-    price: int | None
-    decimal: str | None
+    weight: int | None = None
+    quantity: int | None = None
+    price: int | None = None
+    decimal: str | None = None
 
     def items(self, batch: Batch) -> list[int]:
         taken = {*self.keys, *self.index, self.weight, self.quantity, self.price}
@@ -63,9 +65,6 @@ def plan_for(table: Table, first: Batch, job: Job) -> Plan:
     if job.layout == "onehot":
         return _with_index(plan, first, job)
     return plan if job.layout else _inferred(plan, table, first, job)
-
-
-_UNNAMED = ("", "unnamed: 0")
 
 
 def _holds_lists(batch: Batch, position: int) -> bool:

@@ -22,6 +22,8 @@ from basketry.reading.suspicions import case_variants, refuse_unsplit
 from basketry.transactions import Transactions
 from basketry.transactions.rows import lengths_of
 
+_SHAPING = ("layout", "transaction", "item", "split", "columns", "weight", "quantity", "price")
+
 
 def read(
     source: Any,
@@ -94,37 +96,24 @@ def read(
         sheet=sheet,
         encoding=encoding,
     )
-    with arrow_errors(job):
-        if isinstance(source, Transactions):
-            job.forbid(*_SHAPING, because="these transactions are already read")
-            data = (
-                source.map_items(lambda name: None if name in job.missing else name)
-                if job.missing
-                else source
-            )
-        else:
+    if isinstance(source, Transactions):
+        job.forbid(*_SHAPING, because="these transactions are already read")
+        absent = job.missing or ()
+        data = source.map_items(lambda item: None if item in absent else item) if absent else source
+    else:
+        with arrow_errors(job):
             data = open_stream(source, job).collect()
-            refuse_unsplit(data, job)
+        refuse_unsplit(data, job)
     if listed:
         data = _weighed(data, weight, job)
     if fold_case and data.names.type == pa.string():
         data = data.map_items(str.casefold)
     if max_basket_size is not None:
-        data = _without(
-            data, lengths_of(data.rows) > max_basket_size, f"of over {max_basket_size:,} items", job
-        )
-    if data is source:
-        return data
+        too_large = lengths_of(data.rows) > max_basket_size
+        data = _without(data, too_large, f"of over {max_basket_size:,} items", job)
     if data.weights is not None and data.weights.sum(dtype=float) >= 2**53:
-        raise InputError(
-            f"The weights add up to more than can be counted. Scale {option('weight')} down."
-        )
-    for note in case_variants(data):
-        job.notes.add(note)
-    return with_notes(data, job)
-
-
-_SHAPING = ("layout", "transaction", "item", "split", "columns", "weight", "quantity", "price")
+        raise InputError(f"The weights add up to too much to count. Scale {option('weight')} down.")
+    return data if data is source else with_notes(data, job)
 
 
 def locate(source: Any) -> tuple[Any, str]:
@@ -147,8 +136,8 @@ def arrow_errors(job: Job) -> Iterator[None]:
 def with_notes(data: Transactions, job: Job) -> Transactions:
     if job.from_file and not len(data):
         raise InputError(" ".join([f"There are no transactions in {job.label}.", *job.notes]))
-    notes = tuple(dict.fromkeys([*data.notes, *job.notes]))
-    return data if notes == data.notes else replace(data, notes=notes)
+    notes = tuple(dict.fromkeys([*data.notes, *job.notes, *case_variants(data)]))
+    return replace(data, notes=notes).with_counts(data.counts) if notes else data
 
 
 def _weighed(data: Transactions, weights: Any, job: Job) -> Transactions:

@@ -62,9 +62,12 @@ class Transactions:
             rows = Rows(rows.offsets, (np.cumsum(counts > 0, dtype=np.int32) - 1)[rows.items])
             names, counts = names.take(from_numpy(used)), counts[used]
         made = cls(rows, names, **others)
-        if made.weights is None:
-            vars(made)["counts"] = counts
-        return made
+        return made.with_counts(counts) if made.weights is None else made
+
+    def with_counts(self, counts: Counts) -> "Transactions":
+        """Fill in `counts`, which are already known."""
+        vars(self)["counts"] = counts
+        return self
 
     def __len__(self) -> int:
         return len(self.rows.offsets) - 1

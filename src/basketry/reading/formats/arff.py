@@ -75,7 +75,7 @@ def _batch(lines: list[str], attributes: list[_Attribute], onehot: bool, job: Jo
         whole = "}" not in line[:-1].rpartition("'")[2] if sparse else len(row) == len(attributes)
         if not whole or max(row, default=0) >= len(attributes):
             raise InputError(
-                f"The row {line!r:.60} of {job.label} does not fit its {len(attributes)} attributes."
+                f"{job.label} has {len(attributes)} attributes, which {line!r:.60} does not fit."
             )
         filled = {at: text for at, text in row.items() if text != "?"}
         columns += filled

@@ -12,7 +12,6 @@ from basketry.kernels.arrays import Flags, RowIds
 from basketry.reading.items import cleaned, unpack
 from basketry.reading.job import Job
 from basketry.reading.layouts.basket import column_entries, holds_literals, list_entries
-from basketry.reading.layouts.entries import Entries
 from basketry.reading.notes import quoted
 from basketry.reading.pipeline import in_order
 from basketry.reading.shape import Row, check_baskets, find_header, is_total
@@ -70,15 +69,12 @@ def basket_chunks(
         if len(cells) == len(block) and holds_literals(cells):
             bounds, items = column_entries(cells, job)
             return Transactions.from_lists(bounds[np.append(_filled_rows(block), True)], *items)
-        entries: Entries = list_entries(offsets, retype(cells), job)
+        entries = list_entries(offsets, retype(cells), job)
         chunk = Transactions.from_lists(entries.offsets, *entries.items)
         filled = np.append(np.diff(chunk.rows.offsets) > 0, True)
         job.notes.dropped(len(filled) - int(filled.sum()), "row", "with no item")
-        return (
-            chunk
-            if filled.all()
-            else Transactions(chunk.rows._replace(offsets=chunk.rows.offsets[filled]), chunk.names)
-        )
+        rows = chunk.rows._replace(offsets=chunk.rows.offsets[filled])
+        return Transactions(rows, chunk.names).with_counts(chunk.counts)
 
     return in_order(chunk_of, blocks)
 

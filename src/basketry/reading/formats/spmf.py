@@ -13,8 +13,9 @@ from basketry.transactions import Transactions
 _ROW = r"\d+(?: +\d+)* *"
 _VALUE = r"-?\d+(?:\.\d+)?"
 _UTILITIES = rf"{_VALUE} *: *{_VALUE}(?: +{_VALUE})* *"
+_COMMENT = r"[#%].*\n\s*"
 _OPENING = re.compile(
-    rf"(?:[#%].*\n|\s*\n)*(?:@CONVERTED_FROM|@ITEM=|{_ROW}: *{_UTILITIES}$)|(?:[#%].*\n\s*)+{_ROW}$",
+    rf"\s*(?:{_COMMENT})*(?:@CONVERTED_FROM|@ITEM=|{_ROW}: *{_UTILITIES}$|{_COMMENT}{_ROW}$)",
     re.MULTILINE,
 )
 _LINE = re.compile(rf"({_ROW})(?:: *({_UTILITIES}))?")
@@ -28,7 +29,8 @@ def spmf_chunks(texts: Iterable[str], job: Job) -> Iterator[Transactions]:
     job.notes.add("Read as an SPMF file.")
     names: dict[str, str] = {}
     for text in texts:
-        baskets, utilities = [], []
+        baskets: list[list[str]] = []
+        utilities: list[str] = []
         for line in map(str.strip, text.split("\n")):
             if line.startswith("@ITEM="):
                 number, _, name = line.removeprefix("@ITEM=").partition("=")
@@ -39,13 +41,13 @@ def spmf_chunks(texts: Iterable[str], job: Job) -> Iterator[Transactions]:
                 values = row[2].partition(":")[2].split() if row and row[2] else []
                 if not numbers or len(values) not in (0, len(numbers)) or "-" in line:
                     raise InputError(
-                        f"{job.label} has the row {line!r:.60}. An SPMF transaction is item numbers, "
-                        "perhaps followed by :total: and each one's utility, none of them negative."
+                        f"{job.label} has the row {line!r:.60}. An SPMF transaction is item "
+                        "numbers, perhaps followed by :total: and their utilities, none negative."
                     )
                 baskets.append([names.get(number, number) for number in numbers])
                 utilities += values
         offsets, items = encode_baskets(baskets, job.missing)
         if 0 < len(utilities) < offsets[-1]:
             raise InputError(f"Only some rows of {job.label} have utilities.")
-        revenues = np.array(utilities, float) if utilities else None
+        revenues = np.array(utilities, np.float64) if utilities else None
         yield Transactions.from_lists(offsets, *items, revenues=revenues)

@@ -13,6 +13,8 @@ from basketry.reading.job import Job
 from basketry.reading.numbers import NULL_WORDS
 from basketry.transactions.arrow import from_numpy, to_numpy
 
+_NO_KEY = NULL_WORDS - {"NA", "None"}  # These two may well be a region and a category.
+
 
 def keys_of(columns: Sequence[pa.Array], names: Sequence[object]) -> pa.Array:
     """One key for each row, in a type that is the same for every batch of the source."""
@@ -39,7 +41,7 @@ def lacking(keys: pa.Array, job: Job) -> Flags:
 
 def run_starts(keys: pa.Array) -> Flags:
     """Which keys differ from the one before."""
-    starts = np.arange(len(keys)) == 0
+    starts: Flags = np.arange(len(keys)) == 0
     for part in _parts(keys) if len(keys) else ():
         starts[1:] |= to_numpy(pc.not_equal(part[1:], part[:-1]))
     return starts
@@ -60,6 +62,3 @@ def number_keys(keys: pa.ChunkedArray) -> tuple[ItemCodes, pa.Array]:
 
 def _parts(keys: pa.Array) -> list[pa.Array]:
     return list(keys.flatten()) if pa.types.is_struct(keys.type) else [keys]
-
-
-_NO_KEY = NULL_WORDS - {"NA", "None"}  # These two may well be a region and a category.

@@ -1,0 +1,136 @@
+"""Documents as baskets of their terms."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from basketry.common.errors import InputError, option, spell, unknown
+from basketry.reading.advice import sample_of
+from basketry.reading.files import suffix_of, text_blocks
+from basketry.reading.formats import ARROW, JSON_LINES, PARQUET, SPREADSHEETS, open_source
+from basketry.reading.items import is_list
+from basketry.reading.job import Column, Job, is_count, several
+from basketry.reading.layouts.entries import Entries
+from basketry.reading.notes import quoted
+from basketry.reading.objects import encode_baskets, text_of, to_column
+from basketry.reading.plan import Plan
+from basketry.reading.reader import arrow_errors, locate, with_notes
+from basketry.reading.stop_words import STOP_WORDS
+from basketry.reading.stream import table_stream
+from basketry.reading.tables import ArrowBatch, Batch, Table, find_column
+from basketry.reading.terms import Terms, normal
+from basketry.transactions import Transactions
+from basketry.transactions.arrow import from_items
+
+_TABLES = (".csv", ".tsv", ".json", ".arff", *ARROW, *JSON_LINES, *PARQUET, *SPREADSHEETS)
+_LANGUAGES = {"en": "en", "english": "en", "zh": "zh", "chinese": "zh"}
+
+
+def read_documents(
+    source: Any,
+    *,
+    column: Column | None = None,
+    transaction: Column | Sequence[Column] | None = None,
+    language: str | None = None,
+    stop_words: Iterable[str] | str | PathLike[str] | None = None,
+    min_term_length: int = 2,
+    encoding: str | None = None,
+) -> Transactions:
+    """Transactions whose items are the terms of documents, in lower case.
+
+    Args:
+        source: A text file with a document on each line, a folder with one in each file, strings,
+            or any table that `read` takes.
+        column: The table's column of text.
+        transaction: The column or columns whose values merge documents, such as an author.
+        language: `en`, which leaves Chinese uncut, or `zh`. By default both are recognised.
+        stop_words: The words to leave out, or a file of them, in place of the built-in lists.
+        min_term_length: The fewest characters in a term.
+        encoding: The encoding of text files, if it is not UTF-8.
+    """
+    source, label = locate(source)
+    job = Job(
+        label,
+        from_file=isinstance(source, Path),
+        layout="lines",  # Any source is opened as a table.
+        transaction=several(transaction),
+        item=column,
+        encoding=encoding,
+    )
+    terms = _terms(language, stop_words, min_term_length)
+
+    def entries(batch: Batch, positions: Sequence[int], job: Job) -> Entries:
+        cells = batch.column(positions[0])
+        if is_list(cells.type):
+            raise InputError("A document is one string. For lists of terms, use `read`.")
+        return Entries(*encode_baskets([terms.of(text_of(c)) for c in cells.to_pylist()], None))
+
+    with arrow_errors(job):
+        table = _open(source, job)
+        first = next(table.batches, None)
+        if first is None:
+            raise InputError(f"There are no documents in {label}.")
+        keys = tuple(find_column(first.names, name) for name in job.transaction)
+        text = _text_column(first, {*keys, *table.index}, job)
+        plan = Plan("basket", (text,), keys, table.index)
+        return with_notes(
+            table_stream(chain([first], table.batches), plan, entries, job).collect(), job
+        )
+
+
+def _terms(language: str | None, stop_words: Any, min_length: int) -> Terms:
+    if language is not None and str(language).lower() not in _LANGUAGES:
+        raise unknown("language", language, STOP_WORDS)
+    if not is_count(min_length):
+        raise InputError(f"{option('min_term_length')} is a whole number of at least 1.")
+    if stop_words is None:
+        stop_words = STOP_WORDS["en"] | STOP_WORDS["zh"]
+    elif isinstance(stop_words, str | PathLike):
+        stop_words = "".join(text_blocks(Path(stop_words), None)).replace(",", " ").split()
+    segment = language is None or _LANGUAGES[language.lower()] == "zh"
+    return Terms({normal(str(word)).strip() for word in stop_words}, min_length, segment)
+
+
+def _open(source: Any, job: Job) -> Table:
+    if isinstance(source, Path) and source.is_dir():
+        job.forbid("transaction", because="a folder has no columns")
+        return Table(_files(source, job), index=(1,))
+    if isinstance(source, Path) and not job.named_columns and suffix_of(source) not in _TABLES:
+        blocks = text_blocks(source, job.encoding)
+        return Table(_batch(text=list(filter(str.strip, text.split("\n")))) for text in blocks)
+    if isinstance(source, Iterator | list | tuple | np.ndarray) and not job.named_columns:
+        return Table(iter([ArrowBatch(pa.record_batch({"text": to_column(list(source), "text")}))]))
+    table = open_source(source, job)
+    return table if isinstance(table, Table) else Table(iter(()))
+
+
+def _files(folder: Path, job: Job) -> Iterator[Batch]:
+    found = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
+    paths = [path for path in found if not any(part.startswith(".") for part in path.parts)]
+    for start in range(0, len(paths), 256):
+        some = paths[start : start + 256]
+        texts = ["".join(text_blocks(folder / path, job.encoding)) for path in some]
+        yield _batch(text=texts, file=[path.as_posix() for path in some])
+
+
+def _batch(**columns: list[str]) -> Batch:
+    arrays = [from_items(texts, pa.string()) for texts in columns.values()]
+    return ArrowBatch(pa.RecordBatch.from_arrays(arrays, list(columns)))
+
+
+def _text_column(first: Batch, taken: set[int], job: Job) -> int:
+    if job.item is not None:
+        return find_column(first.names, job.item)
+    left = [at for at in range(len(first.names)) if at not in taken] or [0]
+    if len(left) == 1:
+        return left[0]
+    longest = max(left, key=lambda at: sum(map(len, sample_of(first, at))))
+    raise InputError(
+        f"{job.label} has the columns {quoted(first.names, 12)}. "
+        f"Name the one with the text, as in {spell(column=first.names[longest])}."
+    )
