@@ -24,6 +24,17 @@ class Measure:
     def __call__(self, table: Contingency) -> Floats:
         return self.formula(table).reshape(table.shape)
 
+    @property
+    def description(self) -> tuple[str, str, str, str]:
+        """Its row in a list of measures: name, meaning, range and value under independence."""
+        meaning = self.meaning + ("" if self.higher_is_better else " Lower is better.")
+        return (
+            self.name,
+            meaning,
+            self.span,
+            "" if self.independent is None else str(self.independent),
+        )
+
 
 MEASURES: dict[str, Measure] = {}
 

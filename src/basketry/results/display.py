@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from basketry.results.result import Result
 
 _ROWS = 10
-_SHARES = ("support", "confidence", "reverse")
+_SHARES = ("support", "confidence", "reverse", "hit_rate")
 _HIDDEN = ("antecedent_count", "consequent_count")
 # Controls, line breaks, and the marks that reverse the direction of the text around them.
 _UNSAFE_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")
@@ -85,11 +85,10 @@ def summarize(result: "Result", rows: int) -> Summary:
         for name, value in origin.settings.items()
         if value is not False and value != [] and (value is not None or name == "max_consequent")
     }
-    notes = dict.fromkeys([*(origin.source.notes if origin.source else ()), *origin.notes])
     return Summary(
         f"{counted(rows, *result.noun)} from {data}",
         printable(spell(**in_force)),
-        list(map(printable, notes)),
+        list(map(printable, origin.all_notes)),
     )
 
 
@@ -130,7 +129,8 @@ def _percent(share: float) -> str:
     return f"{min(share, 0.999) if share < 1 else share:.1%}"  # Only certainty reads as 100%.
 
 
-def as_rich(preview: Preview) -> "Table":
+def as_rich(preview: Preview, width: int) -> "Table":
+    """A table in which items wrap to fit `width`, but no figure is ever cut."""
     from rich import box
     from rich.table import Table
     from rich.text import Text
@@ -156,7 +156,9 @@ def as_text(result: "Result") -> str:
         return result.summary()
     preview, page = result.preview(_ROWS), io.StringIO()
     width = 60 + 12 * len(preview.columns)
-    Console(file=page, width=width, color_system=None, force_jupyter=False).print(as_rich(preview))
+    Console(file=page, width=width, color_system=None, force_jupyter=False).print(
+        as_rich(preview, width)
+    )
     lines = [result.summary(), "", *page.getvalue().splitlines(), preview.footer]
     return "\n".join(map(str.rstrip, lines)).rstrip()
 

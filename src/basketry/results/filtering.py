@@ -1,15 +1,15 @@
 """Choosing rows by their items and their numbers."""
 
 from collections.abc import Iterable, Mapping
-from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import ArrayLike
 
-from basketry.common.errors import InputError, option, spell, unknown
-from basketry.kernels.arrays import Flags, ItemCodes
-from basketry.results.display import counted
+from basketry.common.checks import number
+from basketry.common.errors import InputError, spell, unknown
+from basketry.kernels.arrays import Counts, Flags, ItemCodes, Rows
 from basketry.results.origin import Origin
 from basketry.transactions.rows import offsets_of
 from basketry.transactions.vocabulary import codes_of, recode
@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
 def select(
     patterns: "Patterns", mask: ArrayLike | None, conditions: Mapping[str, Any]
-) -> tuple[Flags, str]:
-    """Which rows pass, and a sentence that says so or explains why none does."""
+) -> tuple[Flags, str, str]:
+    """Which rows pass, the conditions in words, and why none passes if that is so."""
     kept = np.ones(len(patterns), bool) if mask is None else _checked(mask, len(patterns))
     given = {name: value for name, value in conditions.items() if value is not None}
     why_none = ""
@@ -29,18 +29,16 @@ def select(
         before = kept
         if name.startswith(("min_", "max_")):
             values, is_least = patterns[name[4:]], name.startswith("min_")
-            if not isinstance(value, Real) or value != value:
-                raise InputError(f"{option(name)} must be a number, not {value!r}.")
-            kept = kept & (values >= float(value) if is_least else values <= float(value))
+            bound = number(name, value)
+            kept = kept & (values >= bound if is_least else values <= bound)
             if before.any() and not kept.any():
                 best = (np.fmax if is_least else np.fmin).reduce(values[before])
-                why_none = f" The {'highest' if is_least else 'lowest'} {name[4:]} is {best}."
+                why_none = f"The {'highest' if is_least else 'lowest'} {name[4:]} is {best}."
         else:
             given[name] = as_list(value)
             kept = kept & _holding(patterns, name, given[name])
     how = f" by {spell(**given)}" if given else ""
-    of = counted(len(patterns), *patterns.noun)
-    return kept, f"Filtering{how} kept {kept.sum():,} of {of}.{why_none}"
+    return kept, f"Filtering{how}", why_none
 
 
 def as_list(items: object) -> list[object]:
@@ -51,8 +49,15 @@ def as_list(items: object) -> list[object]:
 
 def codes_in(origin: Origin, items: list[object]) -> ItemCodes:
     """The codes of items that a user typed, with -1 for one that is in the data but too rare."""
-    known = origin.source.names if origin.source else origin.names
+    known = origin.names
+    if origin.source and origin.source.names.type == known.type:
+        known = pa.concat_arrays([known, origin.source.names])
     return recode(known, origin.names)[codes_of(known, items)]
+
+
+def flagged_in(rows: Rows, flags: Flags) -> Counts:
+    """How many items of each row are flagged, by code."""
+    return np.diff(offsets_of(flags[rows.items].view(np.int8))[rows.offsets])
 
 
 def _checked(mask: ArrayLike, rows: int) -> Flags:
@@ -74,7 +79,5 @@ def _holding(patterns: "Patterns", condition: str, items: list[object]) -> Flags
         bounds = [f"{end}_{name}" for name in patterns.numeric_names for end in ("min", "max")]
         raise unknown(f"filter of {patterns.noun[1]} called", condition, [*choices, *bounds])
     codes = np.unique(codes_in(patterns.origin, items))
-    held = np.zeros(len(patterns), np.int64)
-    for side in choices[condition]:
-        held += np.diff(offsets_of(np.isin(side.items, codes).view(np.int8))[side.offsets])
-    return np.equal(held, len(codes))
+    wanted = np.isin(np.arange(len(patterns.origin.names)), codes)
+    return np.equal(sum(flagged_in(side, wanted) for side in choices[condition]), len(codes))

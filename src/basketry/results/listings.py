@@ -22,8 +22,6 @@ class Listing(Result):
     origin: Origin
     table: pa.Table
 
-    noun = ("row", "rows")
-
     def __len__(self) -> int:
         return len(self.table)
 
@@ -32,6 +30,24 @@ class Listing(Result):
 
     def to_arrow(self) -> pa.Table:
         return self.table
+
+
+class Recommendations(Listing):
+    """Items for baskets, with the columns `basket`, `rank`, `item`, `score` and `because`."""
+
+    noun = ("recommendation", "recommendations")
+
+
+class Matches(Listing):
+    """Pairs of a `row` and a `transaction`, and for rules the column `has_consequent`."""
+
+    noun = ("match", "matches")
+
+
+class HitRates(Listing):
+    """For each `method`: the `baskets` tried, those `served`, the `hits` and the `hit_rate`."""
+
+    noun = ("hit rate", "hit rates")
 
 
 class Survey(Listing):

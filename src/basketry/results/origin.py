@@ -24,3 +24,12 @@ class Origin:
     """Sentences for the summary: the limits that apply, or why the result is empty."""
     source: Transactions | None = None
     """The data, while it is at hand."""
+
+    @property
+    def all_notes(self) -> list[str]:
+        """The reader's notes, then the result's own."""
+        return list(dict.fromkeys([*(self.source.notes if self.source else ()), *self.notes]))
+
+    def applied_to(self, data: Transactions, *notes: str, **settings: object) -> "Origin":
+        """The origin of a table that comes from using this result on other data."""
+        return Origin(self.names, data.total, len(data.names), settings, notes, data)

@@ -10,9 +10,12 @@ import pyarrow as pa
 from numpy.typing import ArrayLike, NDArray
 
 from basketry.common.errors import unknown
-from basketry.kernels.arrays import Counts, Floats, RowIds, Rows
+from basketry.common.files import FilePath
+from basketry.kernels.arrays import Counts, Flags, Floats, RowIds, Rows
 from basketry.results import filtering, sorting
+from basketry.results.display import counted
 from basketry.results.frames import coded_lists
+from basketry.results.listings import Matches
 from basketry.results.origin import Origin
 from basketry.results.result import Result
 from basketry.transactions.arrow import from_numpy
@@ -71,6 +74,13 @@ class Patterns(Result):
             {name: np.concatenate([p.extra[name] for p in parts]) for name in parts[0].extra},
         )
 
+    @classmethod
+    def load(cls, path: FilePath) -> Self:
+        """Open a Parquet file that `save` or the command wrote."""
+        from basketry.results.files.loading import load
+
+        return load(path, cls)
+
     def __len__(self) -> int:
         return len(self.counts)
 
@@ -117,6 +127,11 @@ class Patterns(Result):
         origin = replace(self.origin, notes=(*self.origin.notes, note))
         return self.assemble(origin, self.sides, self.tallies, self.extra)
 
+    def narrowed(self, kept: Flags, step: str, advice: str = "") -> Self:
+        """The flagged rows, with a note on the step that chose them."""
+        note = f"{step} kept {kept.sum():,} of {counted(len(self), *self.noun)}. {advice}"
+        return self.take(np.flatnonzero(kept)).with_note(note.strip())
+
     def sort(self, *by: str, descending: bool | None = None) -> Self:
         """The rows in order of columns, measures or `length`. Ties keep their order.
 
@@ -148,5 +163,10 @@ class Patterns(Result):
             "antecedent_has": antecedent_has,
             "consequent_has": consequent_has,
         }
-        kept, note = filtering.select(self, mask, wanted | bounds)
-        return self.take(np.flatnonzero(kept)).with_note(note)
+        return self.narrowed(*filtering.select(self, mask, wanted | bounds))
+
+    def matches(self, data: Any, *, max_memory: int | str | None = None) -> Matches:
+        """Every transaction that holds each set, or each rule's antecedent, row after row."""
+        from basketry.results.matching import matches
+
+        return matches(self, data, max_memory)

@@ -8,9 +8,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pyarrow as pa
 
-from basketry.common.errors import InputError
+from basketry.common.checks import whole_number
+from basketry.common.files import FilePath, atomic_output
 from basketry.kernels.arrays import RowIds
-from basketry.results import display, frames
+from basketry.results import display, files, frames
 from basketry.results.origin import Origin
 
 
@@ -50,11 +51,18 @@ class Result(ABC):
         for batch in table.to_batches(4096):
             yield from map(row, *map(frames.to_objects, batch.columns))
 
+    def save(self, path: FilePath) -> None:
+        """Write a .parquet, .csv, .jsonl or .xlsx file, whole or not at all.
+
+        Parquet keeps everything, and is what `load` opens.
+        """
+        write = files.writer(files.format_of(path, default="parquet"))
+        with atomic_output(path) as file:
+            write([self], file)
+
     def head(self, rows: int = 10) -> Self:
         """The first rows."""
-        if not isinstance(rows, int | np.integer) or rows < 0:
-            raise InputError(f"The number of rows must be a whole number from 0, not {rows!r}.")
-        return self.take(np.arange(min(rows, len(self))))
+        return self.take(np.arange(min(whole_number("rows", rows, least=0), len(self))))
 
     def summary(self) -> str:
         """What was found, under which settings, and any notes."""

@@ -1,0 +1,46 @@
+"""Recounting rules on other data."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from basketry.kernels.arrays import Rows
+from basketry.measures import MEASURES
+from basketry.results.display import counted
+from basketry.results.recounting import Recounter, read_related
+from basketry.transactions.rows import lengths_of
+
+if TYPE_CHECKING:
+    from basketry.results.rules import Rules
+
+
+def evaluate(rules: "Rules", data: Any, threads: int | None) -> "Rules":
+    other, old = read_related(data, rules.origin), rules.origin
+    measured = [name for name in rules.extra if name in MEASURES]
+    extra = {name: values for name, values in rules.extra.items() if name not in MEASURES}
+    if not rules.is_evaluated:  # A second evaluation still compares with the mining.
+        figures = [*rules.tally_names, *rules.usual_measures, *measured]
+        extra |= {f"mined_{name}": rules[name] for name in figures}
+    note = (
+        f"Recounted on {counted(other.total, 'transaction')}; "
+        "the columns named mined_ hold the figures from mining."
+    )
+    origin = replace(
+        old,
+        transactions=other.total,
+        distinct_items=len(other.names),
+        notes=(*old.notes, note),
+        source=other,
+    )
+    recounter = Recounter(other, old.names)
+    sets = _unite(rules.antecedents, rules.consequents), *rules.sides
+    tallies = [recounter.count(rows, threads) for rows in sets]
+    recounted = rules.assemble(origin, rules.sides, tallies, extra)
+    return recounted.with_measures(*measured) if measured else recounted
+
+
+def _unite(left: Rows, right: Rows) -> Rows:
+    """Each row of `left`, followed by the same row of `right`."""
+    places = left.offsets[1:].repeat(lengths_of(right))
+    return Rows(left.offsets + right.offsets, np.insert(left.items, places, right.items))

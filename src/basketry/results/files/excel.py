@@ -1,0 +1,54 @@
+"""Excel workbooks: the rows on one sheet, and the summary on another."""
+
+import math
+from collections.abc import Iterable
+from typing import BinaryIO
+
+from basketry.common.errors import InputError
+from basketry.common.extras import require
+from basketry.results.display import label, summarize
+from basketry.results.result import Result
+
+_MOST_ROWS = 2**20 - 1
+_EXACT_BELOW = 10**15
+
+
+def write_xlsx(batches: Iterable[Result], file: BinaryIO) -> None:
+    xlsxwriter = require("xlsxwriter", "excel")
+    held, rows = [], 0
+    for batch in batches:  # Counted first, as writing takes far longer than mining.
+        held.append(batch)
+        if (rows := rows + len(batch)) > _MOST_ROWS:
+            raise _too_large(f"{_MOST_ROWS:,} rows")
+    with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
+        sheet, columns = book.add_worksheet(batch.noun[1]), batch.to_arrow().schema
+        for at, column in enumerate(columns):
+            sheet.set_column(at, at, 40 if column.type.num_fields else len(column.name) + 6)
+        sheet.write_row(0, 0, columns.names, book.add_format({"bold": True}))
+        sheet.freeze_panes(1, 0)
+        sheet.autofilter(0, 0, rows, len(columns) - 1)
+        for row, values in enumerate((values for part in held for values in part), 1):
+            for at, value in enumerate(values):
+                if _is_number(value):
+                    sheet.write(row, at, value)
+                elif sheet.write_string(row, at, _text(value)):  # Unlike `write`, never a formula.
+                    raise _too_large("32,767 characters in a cell")
+        about = book.add_worksheet("about")
+        for row, line in enumerate(summarize(batch, rows).lines):
+            about.write_string(row, 0, line)
+
+
+def _is_number(value: object) -> bool:
+    if isinstance(value, int):
+        return abs(value) < _EXACT_BELOW
+    return isinstance(value, float) and math.isfinite(value)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(label, value))
+    return value if isinstance(value, str) else label(value)
+
+
+def _too_large(limit: str) -> InputError:
+    return InputError(f"Excel holds at most {limit}. Write a .parquet or .csv file instead.")

@@ -1,0 +1,122 @@
+"""Opening saved itemsets and rules. Nothing in the file is trusted until it has been checked."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from basketry.common.errors import InputError
+from basketry.common.files import FilePath
+from basketry.kernels.arrays import Rows
+from basketry.results.files.parquet import KEY, VERSION
+from basketry.results.origin import Origin
+from basketry.results.patterns import Patterns
+from basketry.transactions.arrow import to_numpy
+from basketry.transactions.rows import for_kernel, offsets_of
+
+Loaded = TypeVar("Loaded", bound=Patterns)
+
+_ITEM_TYPES = {"string": pa.string(), "int64": pa.int64(), "binary": pa.binary()}
+_FIELDS = {"transactions": int, "distinct_items": int, "settings": dict, "notes": list}
+
+
+def load(path: FilePath, *kinds: type[Loaded]) -> Loaded:
+    """The result in a file, which must be of one of these kinds."""
+    try:
+        file = Path(path).expanduser().open("rb")
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    foreign = InputError(
+        f"{path} is not a result that Basketry saved. Save one under a name ending in .parquet."
+    )
+    with file:
+        try:
+            if file.read(4) != b"PAR1":
+                raise foreign
+            parquet = pq.ParquetFile(file, page_checksum_verification=True)
+            if KEY.encode() not in (metadata := parquet.metadata.metadata or {}):
+                raise foreign
+            description = json.loads(metadata[KEY.encode()])
+            kind = _kind_of(description, path, kinds)
+            return _rebuild(kind, description, parquet.read())
+        except (InputError, MemoryError):
+            raise
+        except (pa.ArrowException, OSError, ValueError, LookupError, TypeError) as error:
+            cause = f"{error} is missing" if isinstance(error, KeyError) else str(error).strip()
+            raise InputError(f"{path} is damaged ({cause}). Mine and save it again.") from error
+
+
+def _kind_of(
+    description: Mapping[str, Any], path: FilePath, kinds: tuple[type[Loaded], ...]
+) -> type[Loaded]:
+    if (version := description["format_version"]) > VERSION:
+        raise InputError(
+            f"{path} is in format version {version}, from a newer Basketry. "
+            f"This one reads up to version {VERSION}: upgrade it."
+        )
+    by_name = {kind.noun[1]: kind for kind in kinds}
+    if description["kind"] not in by_name:
+        raise InputError(f"{path} holds {description['kind']}, not {' or '.join(by_name)}.")
+    return by_name[description["kind"]]
+
+
+def _rebuild(kind: type[Loaded], description: Mapping[str, Any], table: pa.Table) -> Loaded:
+    for field, expected in _FIELDS.items():
+        _insist(isinstance(description[field], expected), f"its {field} cannot be read")
+    table.validate(full=True)
+    stated = description["columns"], description["rows"]
+    _insist((table.column_names, len(table)) == stated, "its rows or columns have changed")
+    item_type = _ITEM_TYPES[description["item_type"]]
+    lists = [table[name].cast(pa.list_(item_type)) for name in kind.side_names]
+    used = [pc.unique(pc.list_flatten(column)) for column in lists]
+    names = pc.unique(pa.concat_arrays(used)).sort()
+    origin = Origin(
+        names,
+        description["transactions"],
+        description["distinct_items"],
+        description["settings"],
+        tuple(map(str, description["notes"])),
+    )
+    known = {*kind.side_names, *kind.tally_names, *kind.usual_measures}
+    result = kind.assemble(
+        origin,
+        [_sets(column, names) for column in lists],
+        [for_kernel(_numbers(table[name].cast(pa.int64())), np.int64) for name in kind.tally_names],
+        {name: _numbers(table[name]) for name in table.column_names if name not in known},
+    )
+    _check_counts(result, _numbers(table["support"]))
+    return result
+
+
+def _sets(column: pa.ChunkedArray, names: pa.Array) -> Rows:
+    _insist(not names.null_count, "an item is null")
+    offsets = offsets_of(_numbers(pc.list_value_length(column)))
+    codes = for_kernel(_numbers(pc.index_in(pc.list_flatten(column), names)), np.int32)
+    falls = np.flatnonzero(codes[1:] <= codes[:-1]) + 1
+    _insist(np.isin(falls, offsets, kind="table").all(), "a set's items do not ascend")
+    return Rows(offsets, codes)
+
+
+def _numbers(column: pa.ChunkedArray) -> NDArray[Any]:
+    numeric = pa.types.is_signed_integer(column.type) or pa.types.is_floating(column.type)
+    _insist(numeric and not column.null_count, "a column has gaps or is not numeric")
+    return to_numpy(column.combine_chunks())
+
+
+def _check_counts(result: Patterns, supports: NDArray[Any]) -> None:
+    total, (both, *margins) = result.origin.transactions, result.tallies
+    cells = [both, *(margin - both for margin in margins)]
+    possible = all(((cell >= 0) & (cell <= total)).all() for cell in cells)
+    _insist(0 <= total < 2**61 and possible and np.all(sum(cells) <= total), "impossible counts")
+    _insist(np.allclose(supports, result["support"], 1e-12, 0), "supports and counts disagree")
+
+
+def _insist(holds: object, fault: str) -> None:
+    if not holds:
+        raise ValueError(fault)

@@ -1,0 +1,51 @@
+"""The saved format: plain Parquet, with the run described in its metadata.
+
+docs/saved-format.md specifies it. Every release must open every earlier version.
+"""
+
+import json
+from collections.abc import Iterable
+from contextlib import ExitStack
+from typing import BinaryIO
+
+import pyarrow.parquet as pq
+
+from basketry.common.threads import spans
+from basketry.results.display import label
+from basketry.results.frames import decoded
+from basketry.results.result import Result
+
+KEY = "basketry"
+VERSION = 1
+
+_ROWS_PER_GROUP = 1 << 18
+_OPTIONS = {"compression": "zstd", "store_schema": False, "write_page_checksum": True}
+
+
+def write_parquet(batches: Iterable[Result], file: BinaryIO) -> None:
+    rows = 0
+    with ExitStack() as stack:
+        for at, batch in enumerate(batches):
+            table, rows = batch.to_arrow(), rows + len(batch)
+            if at == 0:
+                schema = decoded(table.slice(0, 0)).schema
+                parquet = stack.enter_context(pq.ParquetWriter(file, schema, **_OPTIONS))
+            for start, stop in spans(len(table), _ROWS_PER_GROUP):
+                parquet.write_table(decoded(table[start:stop]))
+        parquet.add_key_value_metadata({KEY: _describe(batch, schema.names, rows)})
+
+
+def _describe(result: Result, columns: list[str], rows: int) -> str:
+    origin = result.origin
+    description = {
+        "format_version": VERSION,
+        "kind": result.noun[1],
+        "columns": columns,
+        "rows": rows,
+        "item_type": str(origin.names.type),
+        "transactions": int(origin.transactions),
+        "distinct_items": int(origin.distinct_items),
+        "settings": dict(origin.settings),
+        "notes": origin.all_notes,
+    }
+    return json.dumps(description, default=label)

@@ -1,0 +1,64 @@
+"""Whether recommending by rules beats recommending what is popular."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+
+from basketry.common.errors import InputError
+from basketry.kernels.arrays import Rows
+from basketry.results.listings import HitRates
+from basketry.results.origin import Origin
+from basketry.results.recounting import read_related
+from basketry.transactions import Transactions
+from basketry.transactions.rows import lengths_of, rows_of_matrix
+from basketry.transactions.vocabulary import recode
+
+if TYPE_CHECKING:
+    from basketry.results.rules import Rules
+
+
+def hit_rate(rules: "Rules", data: Any, k: int, by: str, seed: int) -> HitRates:
+    held_out = read_related(data, rules.origin)
+    baskets = held_out.take(np.flatnonzero(lengths_of(held_out.rows) > 1))
+    if not len(baskets):
+        raise InputError(
+            "A hit rate needs baskets of two or more items, so that one can be hidden."
+        )
+    offsets, items = baskets.rows
+    places = offsets[:-1] + np.random.default_rng(seed).integers(lengths_of(baskets.rows))
+    rest = Rows(offsets - np.arange(len(offsets)), np.delete(items, places))
+    shown = Transactions(rest, baskets.names, baskets.weights)
+    weights = np.ones(len(baskets), np.int64) if baskets.weights is None else baskets.weights
+
+    # Evaluated rules have the held-out data as their source, and that would give the answers away.
+    training = None if rules.is_evaluated else rules.origin.source
+    rows = []
+    for method, model, score in [
+        ("rules", rules, by),
+        ("popular", _popular(rules, training or shown), "count"),
+    ]:
+        found = model.recommend(shown, k, score).to_arrow()
+        positions = found["basket"].to_numpy()
+        offered = found["item"].combine_chunks().dictionary_encode()
+        codes = recode(offered.dictionary, baskets.names)[offered.indices.to_numpy()]
+        hits = int(weights[positions[codes == items[places][positions]]].sum())
+        served = int(weights[np.unique(positions)].sum())
+        rows.append((method, baskets.total, served, hits, hits / baskets.total))
+    columns = ["method", "baskets", "served", "hits", "hit_rate"]
+    note = (
+        "One item was hidden in each basket of two or more. Popular items are the most frequent in "
+        + ("the mined data." if training else "what remained of these baskets.")
+    )
+    origin = rules.origin.applied_to(held_out, note, k=k, by=by, seed=seed)
+    return HitRates(origin, pa.table(list(zip(*rows, strict=True)), columns))
+
+
+def _popular(rules: "Rules", data: Transactions) -> "Rules":
+    """For each item, a rule that offers it to everyone."""
+    by_name = np.argsort(np.array(data.names.to_pylist(), object))
+    origin = Origin(data.names.take(by_name), data.total, len(by_name))
+    counts, everyone = data.counts[by_name], np.full(len(by_name), data.total)
+    items = np.arange(len(by_name), dtype=np.int32)[:, None]
+    sides = rows_of_matrix(items[:, :0]), rows_of_matrix(items)
+    return rules.assemble(origin, sides, (counts, everyone, counts), {})

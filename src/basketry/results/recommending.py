@@ -1,0 +1,82 @@
+"""Items to add to baskets, each with the rule behind it."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+
+from basketry.common.threads import run_all, spans
+from basketry.kernels.arrays import RowIds, Rows
+from basketry.kernels.recommending import Offers, best_offers
+from basketry.results.frames import coded_lists
+from basketry.results.listings import Recommendations
+from basketry.results.sorting import sort_key
+from basketry.transactions import Transactions
+from basketry.transactions.arrow import from_numpy
+from basketry.transactions.rows import lengths_of, slice_rows, take_rows
+from basketry.transactions.set_tree import SetTree
+from basketry.transactions.vocabulary import recode
+
+if TYPE_CHECKING:
+    from basketry.results.rules import Rules
+
+_BASKETS_PER_TASK = 1 << 11
+
+
+class Recommender:
+    """Rules indexed by antecedent, with every item that they offer ranked once and for all."""
+
+    def __init__(self, rules: "Rules", by: str) -> None:
+        self._origin, self._antecedents, self._by = rules.origin, rules.antecedents, by
+        self._scores = rules[by].astype(np.float64)
+        names, items = rules.origin.names, rules.consequents.items
+        self._code_of = {name: code for code, name in enumerate(names.to_pylist())}
+        rule_of = np.arange(len(rules)).repeat(lengths_of(rules.consequents))
+        keys = lengths_of(rules.antecedents), -rules.counts, sort_key(rules, by)
+        ranked = np.lexsort([items, *(key[rule_of] for key in keys)])
+        ranked = ranked[~np.isnan(self._scores[rule_of[ranked]])]
+        self._rule_of = rule_of[ranked]
+        self._sets = SetTree(rules.antecedents, len(names))
+        filed = self._sets.file_under(self._sets.ends[self._rule_of])
+        self._offers = Offers(self._sets.tree, filed, items[ranked])
+        self._items_on_offer = max(int(np.count_nonzero(np.bincount(items))), 1)
+
+    def recommend(self, baskets: Transactions, k: int, threads: int | None) -> Recommendations:
+        names = self._origin.names
+        positions, ranks, offers = self._best(self._coded(baskets), k, threads)
+        rules = self._rule_of[offers]
+        columns = {
+            "basket": baskets.id_column().take(from_numpy(positions)),
+            "rank": from_numpy(ranks + 1),
+            "item": names.take(from_numpy(self._offers.items[offers])),
+            "score": from_numpy(self._scores[rules]),
+            "because": coded_lists(take_rows(self._antecedents, rules), names),
+        }
+        notes = []
+        if unserved := len(baskets) - np.count_nonzero(ranks == 0):
+            notes.append(f"No rule offers anything to {unserved:,} of {len(baskets):,} baskets.")
+        if strangers := [name for name in baskets.names.to_pylist() if name not in self._code_of]:
+            notes.append(f"The rules do not know {len(strangers):,} of the items: {strangers[:3]}.")
+        origin = self._origin.applied_to(baskets, *notes, k=k, by=self._by)
+        return Recommendations(origin, pa.table(columns))
+
+    def _coded(self, baskets: Transactions) -> Rows:
+        """The baskets in the rules' codes, at a cost that does not grow with the rules."""
+        recode(baskets.names[:1], self._origin.names[:1])  # Refuses items of another type.
+        codes = [self._code_of.get(name, self._sets.items) for name in baskets.names.to_pylist()]
+        return Rows(baskets.rows.offsets, np.array(codes, np.int32)[baskets.rows.items])
+
+    def _best(self, baskets: Rows, k: int, threads: int | None) -> tuple[RowIds, RowIds, RowIds]:
+        """The basket, the rank from 0 and the offer of every recommendation."""
+        unfilled = len(self._offers.items)
+
+        def search(span: tuple[int, int]) -> tuple[RowIds, RowIds, RowIds]:
+            start, stop = span
+            best = np.full((stop - start, min(k, self._items_on_offer)), unfilled)
+            best_offers(self._offers, slice_rows(baskets, *span), self._sets.new_walk(), best)
+            positions, ranks = np.nonzero(best != unfilled)
+            return positions + start, ranks, best[positions, ranks]
+
+        parts = run_all(search, spans(len(baskets.offsets) - 1, _BASKETS_PER_TASK), threads)
+        positions, ranks, offers = map(np.concatenate, zip(*parts, strict=True))
+        return positions, ranks, offers

@@ -1,0 +1,47 @@
+"""Meeting other data: its items in a result's codes, and a result's sets counted in it."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from basketry.common.errors import InputError
+from basketry.kernels.arrays import Counts, Rows
+from basketry.reading import read
+from basketry.results.filtering import flagged_in
+from basketry.results.origin import Origin
+from basketry.transactions import Transactions
+from basketry.transactions.counting import SetCounter
+from basketry.transactions.rows import take_rows
+from basketry.transactions.set_index import distinct
+from basketry.transactions.vocabulary import recode
+
+
+def read_related(data: Any, origin: Origin) -> Transactions:
+    """Read data that must share an item with a result, since all zeros would hide a mistake."""
+    transactions = read(data)
+    if len(origin.names) and not (recode(transactions.names, origin.names) >= 0).any():
+        raise InputError(
+            f"The data shares no item with the result. It holds {_some(transactions.names)}, "
+            f"and the result {_some(origin.names)}. Read both with the same options."
+        )
+    return transactions
+
+
+class Recounter:
+    """Counts sets that are coded by `names`. One with an item that the data lacks counts 0."""
+
+    def __init__(self, data: Transactions, names: pa.Array) -> None:
+        self._counter, self._code_of = SetCounter(data), recode(names, data.names)
+
+    def count(self, sets: Rows, threads: int | None = None) -> Counts:
+        sets, inverse = distinct(sets)
+        possible = np.flatnonzero(flagged_in(sets, self._code_of < 0) == 0)
+        offsets, items = take_rows(sets, possible)
+        counts = np.zeros(len(sets.offsets) - 1, np.int64)
+        counts[possible] = self._counter.count(Rows(offsets, self._code_of[items]), threads)
+        return counts[inverse]
+
+
+def _some(names: pa.Array) -> str:
+    return f"items such as {', '.join(map(repr, names[:3].to_pylist()))}" if len(names) else "none"

@@ -1,0 +1,59 @@
+"""Which rules are too strong to be chance, given how many were tried."""
+
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from basketry.common.checks import fraction
+from basketry.common.errors import InputError, option, unknown
+from basketry.kernels.arrays import Flags, Floats
+from basketry.measures.tails import log_fisher_p
+from basketry.transactions.rows import lengths_of
+
+if TYPE_CHECKING:
+    from basketry.results.rules import Rules
+
+CORRECTIONS = {
+    "search": "corrected for every rule that could have been found",
+    "holm": "with Holm's correction",
+    "bonferroni": "with Bonferroni's correction",
+    "fdr": "as a false discovery rate",
+    "none": "uncorrected",
+}
+_ROUNDING = 1e-10  # A p-value that equals its critical value passes, though both are rounded.
+
+
+def is_significant(rules: "Rules", alpha: float, correction: str) -> Flags:
+    """Compare in logarithms, since p-values and critical values both underflow."""
+    if not fraction("alpha", alpha):
+        raise InputError(f"{option('alpha')} must be above 0, such as 0.05.")
+    if correction not in CORRECTIONS:
+        raise unknown("correction", correction, CORRECTIONS)
+    excess = log_fisher_p(rules.contingency) - math.log(alpha) - _ROUNDING
+    if correction == "none" or not len(rules):
+        return np.less_equal(excess, 0)
+    if correction == "search":
+        return np.less_equal(excess, -_log_search_space(rules))
+    if correction == "bonferroni":
+        return np.less_equal(excess, -math.log(len(rules)))
+    ascending, rank = np.sort(excess), np.arange(1, len(rules) + 1)
+    if correction == "holm":
+        passing = np.logical_and.accumulate(ascending <= -np.log(rank[::-1]))
+    else:
+        passing = ascending <= np.log(rank / len(rules))
+    return np.less_equal(excess, float(ascending[passing].max(initial=-np.inf)))
+
+
+def _log_search_space(rules: "Rules") -> Floats:
+    """What alpha is divided by: the number of rules of each shape, doubled for each further item.
+
+    With k antecedent and j consequent items out of m, that is 2^(k+j-1) · C(m, j) · C(m-j, k).
+    """
+    left, right = lengths_of(rules.antecedents), lengths_of(rules.consequents)
+    steps = np.arange((left + right).max())
+    items = max(rules.origin.distinct_items, len(rules.origin.names))
+    log_orders = np.r_[0, np.log(items - steps).cumsum()]
+    log_factorials = np.r_[0, np.log(steps + 1).cumsum()]
+    log_ways = log_orders[left + right] - log_factorials[left] - log_factorials[right]
+    return np.asarray(log_ways + (left + right - 1) * math.log(2))

@@ -1,0 +1,126 @@
+import math
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from basketry import InputError, Transactions, read
+from tests.results.naive import arrows, baskets, count_all, listed, rules_of, small_baskets
+
+repeated_baskets = st.builds(list.__mul__, small_baskets, st.integers(1, 8))
+
+
+def fisher_p(rule, total):
+    _, _, both, left, right = rule
+    ways = sum(
+        math.comb(left, k) * math.comb(total - left, right - k) for k in range(both, right + 1)
+    )
+    return Fraction(ways, math.comb(total, right))
+
+
+@given(repeated_baskets, st.sampled_from(["0.01", "0.05", "0.5"]))
+def test_corrections_equal_their_definitions(data, level):
+    rules, alpha = rules_of(data, max_consequent=2), Fraction(level)
+    p = {rule: fisher_p(rule, len(data)) for rule in listed(rules)}
+    n, m, ascending = len(p), rules.origin.distinct_items, sorted(p.values())
+    holm = next((one for at, one in enumerate(ascending) if one > alpha / (n - at)), 2)
+    fdr = max((one for at, one in enumerate(ascending, 1) if one <= alpha * at / n), default=-1)
+
+    def searched(k, j):
+        return 2 ** (k + j - 1) * math.comb(m, j) * math.comb(m - j, k)
+
+    for correction, passes in {
+        "none": lambda rule: p[rule] <= alpha,
+        "bonferroni": lambda rule: p[rule] <= alpha / n,
+        "holm": lambda rule: p[rule] < holm,
+        "fdr": lambda rule: p[rule] <= fdr,
+        None: lambda rule: p[rule] <= alpha / searched(len(rule[0]), len(rule[1])),
+    }.items():
+        assert listed(rules.significant(float(alpha), correction)) == list(filter(passes, p))
+
+
+def test_noise_has_no_significant_rule_but_a_planted_one_is_found():
+    flags = np.random.default_rng(0).random((2000, 8)) < 0.3
+    noise = [np.flatnonzero(row).tolist() for row in flags]
+    assert len(rules_of(noise).significant(correction="none")) > 10
+    assert not len(rules_of(noise).significant())
+    planted = rules_of([[*row, 8] if 0 in row else row for row in noise]).significant()
+    assert ([0], [8]) in [rule[:2] for rule in planted]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [({"alpha": 5}, "write 0.05"), ({"alpha": 0}, "above 0"), ({"correction": "holms"}, "'holm'")],
+)
+def test_bad_test_options_are_refused(options, message):
+    with pytest.raises(InputError, match=message):
+        rules_of(baskets("ab")).significant(**options)
+
+
+@given(small_baskets, st.sampled_from([1, 2]), st.sampled_from([0.3, 1]))
+def test_redundancy_equals_brute_force_among_any_rules(data, min_length, share):
+    rules = rules_of(data, max_consequent=2, min_length=min_length)
+    rules = rules.filter(np.random.default_rng(0).random(len(rules)) < share)
+    rows = list(rules)
+    assert list(rules.non_redundant()) == [
+        rule
+        for rule in rows
+        if not any(
+            set(other.antecedent) < set(rule.antecedent) and other.confidence >= rule.confidence
+            for other in rows
+            if other.consequent == rule.consequent
+        )
+    ]
+
+
+def test_a_rule_no_better_than_a_simpler_one_goes():
+    rules = rules_of(baskets("2xabc ac b"), min_confidence=0.6).filter(consequent_has="c")
+    assert sorted(arrows(rules)) == ["a>c", "ab>c", "b>c"]
+    assert sorted(arrows(rules.non_redundant())) == ["a>c", "b>c"]
+
+
+@given(small_baskets, st.lists(st.sets(st.sampled_from("abcdxy")), max_size=10))
+def test_evaluation_recounts_and_keeps_the_old_figures(data, other):
+    other = [*other, data[0]]
+    rules = rules_of(data, max_consequent=2, min_length=1).with_measures("leverage")
+    evaluated, counts = rules.evaluate(other), count_all(other)
+    assert listed(evaluated) == [
+        (a, c, counts[tuple(sorted(a + c))], counts[a], counts[c]) for a, c, *_ in listed(rules)
+    ]
+    assert np.array_equal(evaluated["leverage"], evaluated.measure("leverage"))
+    for name in ("count", "consequent_count", "support", "lift", "leverage"):
+        assert np.array_equal(evaluated.evaluate(other)[f"mined_{name}"], rules[name])
+
+
+def test_evaluation_counts_weights():
+    plain = read(baskets("ab a"))
+    weighted = Transactions(plain.rows, plain.names, np.array([3, 2]))
+    rules = rules_of(baskets("ab"))
+    assert list(rules.evaluate(weighted)) == list(rules.evaluate(baskets("3xab 2xa")))
+
+
+def test_after_evaluation_the_default_is_holm_and_unseen_rules_come_last():
+    evaluated = rules_of(baskets("ab cd")).evaluate(baskets("5xcd 5xe"))
+    assert arrows(evaluated.significant()) == ["d>c", "c>d"]
+    assert "Holm" in evaluated.significant().summary()
+    assert arrows(evaluated.sort("confidence", descending=False))[:2] == ["d>c", "c>d"]
+    assert len(evaluated.non_redundant()) == 4
+    assert len(evaluated.filter(contains="a")) == 2
+    assert stats.fisher_exact([[5, 0], [0, 5]], "greater")[1] == pytest.approx(
+        evaluated["fisher_p"][-1]
+    )
+
+
+@pytest.mark.parametrize("verb", ["evaluate", "matches", "recommend"])
+def test_items_of_another_type_are_refused(verb):
+    with pytest.raises(InputError, match="text"):
+        getattr(rules_of([["58", "59"]]), verb)([[58, 59]])
+
+
+@pytest.mark.parametrize("verb", ["evaluate", "matches"])
+def test_unrelated_data_is_refused(verb):
+    with pytest.raises(InputError, match="shares no item"):
+        getattr(rules_of(baskets("ab")), verb)(baskets("yz"))
