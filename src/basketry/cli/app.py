@@ -1,0 +1,43 @@
+"""The list of commands."""
+
+from typing import Annotated
+
+import typer
+
+import basketry
+from basketry.cli import measures, mining, using, warmup
+from basketry.cli.commands import register
+
+app = typer.Typer(
+    help="Find what goes together in transactions. Start with: basketry rules FILE",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+register(app, "Mine", mining.rules)
+register(app, "Mine", mining.itemsets)
+register(app, "Mine", mining.hyperedges)
+register(app, "Mine", mining.survey)
+register(app, "Use a saved result", using.show)
+register(app, "Use a saved result", using.evaluate)
+register(app, "Use a saved result", using.recommend)
+register(app, "Use a saved result", using.matches)
+register(app, "Other", measures.measures)
+register(app, "Other", warmup.warmup)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"basketry {basketry.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    pass

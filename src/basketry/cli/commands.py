@@ -1,0 +1,77 @@
+"""How a function becomes a command: groups of options, open-ended bounds, and plain refusals."""
+
+import inspect
+import re
+import sys
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass
+from functools import wraps
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+from basketry.common.errors import BasketryError, on_command_line
+
+Bounds = Annotated[list[str] | None, typer.Option("--bound", hidden=True)]
+"""Each --min-NAME X or --max-NAME X that the command does not declare, as min_NAME=X."""
+
+
+def register(app: typer.Typer, panel: str, function: Callable[..., None]) -> None:
+    """Add a command. A parameter whose type is a dataclass stands for an option for each field."""
+    parameters = inspect.signature(function).parameters
+    groups: dict[str, Any] = {
+        name: one.annotation for name, one in parameters.items() if is_dataclass(one.annotation)
+    }
+
+    @wraps(function)
+    def command(**values: Any) -> None:
+        for name, group in groups.items():
+            values[name] = group(**{field.name: values.pop(field.name) for field in fields(group)})
+        _refusing_plainly(lambda: function(**values))
+
+    spread = [
+        option.replace(kind=option.KEYWORD_ONLY)
+        for name, one in parameters.items()
+        for option in (
+            inspect.signature(groups[name]).parameters.values() if name in groups else [one]
+        )
+    ]
+    vars(command)["__signature__"] = inspect.Signature(spread)
+    command.__annotations__ = {option.name: option.annotation for option in spread}
+    app.command(cls=_Command, rich_help_panel=panel)(command)
+
+
+def given(*groups: Any, **others: object) -> dict[str, Any]:
+    """The options that the user typed, so that the library's defaults apply to the rest."""
+    options = {name: value for group in groups for name, value in vars(group).items()} | others
+    return {name: value for name, value in options.items() if value is not None}
+
+
+class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        declared = {name for parameter in self.params for name in parameter.opts}
+        words, rewritten = iter(args), []
+        for word in words:
+            bound = re.fullmatch(r"--((?:min|max)-[\w-]+)(?:=(.*))?", word)
+            if bound and "--bound" in declared and f"--{bound[1]}" not in declared:
+                word = f"--bound={bound[1].replace('-', '_')}={bound[2] or next(words, '')}"
+            rewritten.append(word)
+        return super().parse_args(ctx, rewritten)
+
+
+def _refusing_plainly(run: Callable[[], None]) -> None:
+    token = on_command_line.set(True)
+    try:
+        run()
+        sys.stdout.flush()
+    except BrokenPipeError:
+        raise  # Typer ends quietly on this.
+    except (BasketryError, OSError, MemoryError) as error:
+        from basketry.results.display import printable
+
+        message = str(error) or "Out of memory. Raise the threshold, or ask for the --top few."
+        print(*map(printable, f"Error: {message}".split("\n")), sep="\n", file=sys.stderr)
+        raise typer.Exit(1) from error
+    finally:
+        on_command_line.reset(token)

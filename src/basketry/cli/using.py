@@ -1,0 +1,76 @@
+"""The commands that work on a saved result."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from basketry.cli.options import as_items
+from basketry.cli.output import Output
+from basketry.cli.reading import DataFile, Reading
+from basketry.cli.refining import RuleRefining, present
+from basketry.common.errors import InputError
+
+if TYPE_CHECKING:
+    from basketry.results.patterns import Patterns
+
+SavedFile = Annotated[str, typer.Argument(help="A result saved with -o FILE.parquet.")]
+
+
+def show(saved: SavedFile, refining: RuleRefining, output: Output) -> None:
+    """Filter, prune, sort and export saved rules or itemsets."""
+    output.check(saved)
+    present(_load(saved), refining, output)
+
+
+def evaluate(
+    saved: SavedFile, file: DataFile, reading: Reading, refining: RuleRefining, output: Output
+) -> None:
+    """Recount saved rules on held-out or later data, beside their old figures."""
+    from basketry.results import Rules
+
+    output.check(saved, file)
+    present(Rules.load(saved).evaluate(reading.read(file)), refining, output)
+
+
+def recommend(
+    saved: SavedFile,
+    file: Annotated[
+        str | None, typer.Argument(help="The baskets, or - for standard input.")
+    ] = None,
+    *,
+    basket: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ITEM", help="An item of one basket, in place of a file. Repeatable."),
+    ] = None,
+    k: Annotated[int, typer.Option("-k", "--k", help="The most items for each basket.")] = 5,
+    by: Annotated[str, typer.Option(metavar="MEASURE", help="What scores a rule.")] = "confidence",
+    hit_rate: Annotated[
+        bool,
+        typer.Option("--hit-rate", help="Instead, test on these baskets against popular items."),
+    ] = False,
+    reading: Reading,
+    output: Output,
+) -> None:
+    """Recommend items for baskets, each with the rule behind it."""
+    from basketry.results import Rules
+
+    if (file is None) == (not basket):
+        raise InputError("Give either a file of baskets, or one basket as --basket ITEM ...")
+    output.check(saved, file)
+    rules = Rules.load(saved)
+    typed = as_items(rules.origin.names, basket=basket).values()
+    baskets = list(typed) if file is None else reading.read(file)
+    output.deliver([(rules.hit_rate if hit_rate else rules.recommend)(baskets, k, by)])
+
+
+def matches(saved: SavedFile, file: DataFile, reading: Reading, output: Output) -> None:
+    """List the transactions that each saved rule or itemset applies to."""
+    output.check(saved, file)
+    output.deliver([_load(saved).matches(reading.read(file))])
+
+
+def _load(saved: str) -> "Patterns":
+    from basketry.results import Itemsets, Rules
+    from basketry.results.files.loading import load
+
+    return load(saved, Rules, Itemsets)

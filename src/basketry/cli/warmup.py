@@ -1,0 +1,46 @@
+"""The command that compiles every kernel, by running a tiny job of each kind."""
+
+import tempfile
+import time
+from pathlib import Path
+
+
+def warmup() -> None:
+    """Compile everything now, so that no later run waits for it. Once is enough."""
+    from rich.console import Console
+
+    from basketry.mining.warmup import warm_up
+
+    console, started = Console(stderr=True), time.monotonic()
+    for part, job in [("readers", _read), ("miners", warm_up), ("tools for rules", _use_rules)]:
+        with console.status(f"Compiling the {part}"):
+            job()
+    console.print(f"Ready, after {time.monotonic() - started:.1f} s.", highlight=False)
+
+
+def _read() -> None:
+    import numpy as np
+    import pyarrow as pa
+
+    from basketry.reading import read
+
+    read([["a", "b"], ["a"]])
+    for dtype in (np.int32, np.int64):
+        read(pa.array([[1, 2], [1]], pa.list_(pa.from_numpy_dtype(dtype))))
+    with tempfile.TemporaryDirectory() as folder:
+        lines = Path(folder, "lines.csv")
+        lines.write_text("order,item,units\n1,a,1\n2,a,1\n1,b,2\n")
+        read(lines, transaction="order", item="item", quantity="units")
+
+
+def _use_rules() -> None:
+    from basketry.mining import mine_itemsets
+    from basketry.reading import read
+    from basketry.results.covering import decision_list
+    from basketry.transactions.vocabulary import codes_of
+
+    data = read([["a", "b"], ["a", "c"]])
+    rules = mine_itemsets(data, min_count=1).rules(consequent=["b", "c"])
+    rules.with_measures().non_redundant().recommend(data)
+    rules.matches(data)
+    decision_list(rules, data, codes_of(rules.origin.names, ["b", "c"]))
