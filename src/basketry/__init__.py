@@ -8,6 +8,10 @@ from basketry.common.errors import InputError as InputError
 from basketry.common.errors import TooManyResults as TooManyResults
 
 if TYPE_CHECKING:
+    from basketry.mining import mine_hyperedges as mine_hyperedges
+    from basketry.mining import mine_itemsets as mine_itemsets
+    from basketry.mining import mine_rules as mine_rules
+    from basketry.mining import survey as survey
     from basketry.reading import read as read
     from basketry.reading import read_documents as read_documents
     from basketry.results import Itemsets as Itemsets
@@ -19,8 +23,12 @@ _HOMES = {
     "Itemsets": "results",
     "Rules": "results",
     "Transactions": "transactions",
+    "mine_hyperedges": "mining",
+    "mine_itemsets": "mining",
+    "mine_rules": "mining",
     "read": "reading",
     "read_documents": "reading",
+    "survey": "mining",
 }
 _MODULES = ("datasets",)
 

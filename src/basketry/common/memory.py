@@ -30,6 +30,10 @@ class Budget:
         """`max_memory`, or half of what is available."""
         return available_memory() // 2 if self._given is None else self._given
 
+    def afresh(self) -> "Budget":
+        """The same limit with nothing spent, for a step whose memory is freed again."""
+        return Budget(self._given)
+
     def spend(self, size: float) -> None:
         """Count `size` more bytes, and refuse if the sum passes the limit."""
         with self._lock:

@@ -1,1 +1,20 @@
 """The public miners: thresholds, constraints, the best results and the memory budget."""
+
+from basketry.mining.miners import ask_hyperedges, ask_itemsets, ask_rules
+from basketry.mining.questions import in_batches, whole
+from basketry.mining.surveying import survey
+
+mine_itemsets = whole(ask_itemsets, "mine_itemsets")
+mine_rules = whole(ask_rules, "mine_rules")
+mine_hyperedges = whole(ask_hyperedges, "mine_hyperedges")
+stream_itemsets = in_batches(ask_itemsets)
+stream_rules = in_batches(ask_rules)
+
+__all__ = [
+    "mine_hyperedges",
+    "mine_itemsets",
+    "mine_rules",
+    "stream_itemsets",
+    "stream_rules",
+    "survey",
+]

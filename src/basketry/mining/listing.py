@@ -1,6 +1,6 @@
 """From a search's entries to itemsets and rules: all at once, or in batches of bounded size."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -121,8 +121,27 @@ def find_all(plans: Iterable[Plan], means: Means) -> Found:
 
 
 def find_in_batches(plan: Plan, means: Means) -> Iterator[Found]:
+    """Every result, in one or more batches. The search waits for a slow reader."""
+    is_empty = True
     for lot in Crew(plan, means, lambda entries: Lot(plan, entries), _BACKLOG):
-        yield from lot.batches()
+        for found in lot.batches():
+            is_empty = False
+            yield found
+    if is_empty:
+        yield find_all([], means)
+
+
+def feed(plan: Plan, means: Means, consider: Callable[[Found], None]) -> None:
+    """Pass results to `consider` in any order and thread, so that it can raise the cutoff."""
+
+    def digest(entries: Records) -> None:
+        for found in Lot(plan, entries).batches():
+            consider(found)
+            if crew.is_stopped:
+                return
+
+    crew = Crew(plan, means, digest)
+    crew.run()
 
 
 def _allocate(rows: int, items: int, has_heads: bool) -> Found:

@@ -1,8 +1,9 @@
 """What one search is asked to find, and the means that it may use."""
 
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Protocol, Self
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +12,22 @@ from basketry.common.memory import Budget
 from basketry.common.threads import usable_cores
 from basketry.kernels.arrays import Counts, Flags, ItemCodes
 from basketry.kernels.search.state import NEVER
+from basketry.results import Origin
 from basketry.transactions import Transactions
+from basketry.transactions.arrow import from_numpy, to_numpy
+
+
+class OnDisk(Protocol):
+    """Transactions that are read again for every pass, in chunks that share their codes."""
+
+    names: pa.Array
+    counts: Counts
+    total: int
+
+    def chunks(self) -> Iterator[Transactions]: ...
+
+
+Data = Transactions | OnDisk
 
 
 class OutOfTime(Exception):
@@ -34,29 +50,58 @@ class Means:
 class Scope:
     """The items that a result may hold. A result's codes number them in the order of names."""
 
-    data: Transactions
+    data: Data
     codes: ItemCodes
     """Each item's code in the data."""
     names: pa.Array
     counts: Counts
 
     @classmethod
-    def of(cls, data: Transactions, chosen: Flags) -> Self:
-        codes = np.flatnonzero(chosen)
-        names = data.names.filter(chosen)
-        order = pa.compute.sort_indices(names).to_numpy()
-        codes = codes[order].astype(np.int32)
+    def of(cls, data: Data, chosen: Flags) -> Self:
+        codes = np.flatnonzero(chosen).astype(np.int32)
+        if data.names.type == pa.int64():
+            values = to_numpy(data.names)
+            codes = codes[np.argsort(values[codes])]
+            return cls(data, codes, from_numpy(values[codes]), data.counts[codes])
+        import pyarrow.compute as pc
+
+        names = data.names.take(from_numpy(codes))
+        order = pc.sort_indices(names)
+        codes = codes[to_numpy(order)]
         return cls(data, codes, names.take(order), data.counts[codes])
+
+    @property
+    def transactions(self) -> Transactions:
+        assert isinstance(self.data, Transactions), "Only Apriori works on disk."
+        return self.data
+
+    @property
+    def origin(self) -> Origin:
+        source = self.data if isinstance(self.data, Transactions) else None
+        return Origin(self.names, self.data.total, len(self.data.names), source=source)
+
+    def own_codes(self) -> ItemCodes:
+        """For each code in the data, its code here or -1."""
+        codes = np.full(len(self.data.names), -1, np.int32)
+        codes[self.codes] = np.arange(len(self.codes))
+        return codes
+
+    def positions(self, flags: Flags) -> tuple[int, ...]:
+        """The codes here of items flagged by their codes in the data."""
+        return tuple(np.flatnonzero(flags[self.codes]).tolist())
 
 
 @dataclass(eq=False)
 class Cutoff:
     """What a result must reach to be among the best. It rises while the search runs."""
 
-    count: int = 0
-    tie_length: int = NEVER
-    """The longest set that can still enter with exactly that count."""
+    count_and_length: tuple[int, int] = (0, NEVER)
+    """The least count, and the longest set that can enter with just that. Threads swap the pair."""
     leverage: float = -np.inf
+
+    @property
+    def count(self) -> int:
+        return self.count_and_length[0]
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 
-from basketry.common.errors import InputError, TooManyResults
+from basketry.common.errors import InputError
 from basketry.kernels.arrays import Counts, Records, Words
 from basketry.kernels.search import state as s
 from basketry.kernels.search.walking import walk
@@ -21,6 +21,10 @@ _FIRST_ENTRIES = 1 << 10
 _MOST_ENTRIES = 1 << 16
 
 
+class Overflow(Exception):
+    """A census met more sets than it can count."""
+
+
 class Walker:
     def __init__(self, plan: Plan, search: s.Search, source: s.Source) -> None:
         self.plan, self.search, self.source = plan, search, source
@@ -30,7 +34,7 @@ class Walker:
     @classmethod
     def at_root(cls, plan: Plan) -> Self:
         """A walker that has visited the root, whose rows all its forks then share."""
-        data = holding(plan.scope.data, plan.scope.codes[list(plan.required)], every=True)
+        data = holding(plan.scope.transactions, plan.scope.codes[list(plan.required)], every=True)
         source = source_of(data)
         columns, candidates = _first_columns(plan, data)
         search = _blank_search(plan, source, len(columns), len(data.names))
@@ -67,7 +71,7 @@ class Walker:
             status, wanted = walk(self.search, self.source), int(self.state.wanted)
             self.search.signal[0] = 0
             if status == s.OVERFLOWED:
-                raise TooManyResults("There are too many itemsets to count in 64 bits.")
+                raise Overflow
             if status == s.NEEDS_MEMORY:
                 self._grow("memory", wanted, self._memory_in_use())
             elif status == s.NEEDS_COLUMNS:
@@ -125,11 +129,13 @@ class Walker:
 
     def _follow_cutoff(self) -> None:
         plan, query = self.plan, self.search.query[0]
-        count, tie_length = plan.cutoff.count, plan.cutoff.tie_length
+        count, tie_length = plan.cutoff.count_and_length
         query.bound = max(plan.min_count, count)
         query.tie_length = min(plan.max_length, tie_length)
         query.min_leverage = plan.cutoff.leverage
         query.floor = _floor_of(plan)
+        if plan.head_floors is not None and count > 0:
+            self.search.heads.floors[:] = np.maximum(plan.head_floors, _floors_to_gain(plan))
 
     def _memory_in_use(self) -> int:
         return int(self.search.nodes[self.state.depth].end)
@@ -152,6 +158,13 @@ def _floor_of(plan: Plan) -> int:
             min(int(plan.head_floors.min(initial=s.NEVER)), plan.min_count), plan.cutoff.count
         )
     return plan.min_count if plan.kind == s.MAXIMAL else max(plan.min_count, plan.cutoff.count)
+
+
+def _floors_to_gain(plan: Plan) -> Counts:
+    """No rule, however it grows, has more leverage than its support * (1 - its head's support)."""
+    total, cutoff = plan.scope.data.total, plan.cutoff
+    floors = max(cutoff.leverage, 0) * total * total / np.maximum(total - plan.scope.counts, 1)
+    return np.maximum(np.minimum(floors, s.NEVER).astype(np.int64), cutoff.count)
 
 
 def _first_columns(plan: Plan, data: Transactions) -> tuple[Records, int]:
@@ -177,7 +190,7 @@ def _blank_search(plan: Plan, source: s.Source, columns: int, slots: int) -> s.S
     asked.min_length, asked.max_length = plan.min_length, plan.max_length
     asked.min_confidence, asked.min_lift = plan.min_confidence, plan.min_lift
     asked.total, asked.planes = plan.scope.data.total, planes_of(source)
-    floors = np.empty(0, np.int64) if plan.head_floors is None else plan.head_floors
+    floors = np.empty(0, np.int64) if plan.head_floors is None else plan.head_floors.copy()
     return s.Search(
         query=query,
         state=np.zeros(1, s.STATE),

@@ -1,10 +1,11 @@
-"""The transactions that hold given items."""
+"""Parts of transactions: the rows that hold given items, or the given items of all rows."""
 
 import numpy as np
 
-from basketry.kernels.arrays import ItemCodes
+from basketry.kernels.arrays import ItemCodes, Rows
 from basketry.transactions.container import Transactions
-from basketry.transactions.rows import take_rows
+from basketry.transactions.recoding import recode_rows
+from basketry.transactions.rows import lengths_of, take_rows
 
 
 def holding(data: Transactions, items: ItemCodes, *, every: bool) -> Transactions:
@@ -18,3 +19,11 @@ def holding(data: Transactions, items: ItemCodes, *, every: bool) -> Transaction
     rows = np.flatnonzero(held >= (len(items) if every else 1))
     weights = None if data.weights is None else data.weights[rows]
     return Transactions(take_rows(data.rows, rows), data.names, weights)
+
+
+def sorted_rows(rows: Rows, code_of: ItemCodes) -> Rows:
+    """The rows under new codes, each in ascending order. Items whose code is -1 go."""
+    rows, _ = recode_rows(*rows, code_of, int(code_of.max(initial=-1)) + 1)
+    keys = np.repeat(np.arange(len(rows.offsets) - 1) << 32, lengths_of(rows)) | rows.items
+    keys.sort()
+    return Rows(rows.offsets, keys.astype(np.int32))

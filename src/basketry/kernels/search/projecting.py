@@ -42,12 +42,11 @@ from basketry.kernels.search.state import (
     Source,
 )
 from basketry.kernels.search.table import MAX_TABLE_BITS
-import os
 
-MANY_SETS = int(os.environ.get("T_MANY", 1000))
+MANY_SETS = 1000
 """Below this many sets, a subtree does not repay merging its rows."""
-TABLE_CELLS_PER_ROW = int(os.environ.get("T_CELLS", 32))
-LISTS_COST = float(os.environ.get("T_LISTS", 4))
+TABLE_CELLS_PER_ROW = 32
+LISTS_COST = 4
 MAX_BITMAP_WORDS = 1 << 21
 """Bitmaps may pass this size only where lists would be larger still."""
 SPARE_WORDS = (1 << SEEN_BITS) // 2 + 16 * BLOCK_WORDS

@@ -58,7 +58,7 @@ def sort_out(search: Search, depth: int, met: int) -> bool:
 @inlined
 def _extend_perfectly(search: Search, node: Any, item: int, depth: int) -> None:
     kind = search.query[0].kind
-    is_fixed = kind == CLOSED or kind == MAXIMAL  # noqa: SIM109
+    is_fixed = kind == CLOSED or kind == MAXIMAL
     fill_entry(search.path[node.path_end], FIXED if is_fixed else OPTIONAL, item, node.count, depth)
     node.path_end += 1
     node.length += is_fixed

@@ -107,7 +107,7 @@ class Scratch(NamedTuple):
 
 
 class Search(NamedTuple):
-    """One thread's search. `root`, `heads` and `thresholds` are shared with the other threads."""
+    """One thread's search. Only `root` is shared with the other threads."""
 
     query: Records
     state: Records

@@ -1,0 +1,86 @@
+"""What to try instead, when a result is too large or empty. Every threshold named was tried."""
+
+import math
+import time
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from basketry.common.errors import TooManyResults, spell
+from basketry.common.memory import Budget
+from basketry.mining.plans import Means, OutOfTime
+
+if TYPE_CHECKING:
+    from basketry.mining.questions import Answer, Question
+
+_SECONDS = 2.0
+_TRIAL_BYTES = 200_000_000
+"""Trials stay this small, so that they are quick, and so is the result that they recommend."""
+
+
+def too_many(question: "Question[Any]", means: Means, refusal: str) -> TooManyResults:
+    ways = [spell(**{name: value}) for name, value in question.ways_out.items()]
+    ways_out = f"{', '.join(ways[:-1])} or {ways[-1]}"
+    if question.min_count is None:
+        return TooManyResults(f"{refusal} Ask for fewer or shorter results, or set a threshold.")
+    count, rows = _fitting_threshold(question, means, question.min_count)
+    if rows == 0:
+        advice = f"{spell(min_count=count)} fits, but leaves nothing. Try {ways_out}."
+    else:
+        advice = f"{as_threshold(count, question)} fits, with {rows:,} rows. Or try {ways_out}."
+    return TooManyResults(f"{refusal} {advice}", count)
+
+
+def _fitting_threshold(question: "Question[Any]", means: Means, low: int) -> tuple[int, int]:
+    """Bisect between a count that is too low and one that nothing reaches."""
+    high, rows = max(int(question.data.counts.max(initial=0)), low) + 1, 0
+    deadline = time.monotonic() + _SECONDS
+    while high > low + 1 and (high > 1.1 * low or rows == 0):
+        middle = max(math.isqrt(low * high), low + 1)
+        budget = Budget(min(means.budget.limit, _TRIAL_BYTES))
+        # Until something fits, a trial that takes long counts as too large.
+        limit = deadline if rows else time.monotonic() + _SECONDS / 2
+        trial = Means(means.threads, budget, deadline=limit)
+        try:
+            high, rows = middle, len(replace(question, min_count=middle).whole(trial))
+        except (TooManyResults, OutOfTime):
+            low = middle
+        if rows and time.monotonic() > deadline:
+            break
+    return high, rows
+
+
+def best_of(question: "Question[Answer]", means: Means, **changes: Any) -> "Answer | None":
+    """The one best result of a changed question, if there is one and it is found quickly."""
+    quick = Means(means.threads, deadline=time.monotonic() + _SECONDS / 2)
+    try:
+        best = replace(question, top=1, algorithm="auto", **changes).whole(quick)
+    except (TooManyResults, OutOfTime):
+        return None
+    return best if len(best) else None
+
+
+def best_support(count: int, question: "Question[Any]") -> str:
+    total = question.data.total
+    return (
+        f"the best support is {count:,}/{total:,} ({count / total:.3g}), "
+        f"so {as_threshold(count, question)} gives something"
+    )
+
+
+def as_threshold(count: int, question: "Question[Any]") -> str:
+    return f"{spell(min_count=count)} ({spell(min_support=_share(count, question.data.total))})"
+
+
+def _share(count: int, total: int) -> float:
+    """The shortest decimal that means `count` as a threshold."""
+    for places in range(1, 18):
+        share = count * 10**places // total / 10**places
+        if share > (count - 1) / total:
+            return float(share)
+    return count / total
+
+
+def round_down(value: float) -> float:
+    """Three significant digits that are still met."""
+    scale = 10 ** max(2 - math.floor(math.log10(value)), 0)
+    return float(math.floor(value * scale) / scale)

@@ -1,0 +1,66 @@
+"""Hyperedges: frequent sets whose rules, with each item in turn as the head, are confident."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import ClassVar
+
+import numpy as np
+
+from basketry.common.errors import spell
+from basketry.kernels.arrays import Floats
+from basketry.mining import advice
+from basketry.mining.itemsets import ItemsetQuestion
+from basketry.mining.kinds import subset_counts
+from basketry.mining.plans import Means
+from basketry.results import Itemsets
+from basketry.transactions.rows import lengths_of
+
+_ROUNDING = 1e-12
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class HyperedgeQuestion(ItemsetQuestion):
+    min_confidence: float = 0.0
+
+    ways_out: ClassVar = {"max_length": 3, "min_length": 2}
+
+    def whole(self, means: Means) -> Itemsets:
+        shortest = max(self.min_length - 1, 1)
+        sets = self._sets(shortest).whole(means)
+        confidences = self._mean_confidences(sets, means)
+        is_kept = (lengths_of(sets.sets) >= self.min_length) & (confidences >= self.min_confidence)
+        return replace(sets, extra={"confidence": confidences}).take(np.flatnonzero(is_kept))
+
+    def batches(self, means: Means) -> Iterator[Itemsets]:
+        yield self.whole(means)
+
+    def why_empty(self, means: Means) -> str:
+        loosest = replace(self, min_confidence=0.0).whole(
+            replace(means, budget=means.budget.afresh())
+        )
+        if len(loosest) == 0:
+            return self._sets(self.min_length).why_empty(means)
+        best = advice.round_down(loosest["confidence"].max())
+        return f"No set is confident enough: {spell(min_confidence=best)} gives something."
+
+    def _sets(self, min_length: int) -> ItemsetQuestion:
+        shared = ("data", "min_count", "max_length", "included", "usable", "algorithm")
+        return ItemsetQuestion(
+            min_length=min_length, **{name: getattr(self, name) for name in shared}
+        )
+
+    def _mean_confidences(self, sets: Itemsets, means: Means) -> Floats:
+        offsets, lengths = sets.sets.offsets, lengths_of(sets.sets)
+        # The shortest sets are here only as antecedents, so their own subsets may be missing.
+        bodies = np.maximum(subset_counts(sets, sets, means.threads), 1)
+        sums = np.add.reduceat(sets.counts.repeat(lengths) / bodies, offsets[:-1])
+        confidences: Floats = sums / lengths
+        # A sum of rounded quotients may land on the wrong side of a threshold that it equals.
+        is_close = np.abs(confidences - self.min_confidence) < _ROUNDING
+        for row in np.flatnonzero(is_close & (confidences != 1)).tolist():
+            shares = [
+                Fraction(1, body) for body in bodies[offsets[row] : offsets[row + 1]].tolist()
+            ]
+            confidences[row] = int(sets.counts[row]) * sum(shares) / len(shares)
+        return confidences

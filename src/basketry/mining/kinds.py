@@ -1,0 +1,110 @@
+"""Telling closed, maximal and generator sets from their neighbours, outside the search."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from basketry.kernels.arrays import Counts, Flags, RowIds, Rows
+from basketry.mining.plans import Means, Plan, Scope
+from basketry.results import Itemsets
+from basketry.results.filtering import flagged_in
+from basketry.transactions.counting import SetCounter
+from basketry.transactions.rows import lengths_of, offsets_of
+from basketry.transactions.selecting import sorted_rows
+from basketry.transactions.set_index import SetIndex, distinct
+
+_SUBSET_ITEMS = 1 << 22
+
+
+def constrained(sets: Itemsets, required: tuple[int, ...], shortest: int, longest: int) -> Itemsets:
+    lengths = lengths_of(sets.sets)
+    is_kept = (lengths >= shortest) & (lengths <= longest)
+    if required:
+        is_required = np.isin(np.arange(len(sets.origin.names)), required)
+        is_kept &= flagged_in(sets.sets, is_required) == len(required)
+    return _kept(sets, is_kept)
+
+
+def subset_counts(sets: Itemsets, among: Itemsets, threads: int) -> Counts:
+    """For each item of each set, the count of the set without it, or 0 if `among` lacks that."""
+    found = SetIndex(among.sets).find_subsets(sets.sets, threads)
+    counts = np.append(among.counts, 0)[found]
+    counts[sets.sets.offsets[:-1][lengths_of(sets.sets) == 1]] = sets.origin.transactions
+    return counts
+
+
+def generators_among(sets: Itemsets, plan: Plan, means: Means) -> Itemsets:
+    """The generators among sets that include them all.
+
+    A generator's subsets are generators, so a set with a subset that is missing is none.
+    """
+    if plan.required:
+        return GeneratorJudge(plan.scope).keep(sets)
+    return _kept(sets, _is_rarer(sets, subset_counts(sets, sets, means.threads)))
+
+
+class GeneratorJudge:
+    """Finds generators by counting subsets in the data, when they cannot be looked up."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    @cached_property
+    def _counter(self) -> SetCounter:
+        return SetCounter(self._scope.transactions)
+
+    def keep(self, sets: Itemsets) -> Itemsets:
+        rows, counts = sets.sets, np.empty(len(sets.sets.items), np.int64)
+        step = max(_SUBSET_ITEMS // int(lengths_of(rows).max(initial=1)), 1)
+        for start in range(0, len(rows.items), step):
+            left_out = np.arange(start, min(start + step, len(rows.items)))
+            offsets, items = _without(rows, left_out)
+            counts[left_out] = self._counter.count(Rows(offsets, self._scope.codes[items]))
+        return _kept(sets, _is_rarer(sets, counts))
+
+
+def by_level(levels: Iterable[Itemsets], kind: str, means: Means) -> Iterator[Itemsets]:
+    """The sets of one kind, from all frequent sets by length. The last level must be empty."""
+    if kind == "frequent":
+        yield from levels
+        return
+    for number, (shorter, longer) in enumerate(pairwise(levels)):
+        if kind == "generators":
+            if number == 0:
+                yield _kept(shorter, shorter.counts < shorter.origin.transactions)
+            yield _kept(longer, _is_rarer(longer, subset_counts(longer, shorter, means.threads)))
+        else:
+            subsets = SetIndex(shorter.sets).find_subsets(longer.sets, means.threads)
+            if kind == "closed":
+                subsets = subsets[shorter.counts[subsets] == longer.counts.repeat(number + 2)]
+            yield _kept(shorter, np.bincount(subsets, minlength=len(shorter)) == 0)
+
+
+def maximal_rows(scope: Scope, means: Means) -> Itemsets:
+    """The maximal sets at a count of 1: the transactions that no other one contains."""
+    data = scope.transactions
+    sets, copies = distinct(sorted_rows(data.rows, scope.own_codes()))
+    counts = SetCounter(data).count(Rows(sets.offsets, scope.codes[sets.items]), means.threads)
+    is_maximal = counts == np.bincount(copies, data.weights, len(counts))
+    result = _kept(Itemsets(scope.origin, sets, counts), is_maximal)
+    means.budget.check(result.nbytes)
+    return result
+
+
+def _without(rows: Rows, left_out: RowIds) -> Rows:
+    """For each position in `rows.items`, its row without it."""
+    owners = np.searchsorted(rows.offsets, left_out, side="right") - 1
+    lengths = rows.offsets[owners + 1] - rows.offsets[owners] - 1
+    offsets = offsets_of(lengths)
+    positions = np.arange(offsets[-1]) + (rows.offsets[owners] - offsets[:-1]).repeat(lengths)
+    return Rows(offsets, rows.items[positions + (positions >= left_out.repeat(lengths))])
+
+
+def _is_rarer(sets: Itemsets, subsets: Counts) -> Flags:
+    return np.minimum.reduceat(subsets, sets.sets.offsets[:-1]) > sets.counts
+
+
+def _kept(sets: Itemsets, flags: Flags) -> Itemsets:
+    return sets if flags.all() else sets.take(np.flatnonzero(flags))

@@ -1,0 +1,128 @@
+"""Checking the options that miners share, and turning them into counts and codes."""
+
+import math
+from collections.abc import Collection, Iterable
+from numbers import Integral, Real
+
+import numpy as np
+
+from basketry.common.errors import InputError, option, spell, unknown
+from basketry.common.memory import Budget
+from basketry.common.threads import usable_cores
+from basketry.kernels.arrays import Flags
+from basketry.kernels.search.state import NEVER
+from basketry.mining.plans import Data, Means
+from basketry.transactions.vocabulary import Item, codes_of
+
+Items = Item | Iterable[Item]
+DEFAULT_TOP = 1000
+MAX_THREADS = 1024
+
+
+def least_count(share: float, total: int) -> int:
+    """The least count whose quotient by `total` meets `share`, and at least 1.
+
+    Multiplying alone would be wrong at the edge: 0.07 * 100 is a little over 7.
+    """
+    count = max(math.ceil(share * total), 1)
+    while count > 1 and (count - 1) / total >= share:
+        count -= 1
+    while total and count / total < share:
+        count += 1
+    return count
+
+
+def threshold(min_support: float | None, min_count: int | None, total: int) -> int | None:
+    """The support threshold as a count, if one was given."""
+    if min_support is not None and min_count is not None:
+        raise InputError(f"Give {option('min_support')} or {option('min_count')}, not both.")
+    if min_support is not None:
+        return least_count(support(min_support), total)
+    if isinstance(min_count, Real) and 0 < float(min_count) < 1:
+        raise InputError(
+            f"{option('min_count')} is a number of transactions. "
+            f"For a share of them, use {spell(min_support=min_count)}."
+        )
+    return None if min_count is None else whole("min_count", min_count)
+
+
+def support(value: float) -> float:
+    share = number("min_support", value)
+    if 0 < share <= 1:
+        return share
+    message = f"{option('min_support')} is a fraction above 0 and up to 1, not {value!r}."
+    if 1 < share <= 100:
+        message += f" For {share:g}%, use {spell(min_support=float(f'{share / 100:.12g}'))}."
+    if share == 0 or (share > 1 and share.is_integer()):
+        message += f" For a number of transactions, use {spell(min_count=max(int(share), 1))}."
+    raise InputError(message)
+
+
+def confidence(value: float | None) -> float:
+    share = 0.0 if value is None else number("min_confidence", value)
+    if 0 <= share <= 1:
+        return share
+    message = f"{option('min_confidence')} is a fraction from 0 to 1, not {value!r}."
+    if 1 < share <= 100:
+        message += f" For {share:g}%, use {spell(min_confidence=float(f'{share / 100:.12g}'))}."
+    raise InputError(message)
+
+
+def number(name: str, value: object) -> float:
+    if isinstance(value, bool) or not hasattr(value, "__float__") or isinstance(value, str):
+        raise InputError(f"{option(name)} is a number, not {value!r}.")
+    if math.isnan(converted := float(value)):
+        raise InputError(f"{option(name)} is a number, not NaN.")
+    return converted
+
+
+def whole(name: str, value: object) -> int:
+    """A whole number of 1 or more."""
+    is_whole = isinstance(value, Integral) or (isinstance(value, Real) and value % 1 == 0)
+    if isinstance(value, bool) or not is_whole or int(value) < 1:  # type: ignore[call-overload]
+        raise InputError(f"{option(name)} is a whole number of 1 or more, not {value!r}.")
+    return min(int(value), NEVER)  # type: ignore[call-overload,no-any-return]
+
+
+def lengths(min_length: int | None, max_length: int | None, shortest: int) -> tuple[int, int]:
+    """The least and greatest number of items, with `shortest` as the default least."""
+    least = shortest if min_length is None else whole("min_length", min_length)
+    most = NEVER if max_length is None else whole("max_length", max_length)
+    if least > most:
+        raise InputError(
+            f"{spell(max_length=most)} leaves nothing, as {option('min_length')} is {least}."
+        )
+    return least, most
+
+
+def choice(name: str, value: str, choices: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise unknown(option(name), value, choices)
+    return value
+
+
+def items(data: Data, named: Items | None, default: bool) -> Flags:
+    """Which of the data's items are named. With None, all are `default`."""
+    flags = np.full(len(data.names), default and named is None)
+    if named is not None:
+        is_one = isinstance(named, str | bytes) or not isinstance(named, Iterable)
+        flags[codes_of(data.names, [named] if is_one else named)] = True  # type: ignore[arg-type]
+    return flags
+
+
+def included_and_usable(
+    data: Data, include: Items | None, exclude: Items | None
+) -> tuple[Flags, Flags]:
+    included, excluded = items(data, include, False), items(data, exclude, False)
+    if both := names_of(data, included & excluded):
+        raise InputError(f"{both[0]!r} is in both {option('include')} and {option('exclude')}.")
+    return included, ~excluded
+
+
+def names_of(data: Data, flags: Flags) -> list[Item]:
+    return sorted(data.names[code].as_py() for code in np.flatnonzero(flags).tolist())
+
+
+def means(threads: int | None, max_memory: float | str | None, progress: bool) -> Means:
+    threads = usable_cores() if threads is None else min(whole("threads", threads), MAX_THREADS)
+    return Means(threads, Budget(max_memory), bool(progress))

@@ -1,0 +1,243 @@
+"""Association rules.
+
+The search finds rules with one head directly: its sets are the antecedents, and it counts the heads
+in their rows. Rules with longer consequents, and Apriori's, are derived from frequent sets.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+
+from basketry.common.errors import option, spell
+from basketry.kernels.arrays import Flags, Rows
+from basketry.kernels.search.state import FREQUENT, NEVER, RULES
+from basketry.mining import advice
+from basketry.mining.best import Best
+from basketry.mining.census import count_by_length
+from basketry.mining.itemsets import itemsets_of
+from basketry.mining.levelwise import levels
+from basketry.mining.listing import Found, feed, find_all, find_in_batches
+from basketry.mining.options import least_count
+from basketry.mining.plans import Cutoff, Means, Plan, Scope
+from basketry.mining.questions import Question
+from basketry.mining.redundancy import RedundancyJudge
+from basketry.results import Itemsets, Rules
+from basketry.results.deriving import derive_rules
+from basketry.results.filtering import flagged_in
+from basketry.transactions.rows import lengths_of
+from basketry.transactions.selecting import holding
+
+_POSITIVE = 5e-324
+_SAFETY = 1 - 1e-9
+"""Bounds from floating point are loosened by this, so that rounding never loses a tie."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RuleQuestion(Question[Rules]):
+    antecedent: Flags
+    consequent: Flags
+    min_confidence: float = 0.0
+    min_lift: float = 0.0
+    support_of: str = "rule"
+    max_consequent: int = 1
+    by: str = "leverage"
+    redundant: bool = True
+
+    ways_out: ClassVar = {"top": 1000, "max_length": 3, "min_confidence": 0.9}
+
+    def whole(self, means: Means) -> Rules:
+        if self.top is not None:
+            return self._best(self.top, means)
+        if self._is_direct and self.redundant:
+            scope = self._scope()
+            return _rules_of(scope, find_all(self._plans(scope), means))
+        parts = []
+        for batch in self.batches(means):
+            means.budget.spend(batch.nbytes)
+            parts.append(batch)
+        return Rules.concat(parts)
+
+    def batches(self, means: Means) -> Iterator[Rules]:
+        if self.top is not None:
+            yield self.whole(means)
+            return
+        scope = self._scope()
+        judge = self._judge(scope)
+        found = self._direct(scope, means) if self._is_direct else self._derived(scope, means)
+        is_empty = True
+        for rules in found:
+            is_empty = False
+            yield judge.keep(rules) if judge else rules
+        if is_empty:
+            yield _rules_of(scope, find_all([], means))
+
+    def why_empty(self, means: Means) -> str:
+        plain = replace(self, redundant=True, max_consequent=1)
+        hints = []
+        if (self.min_count or 1) > 1 and (
+            best := advice.best_of(plain, means, min_count=1, by="support", support_of="rule")
+        ):
+            hints.append(f"with the other limits, {advice.best_support(int(best.counts[0]), self)}")
+        for name in ("confidence", "lift"):
+            lifted = {f"min_{name}": 0.0, "min_count": self.min_count or 1}
+            if getattr(self, f"min_{name}") and (
+                best := advice.best_of(plain, means, by=name, **lifted)
+            ):
+                value = advice.round_down(best.measure(name)[0])
+                if value < getattr(self, f"min_{name}"):
+                    hints.append(f"{spell(**{f'min_{name}': value})} gives something")
+        if hints:
+            return f"No rule meets the thresholds: {'; or '.join(hints)}."
+        loosest = replace(plain, min_confidence=0.0, min_lift=0.0, support_of="rule")
+        if best := advice.best_of(loosest, means, min_count=1, by="support"):
+            hint = advice.best_support(int(best.counts[0]), self)
+            if self.min_count is None:
+                return f"No rule both beats chance and meets the limits. Among all rules, {hint}."
+            return f"No rule meets the thresholds. With no least confidence or lift, {hint}."
+        return (
+            "No items were found together within the limits, at any threshold. "
+            f"Check that the baskets hold several items, and try less in {option('min_length')} or the constraints."
+        )
+
+    @property
+    def _is_direct(self) -> bool:
+        return self.max_consequent == 1 and self.algorithm != "apriori"
+
+    @property
+    def _floor(self) -> int:
+        """The least count of a whole rule."""
+        min_count = self.min_count or 1
+        return (
+            min_count if self.support_of == "rule" else least_count(self.min_confidence, min_count)
+        )
+
+    def _scope(self) -> Scope:
+        chosen = (
+            self.usable & (self.antecedent | self.consequent) & (self.data.counts >= self._floor)
+        )
+        return Scope.of(self.data, chosen | self.included)
+
+    def _judge(self, scope: Scope) -> RedundancyJudge | None:
+        return None if self.redundant else RedundancyJudge(scope, min(self.min_length - 1, 1))
+
+    def _direct(self, scope: Scope, means: Means) -> Iterator[Rules]:
+        for plan in self._plans(scope):
+            yield from (_rules_of(scope, found) for found in find_in_batches(plan, means))
+
+    def _plans(self, scope: Scope) -> Iterator[Plan]:
+        """A search with all included items in the antecedent, and one with each as the head."""
+        included = scope.positions(self.included)
+        antecedent, consequent = self.antecedent[scope.codes], self.consequent[scope.codes]
+        for head in (None, *included):
+            required = tuple(item for item in included if item != head)
+            heads = consequent & ~self.included[scope.codes]
+            allowed = antecedent.copy()
+            if head is not None:
+                heads = consequent & (np.arange(len(heads)) == head)
+            if not heads.any() or not antecedent[list(required)].all():
+                continue
+            if heads.sum() == 1:
+                allowed &= ~heads
+            if scope.counts[heads].sum() < scope.data.total:
+                near_heads = holding(scope.transactions, scope.codes[heads], every=False)
+                allowed &= near_heads.counts[scope.codes] >= self._floor
+            yield Plan(
+                scope,
+                RULES,
+                self.min_count or 1,
+                self.min_length - 1,
+                self.max_length - 1,
+                required=required,
+                allowed=allowed,
+                lean=not self.redundant,
+                head_floors=np.where(heads, self._floor, NEVER),
+                min_confidence=self.min_confidence,
+                min_lift=self.min_lift,
+            )
+
+    def _derived(self, scope: Scope, means: Means, floor: int = 1) -> Iterator[Rules]:
+        floor, included = max(floor, self._floor), scope.positions(self.included)
+        body_count = (self.min_count or 1) if self.support_of == "antecedent" else 0
+        search = replace(means, budget=means.budget.afresh())
+        if self.algorithm == "apriori":
+            one_head = body_count if self.max_consequent == 1 else 0
+            found = levels(scope, floor, self.max_length, search, min_body_count=one_head)
+            sets = Itemsets.concat(list(found))
+        else:
+            longest = self.max_length
+            if body_count > floor:  # The sets may be rare, but only a frequent part is long.
+                bodies = count_by_length(scope, [body_count], longest, means)[0]
+                longest = min(longest, np.count_nonzero(bodies) + self.max_consequent)
+            plan = Plan(scope, FREQUENT, floor, max_length=longest, required=included)
+            sets = itemsets_of(scope, find_all([plan], search))
+        for rules in derive_rules(
+            sets,
+            min_confidence=self.min_confidence,
+            min_lift=self.min_lift,
+            min_antecedent_count=body_count,
+            min_length=self.min_length,
+            max_consequent=self.max_consequent,
+            antecedent=self.antecedent[scope.codes],
+            consequent=self.consequent[scope.codes],
+            threads=means.threads,
+        ):
+            means.check_time()
+            yield _holding_all(rules, included) if self.algorithm == "apriori" else rules
+
+    def _best(self, top: int, means: Means) -> Rules:
+        scope = self._scope()
+        best = Best(top, self.by, _rules_of(scope, find_all([], means)), means.budget)
+        judge = self._judge(scope)
+        cutoff = Cutoff(leverage=_POSITIVE if self.min_count is None else -np.inf)
+
+        def consider(rules: Rules) -> None:
+            rules = best.contenders(rules)
+            best.offer(judge.keep(rules) if judge else rules)
+            if best.last and self.by in ("support", "leverage"):
+                _raise_cutoff(cutoff, best.last, self.by)
+
+        if self.algorithm != "apriori":
+            for plan in self._plans(scope):
+                # A family's sets tie, unless some are dropped as redundant.
+                plan = replace(plan, cutoff=cutoff, quota=top if self.redundant else NEVER)
+                for part in _by_length(plan) if self.by in ("support", "leverage") else [plan]:
+                    feed(part, means, lambda found: consider(_rules_of(scope, found)))
+        if not self._is_direct:
+            for rules in self._derived(scope, means, cutoff.count):
+                is_new = (self.algorithm == "apriori") | (lengths_of(rules.consequents) > 1)
+                is_new &= (self.min_count is not None) | (rules.measure("leverage") > 0)
+                consider(rules.take(np.flatnonzero(is_new)))
+        return best.result()
+
+
+def _by_length(plan: Plan) -> Iterator[Plan]:
+    """Short rules first: they are few, and raise the cutoff before the long ones are sought."""
+    shortest = plan.min_length
+    for longest in (1, 2, NEVER):
+        if shortest <= min(longest, plan.max_length):
+            yield replace(plan, min_length=shortest, max_length=min(longest, plan.max_length))
+            shortest = longest + 1
+
+
+def _raise_cutoff(cutoff: Cutoff, last: Rules, by: str) -> None:
+    if by == "support":
+        cutoff.count_and_length = int(last.counts[0]), NEVER
+    elif (leverage := float(last.measure("leverage")[0])) > 0:
+        cutoff.leverage = leverage * _SAFETY
+        cutoff.count_and_length = int(cutoff.leverage * last.origin.transactions), NEVER
+
+
+def _rules_of(scope: Scope, found: Found) -> Rules:
+    heads = Rows(np.arange(len(found.heads) + 1), found.heads)
+    head_counts = scope.counts.take(found.heads)
+    return Rules(scope.origin, found.sets, heads, found.counts, found.set_counts, head_counts)
+
+
+def _holding_all(rules: Rules, items: tuple[int, ...]) -> Rules:
+    if not items:
+        return rules
+    is_included = np.isin(np.arange(len(rules.origin.names)), items)
+    held = sum(flagged_in(side, is_included) for side in rules.sides)
+    return rules.take(np.flatnonzero(held == len(items)))

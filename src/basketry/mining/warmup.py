@@ -1,0 +1,10 @@
+"""Compiling the miners' kernels ahead of use."""
+
+from basketry.mining import mine_itemsets, mine_rules
+
+
+def warm_up() -> None:
+    baskets = [[0, 1, 2, 3], [0, 1, 2], [0, 1], [2, 3]]
+    mine_rules(baskets)
+    mine_itemsets(baskets, min_count=1, algorithm="apriori")
+    mine_itemsets(baskets, min_count=1, kind="generators")
