@@ -65,8 +65,8 @@ def place_values(lists: Rows, last_place: Counts, places: Counts) -> int:
 
 
 @kernel
-def order_by_group(groups: ItemCodes, next_place: Offsets, order: RowIds) -> None:
-    """The scatter step of a counting sort. `next_place` begins as each group's start."""
+def place_by_group(groups: ItemCodes, next_place: Offsets, places: RowIds) -> None:
+    """The scatter step of a counting sort: each member takes the next place of its group."""
     for position, group in enumerate(groups):
-        order[next_place[group]] = position
+        places[position] = next_place[group]
         next_place[group] += 1

@@ -5,17 +5,22 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from basketry.kernels.arrays import Bytes, Offsets
+from basketry.kernels.arrays import Bytes, Offsets, Words
 from basketry.kernels.compiling import kernel
 
 KEEP, END_FIELD, END_RECORD, END_COMMENT = 1, 2, 4, 8
+STATE_BITS = 6
 
 
 class Automaton(NamedTuple):
-    """Both tables are indexed by state + byte, so a state is a multiple of 256. It starts at 0."""
+    """For each byte, a word that packs a value for each state, in STATE_BITS bits each.
 
-    next_state: NDArray[np.uint32]
-    actions: Bytes
+    A state is the position of its bits, and the first is 0. So the next state is one shift away,
+    where a table indexed by state would make each byte wait for a load.
+    """
+
+    next_states: Words
+    actions: Words
 
 
 class Tokens(NamedTuple):
@@ -33,14 +38,13 @@ def tokenize(data: Bytes, automaton: Automaton, tokens: Tokens) -> tuple[int, in
     Fields end too irregularly to predict, so nothing branches: each byte writes all outputs, and
     its actions only decide which cursors move on.
     """
-    one = np.uint64(1)
+    one, mask = np.uint64(1), np.uint64(2**STATE_BITS - 1)
     state = kept = fields = records = taken = np.uint64(0)
     tokens.fields[0] = tokens.records[0] = 0
     for position in range(np.uint64(len(data))):
         byte = data[position]
-        move = state + np.uint64(byte)
-        state = np.uint64(automaton.next_state[move])
-        actions = np.uint64(automaton.actions[move])
+        actions = (automaton.actions[byte] >> state) & mask
+        state = (automaton.next_states[byte] >> state) & mask
         tokens.text[kept] = byte
         kept += actions & one
         tokens.fields[fields + one] = kept

@@ -7,13 +7,14 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.common.errors import InputError, option
-from basketry.kernels.arrays import Rows
+from basketry.kernels.arrays import Counts, ItemCodes, Rows
 from basketry.reading.items import merge_names
 from basketry.reading.layouts.lines import number_keys
 from basketry.transactions import Transactions
-from basketry.transactions.container import take_entries
-from basketry.transactions.recoding import group
-from basketry.transactions.rows import join_rows
+from basketry.transactions.recoding import places_of
+from basketry.transactions.rows import join_rows, lengths_of, offsets_of
+
+_AMOUNTS = ("quantities", "revenues")
 
 
 def join(chunks: Iterable[Transactions], by_key: bool) -> Transactions:
@@ -28,36 +29,55 @@ def join(chunks: Iterable[Transactions], by_key: bool) -> Transactions:
     counts = np.zeros(len(names), np.int64)
     for part, code_of in zip(parts, new_codes, strict=True):
         counts[code_of] += part.counts
-        code_of.take(part.rows.items, out=part.rows.items, mode="clip")
+        part.rows.items[:] = code_of[part.rows.items]
+    others: dict[str, Any] = {}
+    if parts[0].keys is not None:
+        keys = pa.chunked_array([part.keys for part in parts])
+        if by_key:
+            numbers, distinct_keys = number_keys(keys)
+            if len(distinct_keys) < len(keys):
+                return _merged(parts, names, numbers, distinct_keys)
+        others["keys"] = keys.combine_chunks()
+    for name in ("weights", *_AMOUNTS):
+        if getattr(parts[0], name) is not None:
+            others[name] = np.concatenate([getattr(part, name) for part in parts])
     rows = join_rows([part.rows for part in parts])
-    others: dict[str, Any] = {
-        name: np.concatenate([getattr(part, name) for part in parts])
-        for name in ("weights", "quantities", "revenues")
-        if getattr(parts[0], name) is not None
-    }
-    if parts[0].keys is None:
-        return Transactions(rows, names, **others).with_counts(counts)
-    keys = pa.chunked_array([part.keys for part in parts])
-    del parts, part
-    if not by_key:
-        return Transactions(rows, names, keys=keys.combine_chunks(), **others).with_counts(counts)
+    return Transactions(rows, names, **others).with_counts(counts)
 
-    numbers, keys = number_keys(keys)
-    if len(keys) == len(numbers):
-        return Transactions(rows, names, keys=keys, **others).with_counts(counts)
-    starts, order = group(numbers, len(keys))
-    if (weights := others.pop("weights", None)) is not None:
-        differing = weights != weights[order[starts[:-1]]][numbers]
-        if differing.any():
-            raise InputError(
-                f"The rows of the transaction {keys[numbers[differing][0]].as_py()!r} differ in "
-                f"{option('weight')}, which is one number for all of it. "
-                f"The units bought on each line go in {option('quantity')}."
-            )
-        weights = weights[order[starts[:-1]]]
-    offsets, entries = take_entries(rows.offsets, order)
-    amounts = {name: each[entries] for name, each in others.items()}
+
+def _merged(
+    parts: list[Transactions], names: pa.Array, numbers: ItemCodes, keys: pa.Array
+) -> Transactions:
+    """Row r of all parts goes into transaction numbers[r]. A part at a time, to spare memory."""
+    owners = np.split(numbers, np.cumsum(list(map(len, parts[:-1])), dtype=int))
+    lengths = np.zeros(len(keys), np.int64)
+    for part, owner in zip(parts, owners, strict=True):
+        np.add.at(lengths, owner, lengths_of(part.rows))
+    offsets = offsets_of(lengths)
+    items, next_place = np.empty(offsets[-1], np.int32), offsets.copy()
+    others: dict[str, Any] = {
+        name: np.empty(len(items)) for name in _AMOUNTS if getattr(parts[0], name) is not None
+    }
+    for part, owner in zip(parts, owners, strict=True):
+        places = places_of(owner.repeat(lengths_of(part.rows)), next_place)
+        items[places] = part.rows.items
+        for name, amounts in others.items():
+            amounts[places] = getattr(part, name)
+    if parts[0].weights is not None:
+        others["weights"] = _one_weight([part.weights for part in parts], numbers, keys)
+    parts.clear()
     every = np.arange(len(names), dtype=np.int32)
-    return Transactions.from_lists(
-        offsets[starts], rows.items[entries], every, names, keys=keys, weights=weights, **amounts
-    )
+    return Transactions.from_lists(offsets, items, every, names, keys=keys, **others)
+
+
+def _one_weight(parts: list[Any], numbers: ItemCodes, keys: pa.Array) -> Counts:
+    by_row, weights = np.concatenate(parts), np.empty(len(keys), np.int64)
+    weights[numbers] = by_row
+    differing = numbers[weights[numbers] != by_row]
+    if len(differing):
+        raise InputError(
+            f"The rows of the transaction {keys[differing[0]].as_py()!r} differ in "
+            f"{option('weight')}, which is one number for all of it. "
+            f"The units bought on each line go in {option('quantity')}."
+        )
+    return weights

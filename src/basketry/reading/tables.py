@@ -15,7 +15,7 @@ from basketry.reading.objects import to_column
 from basketry.transactions.arrow import from_numpy
 from basketry.transactions.vocabulary import clean
 
-ROWS_PER_BATCH = 1 << 19
+ROWS_PER_BATCH = 1 << 17
 
 
 class Cells(NamedTuple):

@@ -15,6 +15,7 @@ from basketry.kernels.tokenizing import (
     END_FIELD,
     END_RECORD,
     KEEP,
+    STATE_BITS,
     Automaton,
     Tokens,
     tokenize,
@@ -89,12 +90,12 @@ def _cut(data: bytes, dialect: Dialect) -> tuple[pa.Array, bytes]:
 
 @cache
 def _automaton(dialect: Dialect) -> Automaton:
-    next_state = np.empty((len(_State), 256), np.uint32)
-    actions = np.empty((len(_State), 256), np.uint8)
+    next_state = np.empty((len(_State), 256), np.uint64)
+    actions = np.empty((len(_State), 256), np.uint64)
 
     def on(states: list[_State], some: Iterable[int], then: _State, do: int = 0) -> None:
         moves = np.ix_(states, list(some))
-        next_state[moves], actions[moves] = then * 256, do
+        next_state[moves], actions[moves] = then * STATE_BITS, do
 
     starting = [_State.RECORD_START, _State.FIELD_START]
     unquoted = [*starting, _State.BARE, _State.AFTER_QUOTE, _State.AFTER_QUOTED_LINES]
@@ -118,4 +119,5 @@ def _automaton(dialect: Dialect) -> Automaton:
         on([after], dialect.quote, inside, KEEP)
     on([_State.COMMENT], range(256), _State.COMMENT)
     on([_State.COMMENT], dialect.record_separators, _State.RECORD_START, END_COMMENT)
-    return Automaton(next_state.ravel(), actions.ravel())
+    shifts = np.arange(len(_State), dtype=np.uint64)[:, None] * STATE_BITS
+    return Automaton((next_state << shifts).sum(axis=0), (actions << shifts).sum(axis=0))

@@ -12,7 +12,7 @@ import pyarrow as pa
 from basketry.common.errors import InputError
 from basketry.kernels.arrays import Counts, Floats, ItemCodes, Offsets, RowIds, Rows
 from basketry.transactions.arrow import from_numpy, list_array
-from basketry.transactions.rows import offsets_of
+from basketry.transactions.rows import lengths_of, offsets_of
 from basketry.transactions.vocabulary import Item as Item
 from basketry.transactions.vocabulary import as_item, recode, vocabulary_of
 
@@ -109,7 +109,10 @@ class Transactions:
 
     def take(self, positions: RowIds) -> "Transactions":
         """The transactions at these positions. They keep their ids."""
-        offsets, entries = take_entries(self.rows.offsets, positions)
+        lengths = lengths_of(self.rows)[positions]
+        offsets = offsets_of(lengths)
+        entries = (self.rows.offsets[positions] - offsets[:-1]).repeat(lengths)
+        entries += np.arange(len(entries))
         return self.from_lists(
             offsets,
             self.rows.items[entries],
@@ -156,14 +159,3 @@ class Transactions:
         others = ("weights", "notes", "keys", "quantities", "revenues")
         kept = {name: getattr(self, name) for name in others}
         return self.from_lists(*self.rows, code_of, names, **kept)
-
-
-def take_entries(offsets: Offsets, positions: RowIds) -> tuple[Offsets, RowIds]:
-    """The offsets that these rows get when they are taken, and where their entries were."""
-    lengths = np.diff(offsets)[positions]
-    taken = offsets_of(lengths)
-    entries = offsets[positions]
-    entries -= taken[:-1]
-    entries = entries.repeat(lengths)
-    entries += np.arange(len(entries))
-    return taken, entries

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from basketry.common.threads import run_all, usable_cores
 from basketry.kernels.arrays import Counts, Floats, ItemCodes, Offsets, RowIds, Rows
-from basketry.kernels.recoding import Lists, Tally, order_by_group, place_values, recode_lists
+from basketry.kernels.recoding import Lists, Tally, place_by_group, place_values, recode_lists
 from basketry.transactions.arrow import scratch
-from basketry.transactions.rows import for_kernel, offsets_of
+from basketry.transactions.rows import for_kernel
 
 _VALUES_PER_THREAD = 250_000  # Fewer are done before a thread has started.
 
@@ -50,9 +50,8 @@ def sum_repeats(offsets: Offsets, codes: ItemCodes, amounts: Floats, size: int) 
     return np.bincount(places, amounts)[:kept].astype(np.float64)
 
 
-def group(groups: ItemCodes, size: int) -> tuple[Offsets, RowIds]:
-    """A stable sort of numbers below `size`: where each one's run starts, and the order."""
-    offsets = offsets_of(np.bincount(groups, minlength=size))
-    order = np.empty(len(groups), np.int64)
-    order_by_group(for_kernel(groups, np.int32), offsets.copy(), order)
-    return offsets, order
+def places_of(groups: ItemCodes, next_place: Offsets) -> RowIds:
+    """Where a stable sort by group puts each member. Moves each group's `next_place` on."""
+    places = np.empty(len(groups), np.int64)
+    place_by_group(for_kernel(groups, np.int32), next_place, places)
+    return places

@@ -31,7 +31,7 @@ def open_parquet(path: Path, job: Job) -> Table:
     def batches() -> Iterator[Batch]:
         size = min(ROWS_PER_BATCH, _CELLS_PER_BATCH // max(len(names), 1))
         with opened(path) as file:
-            reader = pq.ParquetFile(file, read_dictionary=coded)
-            yield from arrow_batches(reader.iter_batches(size, columns=names))
+            reader = pq.ParquetFile(file, read_dictionary=coded, pre_buffer=False)
+            yield from arrow_batches(reader.iter_batches(size, columns=names, use_threads=False))
 
     return Table(batches(), index=tuple(map(names.index, index)), decimal=".")

@@ -7,7 +7,8 @@ import numpy as np
 
 from basketry.kernels.arrays import Offsets, RowIds
 from basketry.reading.items import Coded, merge_names
-from basketry.transactions.recoding import group
+from basketry.transactions.recoding import places_of
+from basketry.transactions.rows import offsets_of
 
 
 class Entries(NamedTuple):
@@ -26,8 +27,9 @@ def gather(height: int, parts: Iterable[tuple[RowIds, Coded]]) -> Entries:
         codes.append(coded.code_of[coded.values[filled]])
         vocabularies.append(coded.names)
     names, new_codes = merge_names(vocabularies)
-    items = np.concatenate(
-        [rows[0], *(new[old] for new, old in zip(new_codes, codes, strict=False))]
-    )
-    offsets, order = group(np.concatenate(rows), height)
-    return Entries(offsets, Coded(items[order], np.arange(len(names), dtype=np.int32), names))
+    owners = np.concatenate(rows, dtype=np.int32)
+    offsets = offsets_of(np.bincount(owners, minlength=height))
+    items = np.empty(len(owners), np.int32)
+    recoded = [new[old] for new, old in zip(new_codes, codes, strict=False)]
+    items[places_of(owners, offsets.copy())] = np.concatenate([rows[0], *recoded])
+    return Entries(offsets, Coded(items, np.arange(len(names), dtype=np.int32), names))
