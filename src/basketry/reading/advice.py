@@ -9,6 +9,7 @@ from basketry.common.errors import InputError, option, spell
 from basketry.reading.items import is_list
 from basketry.reading.job import Column, Job
 from basketry.reading.layouts.basket import holds_literals
+from basketry.reading.layouts.onehot import count_of
 from basketry.reading.notes import quoted
 from basketry.reading.numbers import readings_of
 from basketry.reading.objects import text_of
@@ -60,6 +61,9 @@ def _guess(batch: Batch, job: Job) -> tuple[str, dict[str, object]]:
         and wordy
     ):
         return "one basket a row, under a header", {"layout": "basket", "header": True, **keyed}
+    flags = [name for name in rest if all(count_of(text) in (0, 1) for text in set(samples[name]))]
+    if len(flags) >= max(3, 0.8 * len(rest)):
+        return "one-hot data with other columns", {"layout": "onehot"}
     if not repeats:
         for position, name in enumerate(names):
             column: pa.Array = batch.column(position)

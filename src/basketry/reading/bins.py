@@ -12,6 +12,7 @@ from basketry.reading.job import Column, Job, is_count, several
 from basketry.reading.layouts.table import prefix_of
 from basketry.reading.numbers import NULL_WORDS, parse_numbers, readings_of
 from basketry.reading.objects import text_of
+from basketry.reading.shape import mostly
 from basketry.reading.tables import find_column
 from basketry.transactions import Transactions
 
@@ -41,7 +42,7 @@ def binned(
         bins = chosen.get(column, None if isinstance(job.bins, Mapping) else job.bins)
         if column not in chosen:
             few = len(texts) <= (bins if isinstance(bins, int) else _MANY_VALUES)
-            if few or not all(text in NULL_WORDS or readings_of(text) for text in texts):
+            if few or not mostly(text in NULL_WORDS or bool(readings_of(text)) for text in texts):
                 continue
         if bins is None:
             job.notes.add(

@@ -35,7 +35,10 @@ def chunk_of(batch: Batch, entries: Entries, plan: Plan, job: Job) -> Transactio
         kept[faulty] = False
 
     def numbers(position: int) -> Floats:
-        return numbers_of(batch.column(position), batch.names[position], job, plan.decimal)
+        """Those of the rows still kept. What the others hold does not matter."""
+        found, cells = np.ones(batch.height), batch.column(position).filter(from_numpy(kept))
+        found[kept] = numbers_of(cells, batch.names[position], job, plan.decimal)
+        return found
 
     keys = None
     if labels := plan.keys or plan.index:
@@ -56,7 +59,7 @@ def chunk_of(batch: Batch, entries: Entries, plan: Plan, job: Job) -> Transactio
         amounts["revenues"] = prices * amounts.get("quantities", 1)
     weights = None
     if plan.weight is not None:
-        weights = whole_weights(np.where(kept, numbers(plan.weight), 1))
+        weights = whole_weights(numbers(plan.weight))
         drop(weights == 0, "of weight 0")
 
     lengths = np.diff(offsets)

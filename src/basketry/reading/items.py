@@ -1,6 +1,5 @@
 """Columns of raw values, turned into item codes and clean names."""
 
-import unicodedata
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
@@ -58,6 +57,14 @@ def distinct(column: pa.Array) -> tuple[ItemCodes, pa.Array]:
     return to_numpy(indices, null=len(values) - 1), values
 
 
+def decoded(column: pa.Array) -> pa.Array:
+    """The column with its values spelled out, if it is dictionary-coded."""
+    if not pa.types.is_dictionary(column.type):
+        return column
+    indices, values = distinct(column)
+    return values.take(from_numpy(indices))
+
+
 def is_text(kind: pa.DataType) -> bool:
     return kind in (pa.string(), pa.large_string(), pa.string_view())
 
@@ -65,7 +72,8 @@ def is_text(kind: pa.DataType) -> bool:
 def cleaned(texts: pa.Array) -> pa.Array:
     """`clean`, for a whole array."""
     trimmed = pc.utf8_trim(texts.cast(pa.string()), TRIMMED)
-    if unicodedata.is_normalized("NFC", str(trimmed.buffers()[2] or b"", "utf-8")):
+    whole = f"({str(trimmed.buffers()[2] or b'', 'utf-8')})"
+    if clean(whole) == whole:
         return trimmed
     return from_items([clean(text or "") for text in trimmed.to_pylist()], pa.string())
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 
 import numpy as np
 import pyarrow as pa
@@ -16,7 +17,7 @@ from basketry.transactions.vocabulary import clean
 
 NULL_WORDS = frozenset(["NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None"])
 
-_CURRENCY = r"[A-Z]{0,2}[$€£¥￥₹₩₽₺元]|EUR|USD|GBP|CHF|JPY|CNY|CAD|AUD|INR|kr\.?|zł"
+_CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺元]|EUR|USD|GBP|CHF|JPY|CNY|CAD|AUD|INR|kr\.?|zł"
 _ORNAMENTS = re.compile(rf"{_CURRENCY}|[\s'\u2019]")
 _NEGATIVE = re.compile(r"[-\u2212](.+)|(.+)-|\((.+)\)")
 _FORMS = {
@@ -30,7 +31,7 @@ _FORMS = {
 
 def readings_of(text: str) -> dict[str, float]:
     """The number that the text spells, under each decimal mark with which it spells one."""
-    digits, sign = _ORNAMENTS.sub("", text), 1
+    digits, sign = _ORNAMENTS.sub("", unicodedata.normalize("NFKC", text)), 1
     if negative := _NEGATIVE.fullmatch(digits):
         digits, sign = "".join(negative.groups("")), -1
     return {

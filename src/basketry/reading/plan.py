@@ -10,9 +10,9 @@ from basketry.reading.advice import KEY_NAME, ambiguous, sample_of
 from basketry.reading.items import is_list
 from basketry.reading.job import Column, Job
 from basketry.reading.layouts.basket import holds_literals
-from basketry.reading.layouts.onehot import other_columns
+from basketry.reading.layouts.onehot import count_of, other_columns
 from basketry.reading.notes import quoted
-from basketry.reading.shape import check_baskets
+from basketry.reading.shape import check_baskets, is_heading
 from basketry.reading.tables import Batch, Table, find_column, folded
 
 _UNNAMED = ("", "unnamed: 0")  # What pandas calls its index in a CSV file, and on reading it back.
@@ -32,9 +32,10 @@ class Plan:
     quantity: int | None = None
     price: int | None = None
     decimal: str | None = None
+    ignored: tuple[int, ...] = ()
 
     def items(self, batch: Batch) -> list[int]:
-        taken = {*self.keys, *self.index, self.weight, self.quantity, self.price}
+        taken = {*self.keys, *self.index, *self.ignored, self.weight, self.quantity, self.price}
         return [at for at in self.chosen or range(len(batch.names)) if at not in taken]
 
     @property
@@ -63,7 +64,7 @@ def plan_for(table: Table, first: Batch, job: Job) -> Plan:
     if job.layout == "lines":
         return _with_lines(plan, first, job)
     if job.layout == "onehot":
-        return _with_index(plan, first, job)
+        return _without_text(_with_index(plan, first, job), first, job)
     return plan if job.layout else _inferred(plan, table, first, job)
 
 
@@ -129,6 +130,20 @@ def _with_index(plan: Plan, first: Batch, job: Job) -> Plan:
     return replace(plan, layout="onehot")
 
 
+def _without_text(plan: Plan, first: Batch, job: Job) -> Plan:
+    """Set aside the columns, such as dates and remarks, in which no cell could be a count."""
+    items = plan.items(first)
+    ignored = [
+        position
+        for position in ([] if plan.chosen else other_columns(first, items, job, counts=True))
+        if all(np.isnan(count_of(text)) for text in sample_of(first, position) if text)
+    ]
+    if not 0 < len(ignored) < len(items):
+        return plan
+    job.notes.add(f"Set aside the text in {quoted((first.names[at] for at in ignored), 12)}.")
+    return replace(plan, ignored=tuple(ignored))
+
+
 def _inferred(plan: Plan, table: Table, first: Batch, job: Job) -> Plan:
     items = plan.items(first)
     if table.layout:
@@ -142,7 +157,9 @@ def _inferred(plan: Plan, table: Table, first: Batch, job: Job) -> Plan:
     lists = [at for at in items if is_list(first.column(at).type)]
     if not lists and len(items) <= 2:
         lists = [at for at in items if _holds_lists(first, at)]
-    if len(lists) == 1 or (len(items) == 1 and job.split):
+    # The top of a file's only column may be a basket of one item, unless it says otherwise.
+    named = job.header or job.named_columns or is_heading([str(first.names[items[0]])])
+    if len(lists) == 1 or (len(items) == 1 and job.split and (named or not job.from_file)):
         chosen = lists or items
         if len(items) > 1:
             job.notes.add(f"Took the items from the column {quoted([first.names[chosen[0]]])}.")

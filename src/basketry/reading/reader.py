@@ -18,7 +18,7 @@ from basketry.reading.job import Bins, Column, Job, several, spellings_of
 from basketry.reading.numbers import numbers_of
 from basketry.reading.objects import as_list, to_column
 from basketry.reading.stream import open_stream
-from basketry.reading.suspicions import case_variants, refuse_unsplit
+from basketry.reading.suspicions import case_variants
 from basketry.transactions import Transactions
 from basketry.transactions.rows import lengths_of
 
@@ -103,7 +103,6 @@ def read(
     else:
         with arrow_errors(job):
             data = open_stream(source, job).collect()
-        refuse_unsplit(data, job)
     if listed:
         data = _weighed(data, weight, job)
     if fold_case and data.names.type == pa.string():

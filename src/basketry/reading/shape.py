@@ -1,5 +1,6 @@
 """What the first rows of a file say about it: where its header is, and whether it lists baskets."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -8,15 +9,17 @@ from statistics import median_low
 
 from basketry.common.errors import InputError, option, spell
 from basketry.reading.job import Job
+from basketry.reading.layouts.basket import LIST_LITERAL
 from basketry.reading.layouts.onehot import count_of
 from basketry.reading.notes import quoted
-from basketry.reading.numbers import NULL_WORDS
+from basketry.reading.numbers import NULL_WORDS, readings_of
 from basketry.reading.tables import folded
 
 Row = list[str]
 """Clean cells, up to the last that is filled."""
 
 _MOST_TITLES = 30
+_MARKS = ",;|\uff0c\u3001"
 _NUMBER = re.compile(r"-?\d(?:[\d.,]*\d)?")
 _HEADING = re.compile(
     r"(?:(?:item|product|article|basket|transaction|order|itemset)(?:s|\(s\))?|t?id|v|x|col(?:umn)?)"
@@ -50,10 +53,11 @@ def find_header(rows: Sequence[Row], job: Job) -> int | None:
             return max(range(len(top)), key=lambda at: (matches[at], len(top[at]) > 1))
     required = bool(job.header or names)
     if job.layout == "basket":
-        headings = (at for at, row in enumerate(top) if _is_heading(row))
+        headings = (at for at, row in enumerate(top) if is_heading(row))
         return next(headings, 0) if required else None
-    usual = median_low(map(len, rows[len(rows) // 2 :]))
-    start = next((at for at, row in enumerate(top) if _filled(row) >= max(2, usual - 1)), 0)
+    later = rows[len(rows) // 2 :]
+    width, filled = median_low(map(len, later)), max(2, median_low(map(_filled, later)) - 1)
+    start = next((at for at, r in enumerate(top) if len(r) >= width and _filled(r) >= filled), 0)
     if start:
         body = _body(rows, start)
         if _is_header(rows[start], body, job) and (required or job.layout or _is_table(body)):
@@ -85,6 +89,44 @@ def check_baskets(rows: Sequence[Row], job: Job) -> None:
         )
 
 
+def check_top(rows: Sequence[Row], gaps: Sequence[int], job: Job) -> None:
+    """Refuse baskets under what looks like a title. `gaps` lists the rows after an empty one."""
+    top = rows[: gaps[0]] if len(gaps) == 1 and len(rows) > gaps[0] + 4 else []
+    comments = rows[0][0].startswith("# ")
+    titles = 0 < len(top) <= 5 and all(len(row) == 1 and " " in row[0] for row in top)
+    if (comments or titles) and not any(rows[0][0] in row for row in rows[1:]):
+        raise InputError(
+            f"{job.label} begins with {quoted(rows[0], 1)}, which may be a title or a basket. "
+            f"Delete a title. To read every row as a basket, use {spell(layout='basket')}."
+        )
+
+
+def check_lone_items(items: Sequence[str], job: Job, spaced: bool) -> None:
+    """Refuse baskets of one item each, if those look like lists. `spaced` suspects spaces too."""
+    if job.split or any(map(LIST_LITERAL.fullmatch, items[:1])):
+        return
+    for mark in _MARKS + " " * spaced:
+        holders = [item for item in items if mark in item]
+        if len(holders) > len(items) / 4:
+            way_out = spell(separator=mark) if mark == " " else spell(split=mark)
+            keep = spell(separator=",") if mark == " " else spell(split="¦")
+            raise InputError(
+                f"Every basket of {job.label} has one item, such as {quoted(holders[:1])}. If "
+                f"that is several, say what separates them: {way_out}. If not, use {keep}."
+            )
+
+
+def is_units(rows: Sequence[Row]) -> bool:
+    """Whether the first row has only words, each above a column of numbers, as units are."""
+    return len(rows) > 5 and all(
+        "9" not in _form(cell)
+        and (cell == "-" or math.isnan(count_of(cell)))
+        and mostly(bool(readings_of(below)) for below in _column(rows[1:50], at))
+        for at, cell in enumerate(rows[0])
+        if cell
+    )
+
+
 def _filled(row: Row) -> int:
     return sum(map(bool, row))
 
@@ -106,7 +148,7 @@ def _body(rows: Sequence[Row], start: int) -> list[Row]:
     return others if len(others) >= 2 * below.count(rows[start]) and not adjacent else below
 
 
-def _is_heading(row: Row) -> bool:
+def is_heading(row: Row) -> bool:
     """Whether the cells are words such as `Item 1`, or count up as pandas' default names do."""
     cells = list(filter(None, row))
     counting = len(cells) > 2 and cells == list(map(str, range(len(cells))))
@@ -121,7 +163,13 @@ def _is_table(body: Sequence[Row]) -> bool:
 
 
 def _is_header(first: Row, body: Sequence[Row], job: Job) -> bool:
+    if any(map(LIST_LITERAL.fullmatch, first)) and len(first) <= 2:
+        return False
     pieces = {cell for row in body for cell in row}
+    if len(first) == 1 and any(
+        mark in first[0] and mark in "".join(pieces) for mark in _MARKS + " "
+    ):
+        return False
     if job.split:
         if any(job.split in cell for cell in first):
             return False
@@ -131,7 +179,7 @@ def _is_header(first: Row, body: Sequence[Row], job: Job) -> bool:
     if fits and len(first) > 1 and _over_flags(first, body):
         return True
     forms = {_form(cell) for cell in first if "9" in _form(cell)}
-    if not recurs and _is_heading(first) and not forms.intersection(map(_form, pieces)):
+    if not recurs and is_heading(first) and not forms.intersection(map(_form, pieces)):
         return True
     if not fits and not job.layout:
         return False
@@ -141,7 +189,7 @@ def _is_header(first: Row, body: Sequence[Row], job: Job) -> bool:
         return True
     if any("9" in _form(name) and _form(name) in map(_form, cells) for name, cells in columns):
         return False
-    if len(body) > 4 and all(set(cells) == {name, ""} for name, cells in columns):
+    if len(body) > 3 and all(set(cells) == {name, ""} for name, cells in columns):
         return True  # Each item has a column of its own, under its name.
     return not any(name in cells for name, cells in columns) if job.layout else not recurs
 

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
+import pyarrow as pa
+
 from basketry.reading.bins import binned
 from basketry.reading.chunks import chunk_of
 from basketry.reading.formats import open_source
@@ -15,6 +17,7 @@ from basketry.reading.layouts.onehot import onehot_entries
 from basketry.reading.layouts.table import table_entries
 from basketry.reading.pipeline import in_order
 from basketry.reading.plan import Plan, plan_for
+from basketry.reading.shape import check_lone_items
 from basketry.reading.tables import Batch, Table
 from basketry.transactions import Transactions
 
@@ -62,6 +65,9 @@ def table_stream(batches: Iterator[Batch], plan: Plan, layout: Layout, job: Job)
         return chunk_of(batch, layout(batch, positions, job), plan, job)
 
     def finish(data: Transactions) -> Transactions:
+        lone = plan.layout == "lines" and len(data.rows.items) == len(data) > 1
+        if lone and data.names.type == pa.string():
+            check_lone_items(data.names[:1000].to_pylist(), job, spaced=False)
         return binned(data, list(names.values()), job, plan.decimal) if names else data
 
     return Stream(in_order(convert, batches), bool(plan.keys), finish)

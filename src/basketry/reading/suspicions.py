@@ -9,31 +9,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from basketry.common.errors import InputError, option, spell
-from basketry.reading.job import Job
+from basketry.common.errors import option, spell
 from basketry.reading.notes import counted, quoted
 from basketry.reading.numbers import NULL_WORDS
 from basketry.transactions import Transactions
 from basketry.transactions.rows import lengths_of
-
-
-def refuse_unsplit(data: Transactions, job: Job) -> None:
-    """Refuse baskets of one item each, when those items look like lists."""
-    if len(data.rows.items) > len(data) or data.names.type != pa.string():
-        return
-    if job.split or job.layout in ("onehot", "table") or lengths_of(data.rows).max(initial=0) > 1:
-        return
-    names = data.names[:1000].to_pylist()
-    plain = job.from_file and not job.named_columns and job.separator is None
-    for mark in ",;|\uff0c\u3001" + " " * plain:
-        holders = [name for name in names if mark in name]
-        if len(holders) > len(names) / 4 and (plain or job.item is not None):
-            way_out = spell(separator=mark) if plain and mark != "," else spell(split=mark)
-            keep = spell(separator=",") if plain else spell(split="\n")
-            raise InputError(
-                f"Every basket of {job.label} came out as one item, such as {quoted(holders, 1)}. "
-                f"If that is several, say what separates them: {way_out}. If not, use {keep}."
-            )
 
 
 def case_variants(data: Transactions) -> Iterator[str]:

@@ -146,7 +146,8 @@ class Transactions:
     def map_items(self, mapping: Mapping[Any, Any] | Callable[[Any], Any]) -> "Transactions":
         """Rename items, as from codes to names or products to categories.
 
-        Items that get one name merge. Those mapped to None go, and those not in `mapping` stay.
+        Items that get one name merge. Those mapped to None go, and those not in `mapping` stay,
+        as text if they are integers and the others have become text.
         """
         items = self.names.to_pylist()
         if callable(mapping):
@@ -154,7 +155,9 @@ class Transactions:
         else:
             new_names = {as_item(old): new for old, new in mapping.items()}
             recode(vocabulary_of(new_names)[0], self.names)  # Refuses keys of another type.
-            renamed = [new_names.get(item, item) for item in items]
+            to_text = any(isinstance(new, str) for new in new_names.values())
+            kept_as = str if to_text and self.names.type == pa.int64() else as_item
+            renamed = [new_names.get(item, kept_as(item)) for item in items]
         names, code_of = vocabulary_of(map(as_item, renamed))
         others = ("weights", "notes", "keys", "quantities", "revenues")
         kept = {name: getattr(self, name) for name in others}

@@ -21,8 +21,8 @@ _WORDS = {pa.string(): "text", pa.int64(): "integers", pa.binary(): "bytes"}
 
 
 def clean(text: str) -> str:
-    """The text trimmed, with its accents composed."""
-    return unicodedata.normalize("NFC", text.strip(TRIMMED))
+    """The text trimmed, with its accents composed and its no-break spaces made plain."""
+    return unicodedata.normalize("NFC", text.strip(TRIMMED)).replace("\xa0", " ")
 
 
 def is_null(value: Any) -> bool:

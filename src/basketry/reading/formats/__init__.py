@@ -1,5 +1,6 @@
 """Every kind of source. One that can only hold baskets yields chunks; the others give a table."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -39,12 +40,14 @@ def open_source(source: object, job: Job) -> Table | Iterator[Transactions]:
         with opened(source) as file:
             return open_object(pa.ipc.open_file(file).read_all(), job)
     texts = text_blocks(source, job.encoding)
+    first = next(texts, "")
+    if first.startswith("```"):  # Pasted from Markdown, fences and all.
+        first = re.sub(r"(?m)^```\w*$", "", first)
+    texts = chain([first], texts)
     if suffix in JSON_LINES:
         return open_rows(json_rows(texts, job), job)
     if suffix == ".json":
         return open_object(json_document("".join(texts), job), job)
-    first = next(texts, "")
-    texts = chain([first], texts)
     if suffix == ".arff" or is_arff(first):
         return open_arff(texts, job)
     if not job.needs_columns and job.separator is None and is_spmf(first):

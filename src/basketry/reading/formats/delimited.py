@@ -12,7 +12,7 @@ from basketry.reading.formats.grid import basket_chunks, open_grid
 from basketry.reading.job import Job
 from basketry.reading.layouts.basket import LIST_LITERAL
 from basketry.reading.shape import mostly
-from basketry.reading.tables import Table
+from basketry.reading.tables import Table, folded
 from basketry.reading.tokens import Dialect, token_blocks
 from basketry.transactions import Transactions
 
@@ -29,6 +29,8 @@ def open_delimited(texts: Iterator[str], job: Job, dat: bool) -> Table | Iterato
     separator = {"\\t": "\t", "tab": "\t"}.get(job.separator or "", job.separator)
     if directive := _DIRECTIVE.match(first):
         separator, first = separator or directive[1], first[directive.end() :]
+    if separator is None and job.split and folded(first.partition("\n")[0]) == folded(job.item):
+        separator = _STAND_IN  # The file is this one column, whether or not its cells are quoted.
     if separator is None:
         separator = _find_separator(first[:_SAMPLE], dat)
         if separator in _NAMES:
@@ -36,7 +38,7 @@ def open_delimited(texts: Iterator[str], job: Job, dat: bool) -> Table | Iterato
     blocks = cell_blocks(chain([first], texts), separator, job)
     if dat and not job.needs_columns and not job.header:
         return basket_chunks(blocks, job)
-    return open_grid(blocks, job, decimal=None if separator == ";" else ".")
+    return open_grid(blocks, job, decimal=None if separator == ";" else ".", spaced=True)
 
 
 def cell_blocks(texts: Iterable[str], separator: str, job: Job) -> Iterator[pa.Array]:
@@ -53,19 +55,17 @@ def cell_blocks(texts: Iterable[str], separator: str, job: Job) -> Iterator[pa.A
 
 def _find_separator(sample: str, dat: bool) -> str:
     lines = [line for line in _QUOTED.sub("_", sample).split("\n") if line.strip()][:300]
-    if mostly(bool(re.fullmatch(r"[\d \t]+", line)) for line in lines) and any(
-        " " in line.strip() for line in lines
-    ):
+    integers = [line.strip() for line in lines if re.fullmatch(r"[\d \t]+", line)]
+    if len(integers) >= 0.9 * len(lines) and any(re.search(r"\d +\d", line) for line in integers):
         return SPACES
     if lines and all(LIST_LITERAL.fullmatch(line) and "],[" not in line for line in lines):
         return _STAND_IN
     counts = {mark: [line.count(mark) for line in lines] for mark in "\t;,|"}
-    for mark, each in counts.items():  # Trailing tabs are stray white space unless others agree.
-        if mark == "\t" and not any(mark in line.strip() for line in lines):
-            each[:] = [0] * len(lines)
+    if not any("\t" in line.strip() for line in lines):  # At the ends they are only white space.
+        del counts["\t"]
     reach = {mark: sum(map(bool, each)) for mark, each in counts.items()}
     best = max(reach.values())
-    if not best or (dat and best < len(lines) / 4):
+    if not best or (dat and best <= sum(" " in line.strip() for line in lines) / 2):
         return SPACES if dat else ","
 
     def steady(mark: str) -> bool:
@@ -75,5 +75,5 @@ def _find_separator(sample: str, dat: bool) -> str:
     if tabular := list(filter(steady, counts)):
         return max(tabular, key=reach.__getitem__)
     # Names hold commas far more often than tabs or semicolons, so those win if they are common.
-    common = [mark for mark in "\t;" if reach[mark] >= best / 4]
+    common = [mark for mark in "\t;" if reach.get(mark, 0) >= best / 4]
     return common[0] if common else max(",|", key=reach.__getitem__)

@@ -14,7 +14,15 @@ from basketry.reading.job import Job
 from basketry.reading.layouts.basket import column_entries, holds_literals, list_entries
 from basketry.reading.notes import quoted
 from basketry.reading.pipeline import in_order
-from basketry.reading.shape import Row, check_baskets, find_header, is_total
+from basketry.reading.shape import (
+    Row,
+    check_baskets,
+    check_lone_items,
+    check_top,
+    find_header,
+    is_total,
+    is_units,
+)
 from basketry.reading.tables import Batch, Cells, Table, select, spread
 from basketry.transactions import Transactions
 from basketry.transactions.arrow import from_numpy, to_numpy
@@ -26,17 +34,26 @@ _SAMPLE_ROWS, _SAMPLE_CELLS, _FOOTER_ROWS = 1000, 20_000, 6
 
 
 def open_grid(
-    blocks: Iterable[pa.Array], job: Job, decimal: str | None = None, retype: Retype = lambda a: a
+    blocks: Iterable[pa.Array],
+    job: Job,
+    decimal: str | None,
+    retype: Retype = lambda a: a,
+    spaced: bool = False,
 ) -> Table | Iterator[Transactions]:
-    """Each block is a list array with the cells of some rows."""
+    """Each block lists the cells of some rows. With `spaced`, a space might have separated them."""
     blocks = _with_whole_end(blocks)
     first = next((block for block in blocks if _filled_rows(block).any()), None)
     if first is None:
         return iter(())
     places, rows = _sample(first)
+    if not rows:
+        return basket_chunks(chain([first], blocks), job)
     header = find_header(rows, job)
     if header is None and not job.needs_columns:
+        if all(len(row) == 1 for row in rows):
+            check_lone_items([row[0] for row in rows], job, spaced and job.separator is None)
         if job.layout is None:
+            check_top(rows, (np.flatnonzero(np.diff(places) > 1) + 1).tolist(), job)
             check_baskets(rows, job)
             job.notes.add("Read as one basket a row, with no header.")
         return basket_chunks(chain([first], blocks), job, retype)
@@ -44,7 +61,10 @@ def open_grid(
         names = list(map(str, range(max(map(len, rows)))))
         job.notes.add("Found no header, so the columns are named 0, 1 and so on.")
     else:
-        names, first = rows[header], first[places[header] + 1 :]
+        units = is_units(rows[header + 1 :])
+        names, first = rows[header], first[places[header + units] + 1 :]
+        if units:
+            job.notes.add(f"Set aside the units {quoted(filter(None, rows[header + 1]))}.")
         if not job.header and not job.named_columns:
             job.notes.add(f"Took the row {quoted(names)} for the header.")
         if header:

@@ -7,22 +7,30 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.common.errors import InputError
+from basketry.reading.items import encode
+from basketry.reading.job import Job
 from basketry.reading.objects import to_column
-from basketry.reading.tables import Batch, CellBatch, Cells, Table, select
+from basketry.reading.tables import Batch, Cells, Table, select
+from basketry.transactions import Transactions
 from basketry.transactions.arrow import from_numpy
+from basketry.transactions.rows import offsets_of
 
 _CELLS_PER_BATCH = 1 << 22
 
 
-def open_sparse(matrix: Any) -> Table:
+def sparse_transactions(matrix: Any, job: Job) -> Transactions:
+    if job.named_columns or job.layout not in (None, "onehot"):
+        raise InputError(
+            "A sparse matrix is one-hot, and has no columns to name. Slice it instead."
+        )
     if matrix.ndim != 2 or matrix.dtype.kind not in "biuf":
         raise InputError("A sparse matrix needs a row of flags or counts for each transaction.")
-    stored = matrix.tocoo(copy=True)
-    if not getattr(matrix, "has_canonical_format", True):
-        stored.sum_duplicates()
-    cells = Cells(stored.row, stored.col.astype(np.int64), from_numpy(stored.data))
-    height, width = matrix.shape
-    return Table(iter([CellBatch(range(width), height, cells)]), headed=False, layout="onehot")
+    rows = matrix.tocsr()
+    offsets, columns, held = rows.indptr, rows.indices, rows.data > 0
+    if not held.all():
+        job.notes.dropped(int((rows.data < 0).sum()), "cell", "with a negative count")
+        offsets, columns = offsets_of(held.view(np.int8))[offsets], columns[held]
+    return Transactions.from_lists(offsets, *encode(from_numpy(columns), job.missing))
 
 
 def open_matrix(matrix: np.ndarray[Any, Any]) -> Table:

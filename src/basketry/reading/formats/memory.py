@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.common.errors import InputError
-from basketry.reading.formats.matrices import open_matrix, open_sparse
+from basketry.reading.formats.matrices import open_matrix, sparse_transactions
 from basketry.reading.formats.pandas import open_pandas
 from basketry.reading.items import is_list, unpack
 from basketry.reading.job import Job
@@ -24,8 +24,8 @@ def open_object(source: Any, job: Job) -> Table | Iterator[Transactions]:
     library = type(source).__module__.partition(".")[0]
     if hasattr(source, "iloc") and hasattr(source, "index"):
         return open_pandas(source)
-    if hasattr(source, "tocoo"):
-        return open_sparse(source)
+    if hasattr(source, "tocsr"):
+        return iter([sparse_transactions(source, job)])
     if isinstance(source, np.ndarray):
         if source.dtype.names:
             return _open_columns({name: source[name] for name in source.dtype.names})

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from basketry.common.errors import InputError, spell
 from basketry.kernels.arrays import Offsets, RowIds
-from basketry.reading.items import Coded, among, encode, is_list, is_text, unpack
+from basketry.reading.items import Coded, among, decoded, encode, is_list, is_text, unpack
 from basketry.reading.job import Job
 from basketry.reading.layouts.entries import Entries, gather
 from basketry.reading.numbers import NULL_WORDS
@@ -65,7 +65,7 @@ def list_entries(offsets: Offsets, values: pa.Array, job: Job) -> Entries:
 
 def holds_literals(column: pa.Array) -> bool:
     """Whether the cells are lists written as text, such as `['a', 'b']`."""
-    if not is_text(column.type):
+    if not is_text(column.type.value_type if pa.types.is_dictionary(column.type) else column.type):
         return False
     texts = (text for cell in column[:_SAMPLE] if (text := cell.as_py()))
     return bool(LIST_LITERAL.fullmatch(next(texts, ""))) and all(map(LIST_LITERAL.fullmatch, texts))
@@ -92,6 +92,7 @@ def refuse_padding(entries: Entries, job: Job) -> None:
 
 
 def split_cells(column: pa.Array, separator: str | None) -> tuple[Offsets, pa.Array]:
+    column = decoded(column)
     if not is_text(column.type):
         column = from_items(list(map(text_of, column.to_pylist())), pa.string())
     return unpack(pc.split_pattern(column.cast(pa.large_string()), separator))

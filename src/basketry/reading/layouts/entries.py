@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from basketry.kernels.arrays import Offsets, RowIds
+from basketry.kernels.arrays import ItemCodes, Offsets, RowIds
 from basketry.reading.items import Coded, merge_names
 from basketry.transactions.recoding import places_of
 from basketry.transactions.rows import offsets_of
@@ -20,14 +20,15 @@ class Entries(NamedTuple):
 
 def gather(height: int, parts: Iterable[tuple[RowIds, Coded]]) -> Entries:
     """Entries from groups of cells, each with the rows that its cells are in."""
-    rows, codes, vocabularies = [np.empty(0, np.int32)], [], []
-    for owners, coded in parts:
+    rows: list[ItemCodes] = [np.empty(0, np.int32)]
+    codes, vocabularies = [], []
+    for places, coded in parts:
         filled = coded.filled()
-        rows.append(owners[filled].astype(np.int32))
+        rows.append(places[filled].astype(np.int32))
         codes.append(coded.code_of[coded.values[filled]])
         vocabularies.append(coded.names)
     names, new_codes = merge_names(vocabularies)
-    owners = np.concatenate(rows, dtype=np.int32)
+    owners = np.concatenate(rows)
     offsets = offsets_of(np.bincount(owners, minlength=height))
     items = np.empty(len(owners), np.int32)
     recoded = [new[old] for new, old in zip(new_codes, codes, strict=False)]

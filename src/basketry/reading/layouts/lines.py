@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from basketry.common.errors import InputError
 from basketry.kernels.arrays import Flags, ItemCodes
-from basketry.reading.items import among, cleaned, distinct, is_text
+from basketry.reading.items import among, cleaned, decoded, distinct, is_text
 from basketry.reading.job import Job
 from basketry.reading.numbers import NULL_WORDS
 from basketry.transactions.arrow import from_numpy, to_numpy
@@ -19,10 +19,7 @@ _NO_KEY = NULL_WORDS - {"NA", "None"}  # These two may well be a region and a ca
 def keys_of(columns: Sequence[pa.Array], names: Sequence[object]) -> pa.Array:
     """One key for each row, in a type that is the same for every batch of the source."""
     parts = []
-    for name, column in zip(names, columns, strict=True):
-        if pa.types.is_dictionary(column.type):
-            indices, values = distinct(column)
-            column = values.take(from_numpy(indices))
+    for name, column in zip(names, map(decoded, columns), strict=True):
         if pa.types.is_nested(column.type):
             raise InputError(f"The column {name!r} holds {column.type}, which cannot be a key.")
         parts.append(cleaned(column) if is_text(column.type) else column)
