@@ -136,6 +136,12 @@ def present(result: "Patterns", refining: Refining, output: Output) -> None:
     if not order and (output.is_table or output.head is not None):
         order = _natural_order(result)
         result = result.sort(order)
+        if (
+            output.is_table
+            and order in result.all_measures
+            and order not in ("leverage", "support")
+        ):
+            result = _rules(result, "by").with_measures(order)
     output.deliver([result], order)
 
 

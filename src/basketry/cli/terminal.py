@@ -1,12 +1,15 @@
 """Tables and summaries on the screen. Users' text goes in as `Text`, so it is never markup."""
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
 from basketry.results import Result
-from basketry.results.display import Summary, as_rich, printable, summarize
+from basketry.results.display import Column, Preview, Summary, as_rich, printable, summarize
 
 _WIDTH_OFF_SCREEN = 200
+_ROOM_FOR_ITEMS = 14
+_SPARE = ("mined_support", "support", "mined_count", "reverse")
 
 
 def print_table(result: Result, rows: int, order: str) -> None:
@@ -15,15 +18,17 @@ def print_table(result: Result, rows: int, order: str) -> None:
     _print(console, summarize(result, len(result)))
     if not len(result):
         return
-    preview = result.preview(rows)
+    preview, dropped = _fitted(result.preview(rows), console.width)
     console.print()
-    table = as_rich(preview, console.width)
-    console.print(table, crop=False)
-    console.print()
-    footer = [f"Sorted by {order}." if order else "", preview.footer]
-    if preview.left_out:
-        footer.append("--head N shows more, and -o FILE writes them all.")
-    console.print(Text(" ".join(filter(None, footer)), "dim"))
+    console.print(as_rich(preview))
+    footer = [
+        preview.left_out and f"{preview.more} --head N shows more, and -o FILE writes them all.",
+        order and f"Sorted by {order}.",
+        preview.legend,
+        dropped and f"No room for: {', '.join(dropped)}.",
+    ]
+    if any(footer):
+        console.print(Text("".join(f"\n{line}" for line in footer if line), "dim"))
 
 
 def print_summary(last: Result, rows: int, head: int | None, path: str | None) -> None:
@@ -34,6 +39,21 @@ def print_summary(last: Result, rows: int, head: int | None, path: str | None) -
     if path or which != "them":
         where = f" to {printable(path)}" if path else ""
         console.print(Text(f"Wrote {which}{where}.", "green"), soft_wrap=True)
+
+
+def _fitted(preview: Preview, width: int) -> tuple[Preview, list[str]]:
+    """Drop columns, the least telling first, until items have room to wrap and no figure is cut."""
+
+    def least_width(column: Column) -> int:
+        widest = max(map(cell_len, [*column.heading.split("\n"), *column.cells]))
+        return 2 + (widest if column.numeric else min(widest, _ROOM_FOR_ITEMS))
+
+    kept, dropped = list(preview.columns), []
+    while sum(map(least_width, kept)) > width + 2 and len(kept) > 4:
+        spare = [column for name in _SPARE for column in kept if column.header == name]
+        kept.remove(column := [*spare, kept[-1]][0])
+        dropped.append(column.header)
+    return preview._replace(columns=kept), dropped
 
 
 def _console(stderr: bool) -> Console:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _ROWS = 10
 _SHARES = ("support", "confidence", "reverse", "hit_rate")
+_LABELS = ("basket", "item", "row", "transaction")
 _HIDDEN = ("antecedent_count", "consequent_count")
 # Controls, line breaks, and the marks that reverse the direction of the text around them.
 _UNSAFE_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")
@@ -38,6 +39,12 @@ class Column(NamedTuple):
     cells: list[str]
     numeric: bool
 
+    @property
+    def heading(self) -> str:
+        """The header, on two lines if it is long."""
+        is_long = len(self.header) > 11 or self.header.startswith("mined_")
+        return self.header.replace("_", "_\n", 1) if is_long else self.header
+
 
 class Preview(NamedTuple):
     """The first lines of a table, and how many rows of the result they leave out."""
@@ -47,9 +54,12 @@ class Preview(NamedTuple):
     legend: str = ""
 
     @property
+    def more(self) -> str:
+        return f"… and {self.left_out:,} more." if self.left_out else ""
+
+    @property
     def footer(self) -> str:
-        more = f"… and {self.left_out:,} more." if self.left_out else ""
-        return f"{more} {self.legend}".strip()
+        return f"{self.more} {self.legend}".strip()
 
 
 def printable(text: str) -> str:
@@ -83,7 +93,9 @@ def summarize(result: "Result", rows: int) -> Summary:
     in_force = {
         name: value
         for name, value in origin.settings.items()
-        if value is not False and value != [] and (value is not None or name == "max_consequent")
+        if value is not False
+        and value not in ([], "auto")
+        and (value is not None or name == "max_consequent")
     }
     return Summary(
         f"{counted(rows, *result.noun)} from {data}",
@@ -102,7 +114,7 @@ def preview_of(first_rows: pa.Table, total: int) -> Preview:
 
 
 def column_of(name: str, values: list[Any]) -> Column:
-    numeric = not any(isinstance(value, list | str | bytes) for value in values)
+    numeric = not any(isinstance(value, list | dict | str | bytes) for value in values)
     return Column(printable(name), [printable(_cell(name, value)) for value in values], numeric)
 
 
@@ -110,6 +122,8 @@ def _cell(column: str, value: object) -> str:
     match value:
         case None:
             return ""
+        case dict():
+            return ", ".join(map(label, value.values()))
         case list():
             return ", ".join(map(label, value)) or "(anything)"
         case float() if value != value:
@@ -118,7 +132,7 @@ def _cell(column: str, value: object) -> str:
             return _percent(value)
         case float():
             return f"{value:,.0f}" if abs(value) >= 999.5 else f"{value:#.3g}".rstrip(".")
-        case int() if not isinstance(value, bool) and column.endswith(("count", "itemsets")):
+        case int() if not isinstance(value, bool) and column not in _LABELS:
             return f"{value:,}"
     return value if isinstance(value, str) else label(value)
 
@@ -129,8 +143,7 @@ def _percent(share: float) -> str:
     return f"{min(share, 0.999) if share < 1 else share:.1%}"  # Only certainty reads as 100%.
 
 
-def as_rich(preview: Preview, width: int) -> "Table":
-    """A table in which items wrap to fit `width`, but no figure is ever cut."""
+def as_rich(preview: Preview) -> "Table":
     from rich import box
     from rich.table import Table
     from rich.text import Text
@@ -138,7 +151,7 @@ def as_rich(preview: Preview, width: int) -> "Table":
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for column in preview.columns:
         table.add_column(
-            Text(column.header),
+            Text(column.heading),
             justify="right" if column.numeric else "left",
             style="" if column.numeric else "cyan",
             no_wrap=column.numeric,
@@ -155,10 +168,8 @@ def as_text(result: "Result") -> str:
     if not len(result):
         return result.summary()
     preview, page = result.preview(_ROWS), io.StringIO()
-    width = 60 + 12 * len(preview.columns)
-    Console(file=page, width=width, color_system=None, force_jupyter=False).print(
-        as_rich(preview, width)
-    )
+    width = 60 + 14 * len(preview.columns)
+    Console(file=page, width=width, color_system=None, force_jupyter=False).print(as_rich(preview))
     lines = [result.summary(), "", *page.getvalue().splitlines(), preview.footer]
     return "\n".join(map(str.rstrip, lines)).rstrip()
 

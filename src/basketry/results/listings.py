@@ -12,7 +12,7 @@ from basketry.results.origin import Origin
 from basketry.results.result import Result
 from basketry.transactions.arrow import from_numpy
 
-_LENGTHS_SHOWN = 5
+_LENGTHS_SHOWN = 4
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -70,7 +70,7 @@ class Survey(Listing):
         for length in range(1, min(max(longest, default=0), _LENGTHS_SHOWN) + 1):
             cells = [_roughly(sets.get(length, 0)) for sets in found.values()]
             columns.append(Column(f"of {length}", cells, numeric=True))
-        return Preview(columns, 0)
+        return Preview(columns, 0, "The columns named 'of N' count the itemsets of N items.")
 
 
 def _roughly(number: int) -> str:

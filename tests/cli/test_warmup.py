@@ -1,0 +1,23 @@
+import subprocess
+import sys
+
+# In a process of its own, where no other test has called a kernel.
+SCRIPT = """
+import importlib, pkgutil, re
+from pathlib import Path
+from basketry import kernels
+from basketry.cli.warmup import warmup
+
+warmup()
+for found in pkgutil.walk_packages(kernels.__path__, "basketry.kernels."):
+    module = importlib.import_module(found.name)
+    for name in re.findall(r"^@kernel\\ndef (\\w+)", Path(module.__file__).read_text(), re.M):
+        print(found.name, name, bool(getattr(module, name).signatures))
+"""
+
+
+def test_warmup_misses_no_kernel():
+    done = subprocess.run([sys.executable, "-c", SCRIPT], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert "find_subsets True" in done.stdout
+    assert [line for line in done.stdout.splitlines() if line.endswith("False")] == []
