@@ -1,0 +1,143 @@
+"""mlxtend's `association_rules`."""
+
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import chain, combinations, count
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from basketry.common.errors import InputError, unknown
+from basketry.common.memory import Budget
+from basketry.kernels.arrays import Floats, Rows
+from basketry.measures import Contingency, lookup
+from basketry.results import Itemsets, Origin
+from basketry.results.deriving import derive_rules
+from basketry.results.frames import without_collection
+from basketry.results.itemset_rules import collect
+from basketry.transactions.arrow import from_numpy
+from basketry.transactions.rows import offsets_of
+from basketry.transactions.set_index import SetIndex
+
+Supports = dict[frozenset[Any], float]
+
+METRICS = (
+    "antecedent support",
+    "consequent support",
+    "support",
+    "confidence",
+    "lift",
+    "representativity",
+    "leverage",
+    "conviction",
+    "zhangs_metric",
+    "jaccard",
+    "certainty",
+    "kulczynski",
+)
+_RENAMED = {
+    "antecedent support": "coverage",
+    "consequent support": "prior",
+    "zhangs_metric": "zhang",
+}
+_SIDES = ["antecedents", "consequents"]
+_MOST_TRANSACTIONS = 1 << 26
+
+
+def association_rules(
+    df: pd.DataFrame,
+    num_itemsets: int | None = 1,
+    df_orig: pd.DataFrame | None = None,
+    null_values: bool = False,
+    metric: str = "confidence",
+    min_threshold: float = 0.8,
+    support_only: bool = False,
+    return_metrics: Sequence[str] = METRICS,
+) -> pd.DataFrame:
+    """The rules over a frame of `support` and `itemsets` whose `metric` reaches the threshold."""
+    if isinstance(num_itemsets, str):
+        raise InputError(f"The second argument is num_itemsets. Write metric={num_itemsets!r}.")
+    if null_values and (df_orig is None or df_orig.isna().any(axis=None)):
+        raise InputError("null_values=True is not supported. Fill the gaps before mining.")
+    if not len(df):
+        raise InputError("The input DataFrame `df` containing the frequent itemsets is empty.")
+    if not {"support", "itemsets"} <= set(df.columns):
+        raise InputError("The DataFrame needs the columns 'support' and 'itemsets'.")
+    for name in [*return_metrics] if support_only else [metric, *return_metrics]:
+        if name not in METRICS:
+            raise unknown("metric", name, METRICS)
+    sets = map(frozenset, df["itemsets"].tolist())
+    supports = dict(zip(sets, df["support"].tolist(), strict=True))
+    if support_only:
+        with without_collection():
+            splits = pd.DataFrame(_splits(supports, min_threshold), columns=[*_SIDES, "support"])
+        rules = splits.reindex(columns=list(dict.fromkeys([*_SIDES, *return_metrics, "support"])))
+    else:
+        rules = _measured_rules(supports, metric, min_threshold, return_metrics)
+    return rules if len(rules) else pd.DataFrame(columns=[*_SIDES, *return_metrics])
+
+
+def _splits(supports: Supports, least: float) -> Iterator[tuple[Any, Any, float]]:
+    for whole, support in supports.items():
+        for size in range(len(whole) - 1, 0, -1) if support >= least else ():
+            for part in map(frozenset, combinations(whole, size)):
+                yield part, whole - part, support
+
+
+def _measured_rules(
+    supports: Supports, metric: str, least: float, metrics: Sequence[str]
+) -> pd.DataFrame:
+    itemsets = _as_itemsets(supports)
+    index, lengths = SetIndex(itemsets.sets), itemsets["length"]
+    if (index.find_subsets(itemsets.sets)[(lengths > 1).repeat(lengths)] < 0).any():
+        raise KeyError(
+            "The DataFrame lacks the support of some antecedent or consequent. "
+            "Pass all the frequent itemsets, or support_only=True."
+        )
+    batches = derive_rules(
+        itemsets, min_confidence=least if metric == "confidence" else 0, max_consequent=None
+    )
+    if metric != "confidence":
+        batches = (
+            batch.take(np.flatnonzero(_metric(metric, batch.contingency) >= least))
+            for batch in batches
+        )
+    rules = collect(batches, Budget(), parts_pass=metric in ("confidence", "support"))
+    given, table = np.fromiter(supports, object), rules.contingency
+    sides = {name: given[index.find(side)] for name, side in zip(_SIDES, rules.sides, strict=True)}
+    return pd.DataFrame(sides | {name: _metric(name, table) for name in metrics}, copy=False)
+
+
+def _metric(name: str, table: Contingency) -> Floats:
+    if name == "representativity":  # The share of rows with no gap, which is all of them.
+        return np.ones(table.shape)
+    values = lookup(_RENAMED.get(name, name))(table)
+    if name == "conviction":  # In mlxtend, also when the consequent is in every transaction.
+        values[table.both == table.antecedent] = np.inf
+    return values
+
+
+def _as_itemsets(supports: Supports) -> Itemsets:
+    items = list(chain.from_iterable(supports))
+    code_of = dict(zip(dict.fromkeys(items), count()))
+    lengths = np.fromiter(map(len, supports), np.int64)
+    starts = (np.arange(len(lengths)) * len(code_of)).repeat(lengths)
+    codes = np.sort(starts + np.fromiter(map(code_of.__getitem__, items), np.int64)) - starts
+    counts, total = _as_counts(np.fromiter(supports.values(), np.float64))
+    origin = Origin(from_numpy(np.arange(len(code_of))), total, len(code_of))
+    return Itemsets(origin, Rows(offsets_of(lengths), codes.astype(np.int32)), counts)
+
+
+def _as_counts(supports: Floats) -> tuple[NDArray[Any], int]:
+    """The counts and total behind the supports, which make thresholds exact; else shares of 1."""
+    total = 1
+    while len(unexplained := supports[np.rint(supports * total) / total != supports]):
+        if not np.isfinite(unexplained[0]):
+            return supports, 1
+        needed = Fraction(unexplained[0]).limit_denominator(_MOST_TRANSACTIONS).denominator
+        if total % needed == 0 or (total := math.lcm(total, needed)) > _MOST_TRANSACTIONS:
+            return supports, 1
+    return np.rint(supports * total).astype(np.int64), total

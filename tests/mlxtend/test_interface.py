@@ -1,0 +1,152 @@
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.base import clone
+
+from basketry.mlxtend import (
+    TransactionEncoder,
+    apriori,
+    association_rules,
+    fpgrowth,
+    fpmax,
+    hmine,
+)
+from tests.results.naive import all_rules, baskets, count_all, small_baskets
+
+
+def onehot(data):
+    return TransactionEncoder().set_output(transform="pandas").fit_transform(data)
+
+
+def by_sides(rules, column):
+    sides = zip(rules["antecedents"], rules["consequents"], strict=True)
+    return dict(zip(sides, rules[column], strict=True))
+
+
+@given(
+    small_baskets,
+    st.sampled_from([apriori, fpgrowth, hmine]),
+    st.sampled_from([bool, int, float, "boolean", pd.SparseDtype(bool), pd.SparseDtype(int, 1)]),
+    st.sampled_from([None, 2]),
+)
+def test_itemsets_equal_brute_force_and_come_in_order(data, mine, dtype, max_len):
+    found = mine(onehot(data).astype(dtype), 0.25, use_colnames=True, max_len=max_len)
+    assert found.to_numpy().tolist() == [
+        [count / len(data), frozenset(items)]
+        for items, count in sorted(count_all(data).items(), key=lambda one: (len(one[0]), one[0]))
+        if 0 < len(items) <= (max_len or 9) and count / len(data) >= 0.25
+    ]
+
+
+def test_items_are_positions_or_whatever_labels_the_columns():
+    frame = onehot(baskets("7xab 93xc"))
+    assert repr(fpmax(frame, 0.07)["itemsets"].tolist()) == "[frozenset({2}), frozenset({0, 1})]"
+    labels = [" a ", ("b", 1), 2.5]
+    found = fpmax(frame.set_axis(labels, axis=1), 0.07, use_colnames=True)
+    assert found["itemsets"].tolist() == [{2.5}, {" a ", ("b", 1)}]
+
+
+@pytest.mark.parametrize(
+    "frame", [pd.DataFrame([[]]), pd.DataFrame([[False]]), onehot(baskets("a b c"))]
+)
+def test_no_itemsets_make_an_empty_frame(frame):
+    assert apriori(frame).to_dict("list") == {"support": [], "itemsets": []}
+
+
+def test_progress_is_printed_by_level(capsys):
+    apriori(onehot(baskets("abc")), verbose=1)
+    assert capsys.readouterr().out.endswith(
+        "\rProcessing 4 combinations | Sampling itemset size 3\n"
+    )
+
+
+@given(small_baskets, st.sampled_from([1 / 3, 0.8, 1]))
+def test_rules_equal_brute_force_even_on_the_threshold(data, least):
+    itemsets, total = apriori(onehot(data), 0.01, use_colnames=True), len(data)
+    expected = {
+        (frozenset(a), frozenset(c)): counts
+        for a, c, *counts in all_rules(data, max_consequent=None)
+    }
+    for metric, value in {
+        "confidence": lambda both, left, right: both / left,
+        "lift": lambda both, left, right: both * total / (left * right),
+        "consequent support": lambda both, left, right: right / total,
+    }.items():
+        rules = association_rules(itemsets, metric=metric, min_threshold=least)
+        values = {sides: value(*counts) for sides, counts in expected.items()}
+        assert by_sides(rules, metric) == {k: v for k, v in values.items() if v >= least}
+
+
+def test_all_metrics_have_their_columns():
+    rules = association_rules(apriori(onehot(baskets("3xab b")), use_colnames=True), 4)
+    assert rules.to_dict("records") == [
+        {
+            "antecedents": {"a"},
+            "consequents": {"b"},
+            "antecedent support": 0.75,
+            "consequent support": 1,
+            "support": 0.75,
+            "confidence": 1,
+            "lift": 1,
+            "representativity": 1,
+            "leverage": 0,
+            "conviction": np.inf,
+            "zhangs_metric": 0,
+            "jaccard": 0.75,
+            "certainty": 0,
+            "kulczynski": 0.875,
+        }
+    ]
+
+
+def test_supports_that_are_no_fractions_still_give_rules():
+    frame = pd.DataFrame(
+        {"itemsets": [["a"], ["b"], ["a", "b"]], "support": np.sqrt([0.5, 0.3, 0.2])}
+    )
+    rules = association_rules(frame, return_metrics=["confidence"])
+    assert rules.to_numpy().tolist() == [[{"b"}, {"a"}, pytest.approx(np.sqrt(2 / 3))]]
+
+
+def test_cropped_itemsets_need_support_only():
+    frame = pd.DataFrame(
+        {"itemsets": ["abc", *combinations("abc", 2)], "support": [0.2, 0.3, 0.2, 0.1]}
+    )
+    with pytest.raises(KeyError, match="support_only"):
+        association_rules(frame)
+    rules = association_rules(frame, support_only=True, min_threshold=0.2)
+    assert sorted(rules["support"]) == [0.2] * 8 + [0.3] * 2
+    assert rules["lift"].isna().all()
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda df: apriori(df, 0.0), r"`\(0, 1\]`. Got 0.0"),
+        (lambda df: apriori(df * 2), "Found value 2"),
+        (lambda df: hmine(df.where(df)), "NaN values are not permitted"),
+        (lambda df: fpgrowth(df.where(df), null_values=True), "not supported"),
+        (lambda df: apriori(df.to_numpy()), "DataFrame"),
+        (lambda df: association_rules(df), "'support' and 'itemsets'"),
+        (lambda df: association_rules(apriori(df)[:0]), "empty"),
+        (lambda df: association_rules(apriori(df), metric="lfit"), "'lift'"),
+        (lambda df: association_rules(apriori(df), "lift"), "metric='lift'"),
+    ],
+)
+def test_bad_input_is_a_value_error(call, message):
+    with pytest.raises(ValueError, match=message):
+        call(onehot(baskets("ab a")))
+
+
+def test_the_encoder_goes_both_ways():
+    encoder, data = TransactionEncoder(), [["b", "a", "b"], [], ["c"]]
+    flags = encoder.fit_transform(data)
+    assert encoder.columns_ == ["a", "b", "c"]
+    assert flags.tolist() == [[True, True, False], [False] * 3, [False, False, True]]
+    assert encoder.transform(data[:2], sparse=True).toarray().tolist() == flags[:2].tolist()
+    assert encoder.inverse_transform(flags) == [["a", "b"], [], ["c"]]
+    with pytest.raises(AttributeError, match="columns_"):
+        clone(encoder).transform(data)
