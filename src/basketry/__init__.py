@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from basketry.mining import mine_hyperedges as mine_hyperedges
     from basketry.mining import mine_itemsets as mine_itemsets
     from basketry.mining import mine_rules as mine_rules
+    from basketry.mining import mine_utility_itemsets as mine_utility_itemsets
     from basketry.mining import survey as survey
     from basketry.reading import read as read
     from basketry.reading import read_documents as read_documents
@@ -26,6 +27,7 @@ _HOMES = {
     "mine_hyperedges": "mining",
     "mine_itemsets": "mining",
     "mine_rules": "mining",
+    "mine_utility_itemsets": "mining",
     "read": "reading",
     "read_documents": "reading",
     "survey": "mining",

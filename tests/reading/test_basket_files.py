@@ -127,7 +127,7 @@ def test_a_dat_file_is_always_baskets_split_on_spaces(write):
         ("tea,jam\ntea,milk\njam,milk\n", "layout"),
         ("items\ntea,jam\ntea\n", "header=True"),
         ("0,1,2\ntea,jam,\ntea,,\n", "header=True"),
-        ("tea,jam\n" + "tea,\n,jam\ntea,jam\n" * 2, "header=True"),
+        ("tea,jam\n" + "tea,\n,jam\ntea,jam\n" * 2, "layout"),
         ("tea,jam,NA\ntea,NA,NA\njam,tea,milk\n", "missing"),
         ("tea jam\ntea scone cream\n", "separator"),
         ('"tea,jam"\n"tea,scone"\n', "split"),

@@ -1,21 +1,98 @@
 """How every command gets its transactions."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+
+from basketry.common.errors import InputError, option
 
 if TYPE_CHECKING:
     from basketry.transactions import Transactions
 
 DataFile = Annotated[str, typer.Argument(help="The transactions, or - for standard input.")]
 
+data = partial(
+    typer.Option, rich_help_panel="Reading the data (basketry inspect shows the outcome)"
+)
+named = partial(data, metavar="COLUMN")
+text = partial(typer.Option, rich_help_panel="Reading documents as baskets of terms")
+
+_FOR_DOCUMENTS = ("column", "language", "stop_words", "min_term_length")
+_FOR_BOTH = ("transaction", "encoding")
+
 
 @dataclass(frozen=True)
 class Reading:
     """Each field is an option of every command that reads data."""
 
-    def read(self, file: str) -> "Transactions":
-        from basketry.reading import read
+    layout: Annotated[
+        str | None, data(metavar="NAME", help="basket, lines, onehot or table. Often inferred.")
+    ] = None
+    transaction: Annotated[
+        list[str] | None, named(help="Rows that agree in it are one transaction. Repeatable.")
+    ] = None
+    item: Annotated[str | None, named(help="It holds an item, a list, or text to split.")] = None
+    split: Annotated[str | None, data(help="What separates the items within a cell.")] = None
+    columns: Annotated[list[str] | None, named(help="Take items from it. Repeatable.")] = None
+    bins: Annotated[
+        list[str] | None,
+        data(
+            metavar="SPEC", help="Ranges for a table's numbers: 4, age=4 or age=18,65. Repeatable."
+        ),
+    ] = None
+    missing: Annotated[
+        list[str] | None, data(metavar="WORD", help="Not an item, such as NA. Repeatable.")
+    ] = None
+    fold_case: Annotated[bool | None, data("--fold-case", help="Put names in lower case.")] = None
+    max_basket_size: Annotated[int | None, data(help="Drop transactions with more items.")] = None
+    weight: Annotated[str | None, named(help="How many times each transaction counts.")] = None
+    quantity: Annotated[str | None, named(help="Units bought. Returns are dropped.")] = None
+    price: Annotated[str | None, named(help="The price of a unit.")] = None
+    separator: Annotated[str | None, data(help="What separates cells. Usually inferred.")] = None
+    decimal: Annotated[str | None, data(help="The decimal mark, where 1,234 is unclear.")] = None
+    header: Annotated[
+        bool | None, data("--header/--no-header", help="Whether a row names the columns.")
+    ] = None
+    sheet: Annotated[str | None, data(metavar="NAME", help="The sheet of a workbook.")] = None
+    encoding: Annotated[str | None, data(metavar="NAME", help="If not UTF-8: cp1252, gbk.")] = None
 
-        return read(file)
+    documents: Annotated[
+        bool, text("--documents", help="Each line, or each file of a folder, is a document.")
+    ] = False
+    column: Annotated[
+        str | None, text("--column", metavar="COLUMN", help="Each cell of it is a document.")
+    ] = None
+    language: Annotated[str | None, text(metavar="NAME", help="en or zh. Default: both.")] = None
+    stop_words: Annotated[
+        str | None, text(metavar="FILE", help="Words to leave out, instead of the usual ones.")
+    ] = None
+    min_term_length: Annotated[int | None, text(help="The shortest term. Default: 2.")] = None
+
+    def read(self, file: str) -> "Transactions":
+        from basketry.reading import read, read_documents
+
+        options = {name: value for name, value in vars(self).items() if value not in (None, [])}
+        if options.pop("documents") or options.keys() & _FOR_DOCUMENTS:
+            for name in options.keys() - {*_FOR_DOCUMENTS, *_FOR_BOTH}:
+                raise InputError(f"{option(name)} does not apply to documents.")
+            return read_documents(file, **options)
+        if self.bins:
+            options["bins"] = _parse_bins(self.bins)
+        return read(file, **options)
+
+
+def _parse_bins(specs: list[str]) -> Any:
+    """A lone number is a count of ranges. Numbers with commas, even one as in `18,`, are edges."""
+    bins: dict[str, int | list[float]] = {}
+    try:
+        for spec in specs:
+            name, _, numbers = spec.rpartition("=")
+            edges = [float(edge) for edge in numbers.split(",") if edge]
+            bins[name] = edges if "," in numbers else int(numbers)
+    except ValueError:
+        raise InputError(f"--bins takes 4, age=4 or age=18,65, not {spec!r}.") from None
+    if "" in bins and len(specs) > 1:
+        raise InputError("Give --bins once for all columns, or once for each, as in age=4.")
+    return bins.get("", bins)

@@ -3,6 +3,7 @@
 from basketry.mining.miners import ask_hyperedges, ask_itemsets, ask_rules
 from basketry.mining.questions import in_batches, whole
 from basketry.mining.surveying import survey
+from basketry.mining.utility import mine_utility_itemsets
 
 mine_itemsets = whole(ask_itemsets, "mine_itemsets")
 mine_rules = whole(ask_rules, "mine_rules")
@@ -14,6 +15,7 @@ __all__ = [
     "mine_hyperedges",
     "mine_itemsets",
     "mine_rules",
+    "mine_utility_itemsets",
     "stream_itemsets",
     "stream_rules",
     "survey",

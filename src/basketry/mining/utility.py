@@ -1,0 +1,213 @@
+"""Itemsets ranked by what they bring in, so that rare but valuable items surface."""
+
+import math
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from basketry.common.errors import InputError, TooManyResults, option, spell
+from basketry.kernels.arrays import Counts, Floats, Rows
+from basketry.kernels.search.state import NEVER
+from basketry.kernels.utility import Goal
+from basketry.mining import options
+from basketry.mining.plans import Means, OutOfTime, Scope
+from basketry.mining.utility_search import UtilitySearch, size_of
+from basketry.reading import read
+from basketry.reading.notes import quoted
+from basketry.results import Itemsets
+from basketry.transactions import Transactions
+from basketry.transactions.rows import lengths_of, offsets_of
+from basketry.transactions.vocabulary import as_item, recode, vocabulary_of
+
+_BEST_LENGTH = 4
+_DIGITS = 14  # Of the largest amount. What a float holds beyond them is rounding noise.
+_LOT, _WORK = 1 << 16, 5_000_000
+_HINT_SECONDS = 2.0
+
+
+def mine_utility_itemsets(
+    data: Any,
+    *,
+    min_utility: float | None = None,
+    top: int | None = None,
+    min_count: int | None = None,
+    item_weights: Mapping[Any, float] | None = None,
+    max_length: int | None = None,
+    threads: int | None = None,
+    max_memory: float | str | None = None,
+    progress: bool = True,
+) -> Itemsets:
+    """Find the itemsets of highest value, best first, with a `utility` column.
+
+    A set's utility is what its items bring in over the transactions that hold all of them: the sum
+    of quantity times price, for data read with those columns.
+
+    Args:
+        data: Transactions, or anything that `read` takes without options.
+        min_utility: The least utility, inclusive.
+        top: Return only this many. It is 1,000 when there is no `min_utility`.
+        min_count: The least number of transactions that hold a set. 2 rules out one-off orders.
+        item_weights: Each item's value per unit, such as its margin, in place of the price.
+        max_length: The most items in a set. It is 4 when there is no `min_utility`.
+        threads: How many cores to use. By default, all.
+        max_memory: The most that the result may take, in bytes or as text such as "2GB".
+        progress: Whether long work shows a bar on a terminal or in a notebook.
+    """
+    data, notes = read(data), []
+    if min_utility is None:
+        top = options.DEFAULT_TOP if top is None else top
+        if max_length is None:
+            max_length = _BEST_LENGTH
+            notes.append(
+                f"With no {option('min_utility')}, sets have at most {max_length} items, or the "
+                f"subsets of one bulk order would fill the top. {option('max_length')} lifts that."
+            )
+    elif not 0 <= (min_utility := options.number("min_utility", min_utility)) < math.inf:
+        raise InputError(f"{option('min_utility')} is an amount from 0, not {min_utility!r}.")
+    question = _Question(
+        data,
+        _amounts(data, item_weights),
+        min_utility or 0.0,
+        None if top is None else options.whole("top", top),
+        options.threshold(None, min_count, data.total) or 1,
+        options.lengths(None, max_length, 1)[1],
+    )
+    means = options.means(threads, max_memory, progress)
+    try:
+        found = question.answer(means)
+    except TooManyResults as refusal:
+        raise TooManyResults(f"{refusal} {question.what_fits(means)}") from None
+    if len(found) == 0:
+        notes.append(question.why_empty(means))
+    elif len(found) >= 10 and (once := int((found.counts == 1).sum())) > len(found) / 2:
+        notes.append(
+            f"{once:,} of these sets were bought only once. {spell(min_count=2)} leaves those out."
+        )
+    settings = {
+        "min_utility": min_utility,
+        "top": question.top,
+        "min_count": question.min_count,
+        "max_length": None if max_length is None else question.max_length,
+    }
+    return replace(found, origin=replace(found.origin, settings=settings, notes=tuple(notes)))
+
+
+@dataclass(frozen=True, eq=False)
+class _Question:
+    data: Transactions
+    amounts: Floats
+    """What each of the data's entries brings in, in one transaction."""
+    min_utility: float
+    top: int | None
+    min_count: int
+    max_length: int
+
+    def answer(self, means: Means) -> Itemsets:
+        data, lengths = self.data, lengths_of(self.data.rows)
+        weights = np.ones(len(data), np.int64) if data.weights is None else data.weights
+        owners = np.arange(len(data)).repeat(lengths)
+        scale = _scale(self.amounts, float(self.amounts @ weights[owners]))
+        values = np.rint(self.amounts * scale).astype(np.int64) * weights[owners]
+        floor = math.ceil(min(self.min_utility * scale * (1 - 10 ** (1 - _DIGITS)), 2.0**62))
+        totals = np.bincount(owners, values, len(data))
+        if self.top is None and self.max_length == NEVER:
+            means.budget.check(self._least_size(values, owners, totals - floor, weights))
+
+        # EFIM's order: items in the least valuable transactions first, so their subtrees die early.
+        scope = Scope.of(data, data.counts >= self.min_count)
+        reach = np.bincount(data.rows.items, totals[owners], len(data.names))[scope.codes]
+        by_rank = np.argsort(reach, kind="stable").astype(np.int32)
+        rank_of = np.full(len(data.names), -1, np.int32)
+        rank_of[scope.codes[by_rank]] = np.arange(len(by_rank))
+        ranks = rank_of[data.rows.items]
+        kept = np.flatnonzero(ranks >= 0)
+        kept = kept[np.argsort(owners[kept] * len(by_rank) + ranks[kept])]
+        rows = Rows(offsets_of(np.bincount(owners[kept], minlength=len(data))), ranks[kept])
+
+        goal = Goal(floor, self.min_count, self.max_length, min(self.top or _LOT, _LOT), _WORK)
+        found = UtilitySearch(goal, self.top, means).run(rows, values[kept], weights, len(by_rank))
+        sets = _ascending(Rows(found.sets.offsets, by_rank[found.sets.items]), len(by_rank))
+        return Itemsets(scope.origin, sets, found.counts, {"utility": found.utilities / scale})
+
+    def _least_size(self, values: Counts, owners: Counts, slack: Floats, weights: Counts) -> float:
+        """A transaction that passes the floor without k of its items yields 2^k sets alone."""
+        spare = (values < slack[owners] / 64) & (weights[owners] >= self.min_count)
+        most = min(int(np.bincount(owners[spare]).max(initial=0)), 64)
+        return size_of(2.0**most - 1, 2.0**most * most / 2)
+
+    def what_fits(self, means: Means) -> str:
+        others = f"{spell(top=100)}, {spell(max_length=3)} or {spell(min_count=2)}"
+        longest = min(self.max_length, lengths_of(self.data.rows).max())
+        top = int(min(options.DEFAULT_TOP, means.budget.limit / size_of(2, 2 * longest)))
+        best = self._quickly(means, top=top + 1)
+        fitting = [] if best is None else best["utility"][best["utility"] > best["utility"][-1]]
+        if not len(fitting):
+            return f"Raise {option('min_utility')}, or try {others}."
+        threshold = spell(min_utility=float(fitting[-1]))
+        return f"{threshold} fits, with {len(fitting):,} rows. Or try {others}."
+
+    def why_empty(self, means: Means) -> str:
+        if not (self.data.counts >= self.min_count).any():
+            most = int(self.data.counts.max(initial=0))
+            return f"No item is frequent enough: {spell(min_count=most)} gives something."
+        best = self._quickly(means, min_utility=0.0, top=1) or replace(
+            self, min_utility=0.0, top=1, max_length=1
+        ).answer(Means(means.threads))
+        threshold = spell(min_utility=float(best["utility"][0]))
+        return f"No set brings in that much: {threshold} gives something."
+
+    def _quickly(self, means: Means, **changes: Any) -> Itemsets | None:
+        try:
+            quick = Means(means.threads, deadline=time.monotonic() + _HINT_SECONDS)
+            return replace(self, **changes).answer(quick)
+        except (OutOfTime, TooManyResults):
+            return None
+
+
+def _amounts(data: Transactions, item_weights: Mapping[Any, float] | None) -> Floats:
+    if not len(data.rows.items):
+        raise InputError("There are no items to mine.")
+    if item_weights is None:
+        amounts = data.quantities if data.revenues is None else data.revenues
+        if amounts is None:
+            raise InputError(
+                f"Utility needs values: read order lines with {option('quantity')} and "
+                f"{option('price')}, or give {option('item_weights')}."
+            )
+        return amounts
+    if not hasattr(item_weights, "items"):
+        raise InputError(f"{option('item_weights')} maps each item to its value.")
+    given = {as_item(item): value for item, value in item_weights.items()}
+    given.pop(None, None)
+    places = recode(data.names, vocabulary_of(given)[0])
+    names = data.names.to_pylist()
+    if lacking := [name for name, place in zip(names, places, strict=True) if place < 0]:
+        raise InputError(
+            f"{option('item_weights')} has no value for {len(lacking):,} of the items, such as "
+            f"{quoted(lacking)}. Give 0 for those that bring in nothing."
+        )
+    for name in names:
+        if not 0 <= options.number("item_weights", given[name]) < math.inf:
+            raise InputError(f"The value of {name!r} is {given[name]}, but none may be negative.")
+    per_unit: Floats = np.array([given[name] for name in names], np.float64)[data.rows.items]
+    return per_unit if data.quantities is None else per_unit * data.quantities
+
+
+def _scale(amounts: Floats, total: float) -> float:
+    """A power of ten that turns amounts into integers, so that 0.1 + 0.2 meets 0.3."""
+    if not total < 1e290:
+        raise InputError("The amounts are too large to add up.")
+    if total < 1e-290:
+        return 1.0
+    return 10.0 ** math.floor(min(_DIGITS - math.log10(amounts.max()), 18 - math.log10(total)))
+
+
+def _ascending(sets: Rows, items: int) -> Rows:
+    keys = (np.arange(len(sets.offsets) - 1) * items).repeat(lengths_of(sets))
+    keys += sets.items
+    keys.sort()
+    keys %= max(items, 1)
+    return Rows(sets.offsets, keys.astype(np.int32))

@@ -1,0 +1,122 @@
+from collections import Counter
+from fractions import Fraction
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import basketry as bk
+from basketry.mining import utility
+
+CENTS = st.sampled_from([0, 10, 10, 20, 255, 9999])
+ORDERS = st.lists(
+    st.tuples(st.dictionaries(st.integers(0, 7), CENTS, min_size=1), st.integers(1, 3)),
+    min_size=1,
+    max_size=14,
+)
+
+
+def read_orders(orders):
+    """Each order is its items' prices in cents, and its weight."""
+    lines = [
+        {"order": key, "item": item, "price": cents / 100, "weight": weight}
+        for key, (prices, weight) in enumerate(orders)
+        for item, cents in prices.items()
+    ]
+    return bk.read(lines, transaction="order", item="item", price="price", weight="weight")
+
+
+def brute_force(orders, min_count, max_length):
+    cents, counts = Counter(), Counter()
+    for prices, weight in orders:
+        for length in range(1, max_length + 1):
+            for items in combinations(sorted(prices), length):
+                cents[items] += weight * sum(prices[item] for item in items)
+                counts[items] += weight
+    return {
+        items: (count, float(Fraction(cents[items], 100)))
+        for items, count in counts.items()
+        if count >= min_count
+    }
+
+
+def rows_of(result):
+    rows = result.to_arrow().to_pylist()
+    return {tuple(row["items"]): (row["count"], row["utility"]) for row in rows}
+
+
+@given(ORDERS, st.integers(1, 4), st.none() | st.integers(1, 5), st.data())
+def test_a_threshold_equals_brute_force(orders, min_count, max_length, draws):
+    everything = brute_force(orders, min_count, max_length or 8)
+    floor = draws.draw(st.sampled_from([1e6, *(value for _, value in everything.values())]))
+    found = bk.mine_utility_itemsets(
+        read_orders(orders), min_utility=floor, min_count=min_count, max_length=max_length
+    )
+    expected = {items: row for items, row in everything.items() if row[1] >= floor}
+    assert (rows_of(found), len(found)) == (expected, len(expected))
+
+
+@given(ORDERS, st.integers(1, 3), st.sampled_from([None, 2, 3, 8]), st.integers(1, 40))
+def test_the_top_equals_brute_force_on_any_threads(monkeypatch, orders, min_count, longest, top):
+    everything = brute_force(orders, min_count, longest or 4)
+    asked = {"top": top, "min_count": min_count, "max_length": longest}
+    found = rows_of(bk.mine_utility_itemsets(read_orders(orders), threads=1, **asked))
+    assert found.items() <= everything.items()
+    best = sorted((value for _, value in everything.values()), reverse=True)[:top]
+    assert [value for _, value in found.values()] == best
+    with monkeypatch.context() as patch:
+        patch.setattr(utility, "_WORK", 1)
+        again = rows_of(bk.mine_utility_itemsets(read_orders(orders), threads=3, **asked))
+    assert list(again.items()) == list(found.items())
+
+
+def test_item_weights_replace_the_price_and_keep_the_quantity():
+    lines = {"o": [1, 1, 2, 1], "i": list("abaa"), "q": [2, 1, 1, 1], "p": [9, 9, 9, 9]}
+    data = bk.read(lines, transaction="o", item="i", quantity="q", price="p")
+    found = bk.mine_utility_itemsets(data, item_weights={"a": 0.1, " b": 5, "unsold": 1})
+    assert rows_of(found) == {("a", "b"): (1, 5.3), ("b",): (1, 5), ("a",): (2, 0.4)}
+
+
+def test_billions_of_ties_are_not_listed():
+    found = bk.mine_utility_itemsets(
+        [range(600)], item_weights=dict.fromkeys(range(600), 1), top=50
+    )
+    assert found["utility"].tolist() == [4] * 50
+    assert "min_count=2" in found.summary()
+
+
+def test_too_many_sets_are_refused_with_a_threshold_that_fits():
+    values = dict(enumerate(np.random.default_rng(0).integers(1, 1000, 60).tolist()))
+    for limit in (None, "1MB"):
+        with pytest.raises(bk.TooManyResults, match="min_utility=") as refusal:
+            bk.mine_utility_itemsets(
+                [values.keys()], item_weights=values, min_utility=1, max_memory=limit
+            )
+    floor = float(str(refusal.value).partition("min_utility=")[2].split()[0])
+    asked = {"item_weights": values, "min_utility": floor, "max_memory": "1MB"}
+    assert len(bk.mine_utility_itemsets([values.keys()], **asked)) > 0
+
+
+def test_an_empty_result_says_what_would_give_something():
+    found = bk.mine_utility_itemsets([["a", "b"]], item_weights={"a": 1, "b": 2}, min_utility=9)
+    assert found.to_arrow().column_names == ["items", "count", "support", "utility"]
+    assert "min_utility=3.0" in found.summary()
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({}, "quantity"),
+        ({"item_weights": {"a": 1}}, "no value for 1 of the items, such as 'b'"),
+        ({"item_weights": {"a": 1, "b": -1}}, "negative"),
+        ({"item_weights": {1: 1}}, "integers"),
+        ({"item_weights": [1, 2]}, "maps each item"),
+        ({"item_weights": {"a": 1, "b": 1}, "min_utility": float("nan")}, "min_utility"),
+        ({"item_weights": {"a": 1, "b": 1}, "top": 0}, "top"),
+    ],
+)
+def test_refusals(options, words):
+    with pytest.raises(bk.InputError, match=words):
+        bk.mine_utility_itemsets([["a", "b"]], **options)
