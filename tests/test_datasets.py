@@ -8,7 +8,7 @@ from tests.reading.naive import baskets
 def test_the_seed_decides(make):
     assert baskets(make(200)) == baskets(make(200)) != baskets(make(200, seed=1))
     assert len(make(1)) == 1
-    with pytest.raises(bk.InputError, match="at least 1"):
+    with pytest.raises(bk.InputError, match="whole number"):
         make(0)
 
 

@@ -1,10 +1,9 @@
 """Seeded synthetic data for examples and benchmarks. None of it describes a real shop."""
 
-from numbers import Integral
-
 import numpy as np
 import pyarrow as pa
 
+from basketry.common.checks import whole_number
 from basketry.common.errors import InputError
 from basketry.kernels.arrays import Counts, Floats, Offsets
 from basketry.transactions import Transactions
@@ -43,7 +42,7 @@ _OCCASIONS = (
 
 def shop(baskets: int = 10_000, seed: int = 0) -> Transactions:
     """A synthetic grocer's baskets: unrelated purchases, and planted ones such as gin and tonic."""
-    _check_sizes(baskets=baskets)
+    whole_number("baskets", baskets)
     random = np.random.default_rng(seed)
     products = _PRODUCTS.split(", ")
     popularity = 1 / (np.arange(len(products)) + 5) ** 1.2
@@ -73,7 +72,8 @@ def quest(
     Each basket joins a few patterns, some far more popular than others. A pattern shares items
     with the one before it, and each time it is used it loses some of them.
     """
-    _check_sizes(transactions=transactions, items=items, patterns=patterns)
+    for name, size in (("transactions", transactions), ("items", items), ("patterns", patterns)):
+        whole_number(name, size)
     if not (mean_length >= 1 and pattern_length >= 1):
         raise InputError("mean_length and pattern_length must be at least 1.")
     random = np.random.default_rng(seed)
@@ -104,9 +104,3 @@ def _skewed(random: np.random.Generator, size: int) -> Floats:
 def _assemble(offsets: Offsets, items: Counts, names: pa.Array) -> Transactions:
     every = np.arange(len(names), dtype=np.int32)
     return Transactions.from_lists(offsets, items.astype(np.int32), every, names)
-
-
-def _check_sizes(**sizes: int) -> None:
-    for name, size in sizes.items():
-        if not isinstance(size, Integral) or size < 1:
-            raise InputError(f"{name} must be a whole number of at least 1, not {size!r}.")

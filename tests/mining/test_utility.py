@@ -120,3 +120,9 @@ def test_an_empty_result_says_what_would_give_something():
 def test_refusals(options, words):
     with pytest.raises(bk.InputError, match=words):
         bk.mine_utility_itemsets([["a", "b"]], **options)
+
+
+def test_an_outsize_order_behind_the_best_sets_gets_a_note():
+    rows = [range(40), range(40), *[[0]] * 10]
+    found = bk.mine_utility_itemsets(rows, item_weights=dict.fromkeys(range(40), 1), top=30)
+    assert "40 items holds 30 of the best 30" in found.summary()

@@ -103,6 +103,8 @@ def test_other_encodings_must_be_named(write, encoding):
         ('"a,b"\n"a,c,d"\n', {"split": ","}, sets("ab acd")),
         ("Item 1,Item 2\na,b\nc,\n", {"layout": "basket", "header": True}, sets("ab c")),
         ("x,y,z\na,b,c\nd,e,f\n", {"layout": "basket", "columns": ["x", "z"]}, sets("ac df")),
+        ("0,a,b\n1,a\n", {"layout": "basket", "transaction": "0"}, sets("ab a")),
+        ("Item\nTotal,a\n", {"layout": "basket", "header": True}, [{"Total", "a"}]),
         ("1,a,b\n2,a\n", {"layout": "basket", "transaction": 0}, sets("ab a")),
         ("id,items\n1,a,b,c\n2,a\n", {"layout": "basket", "transaction": "id"}, sets("abc a")),
         ("items\na,b,c\na\n", {"item": "items", "split": ","}, sets("abc a")),

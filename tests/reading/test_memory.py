@@ -102,7 +102,9 @@ def test_integers_stay_integers():
         ([["a", "nan"], ["a", "b"]], "missing"),
         (np.array([[1, 5], [2, 5], [2, 7]]), "layout"),
         (pd.DataFrame({"order": [1, 1], "product": ["a", "b"]}), "transaction='order', item='pro"),
-        (pd.Series(["a,b", "a"], name="items"), "split"),
+        (pd.Series(["a,b", "a"]), "split"),
+        (pd.Series(["milk", "milk"]), "layout"),
+        ({"order": ["x", "x"], "product": ["a", "b"]}, "layout"),
     ],
 )
 def test_refusals(source, words):
@@ -132,6 +134,7 @@ Line = namedtuple("Line", LINES)
         lambda lines: pd.DataFrame(lines).to_dict("records"),
         lambda lines: pd.DataFrame(lines).to_records(index=False),
         lambda lines: list(map(Line, *lines.values())),
+        lambda lines: [list(lines), *zip(*lines.values(), strict=True)],
         lambda lines: duckdb.from_arrow(pa.table(lines)),
     ],
 )

@@ -82,6 +82,11 @@ def test_typed_cells_read_as_people_write_them():
     ]
 
 
+def test_ranges_cut_by_pandas():
+    frame = pd.DataFrame({"age": pd.cut([5, 40, 99], [0, 18, 65])})
+    assert baskets(bk.read(frame, layout="table")) == [{"age=(0, 18]"}, {"age=(18, 65]"}, set()]
+
+
 AGES = {"age": [1, 2, 3, 4, 5, 60, None], "class": [1, 2, 1, 2, 1, 2, 1]}
 
 

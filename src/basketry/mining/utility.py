@@ -19,7 +19,7 @@ from basketry.reading import read
 from basketry.reading.notes import quoted
 from basketry.results import Itemsets
 from basketry.transactions import Transactions
-from basketry.transactions.rows import lengths_of, offsets_of
+from basketry.transactions.rows import lengths_of, offsets_of, slice_rows
 from basketry.transactions.vocabulary import as_item, recode, vocabulary_of
 
 _BEST_LENGTH = 4
@@ -82,10 +82,8 @@ def mine_utility_itemsets(
         raise TooManyResults(f"{refusal} {question.what_fits(means)}") from None
     if len(found) == 0:
         notes.append(question.why_empty(means))
-    elif len(found) >= 10 and (once := int((found.counts == 1).sum())) > len(found) / 2:
-        notes.append(
-            f"{once:,} of these sets were bought only once. {spell(min_count=2)} leaves those out."
-        )
+    elif len(found) >= 20:
+        notes += _sameness(found.head(100), data)
     settings = {
         "min_utility": min_utility,
         "top": question.top,
@@ -165,6 +163,26 @@ class _Question:
             return replace(self, **changes).answer(quick)
         except (OutOfTime, TooManyResults):
             return None
+
+
+def _sameness(best: Itemsets, data: Transactions) -> list[str]:
+    """A warning, if the best sets owe their places to one-off or outsize orders."""
+    if (once := int((best.counts == 1).sum())) > len(best) / 2:
+        return [
+            f"{once} of the best {len(best)} sets were bought only once. "
+            f"{spell(min_count=2)} leaves those out."
+        ]
+    codes, lengths = recode(best.origin.names, data.names)[best.sets.items], lengths_of(data.rows)
+    is_used = np.isin(data.rows.items, codes).view(np.int8)
+    row = int(np.diff(offsets_of(is_used)[data.rows.offsets]).argmax())
+    held = np.isin(codes, slice_rows(data.rows, row, row + 1).items)
+    holds = int(np.logical_and.reduceat(held, best.sets.offsets[:-1]).sum())
+    if holds < 0.9 * len(best) or lengths[row] < 10 * np.median(lengths):
+        return []
+    return [
+        f"One transaction of {lengths[row]:,} items holds {holds} of the best {len(best)} sets. "
+        f"Reading with {option('max_basket_size')} leaves such orders out."
+    ]
 
 
 def _amounts(data: Transactions, item_weights: Mapping[Any, float] | None) -> Floats:

@@ -39,7 +39,8 @@ def sample_of(batch: Batch, position: int) -> list[str]:
 def ambiguous(batch: Batch, job: Job) -> InputError:
     looks, call = _guess(batch, job)
     return InputError(
-        f"{job.label} looks like {looks} (columns: {quoted(batch.names, 12)}).\n"
+        f"{job.label if job.from_file else 'The data'} looks like {looks} "
+        f"(columns: {quoted(batch.names, 12)}).\n"
         f"If so, read it with: {spell(**call)}\n"
         f"If not, name its {option('layout')} (basket, lines, onehot or table), "
         f"or its {option('transaction')} and {option('item')} columns."
@@ -73,7 +74,7 @@ def _guess(batch: Batch, job: Job) -> tuple[str, dict[str, object]]:
             for mark in ",;|":
                 if sum(mark in text for text in samples[name]) > len(samples[name]) / 4:
                     return "several items in each cell", {"item": name, "split": mark}
-    if batch.overflow() or (len(names) == 1 and not keys):
+    if batch.overflow() or (len(names) == 1 and job.from_file and not keys):
         return "one basket a row, under a header", {"layout": "basket", "header": True, **keyed}
     if not keys and items and len(rest) > 1 and (len(names) == 2 or _named(rest, _ITEMS)):
         keyed = {"transaction": next(name for name in rest if name != items[-1])}

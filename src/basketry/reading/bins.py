@@ -6,9 +6,10 @@ from numbers import Real
 
 import numpy as np
 
+from basketry.common.checks import whole_number
 from basketry.common.errors import InputError, option
 from basketry.kernels.arrays import Counts, Floats
-from basketry.reading.job import Column, Job, is_count, several
+from basketry.reading.job import Column, Job, several
 from basketry.reading.layouts.table import prefix_of
 from basketry.reading.numbers import NULL_WORDS, parse_numbers, readings_of
 from basketry.reading.objects import text_of
@@ -26,8 +27,8 @@ def binned(
     chosen = {}
     if isinstance(job.bins, Mapping):
         chosen = {columns[find_column(columns, name)]: bins for name, bins in job.bins.items()}
-    elif job.bins is not None and not is_count(job.bins):
-        raise InputError(f"{option('bins')} takes a number of ranges, or such a number by column.")
+    elif job.bins is not None:
+        whole_number("bins", job.bins)
     by_prefix: dict[str, dict[str, int]] = {prefix_of(column): {} for column in columns}
     for name, count in zip(data.names.to_pylist(), data.counts.tolist(), strict=True):
         cut = name.index("=") + 1
@@ -62,12 +63,12 @@ def _labels(numbers: Floats, counts: Counts, bins: object) -> list[str | None]:
     known = ~np.isnan(numbers)
     if not known.any():
         return [None] * len(numbers)
-    if isinstance(bins, Real) and is_count(bins):
-        cuts = _even_cuts(numbers[known], counts[known], int(float(bins)))
+    if isinstance(bins, Real):
+        cuts = _even_cuts(numbers[known], counts[known], whole_number("bins", bins))
         edges = [numbers[known].min(), *cuts, numbers[known].max()]
     else:
         cuts = list(several(bins))
-        if isinstance(bins, Real) or not all(isinstance(cut, Real) for cut in cuts):
+        if not all(isinstance(cut, Real) for cut in cuts):
             raise InputError(
                 f"A column's bins are a whole number or a list of edges, not {bins!r}."
             )

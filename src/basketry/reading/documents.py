@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from basketry.common.errors import InputError, option, spell, unknown
+from basketry.common.checks import whole_number
+from basketry.common.errors import InputError, spell, unknown
 from basketry.reading.advice import sample_of
 from basketry.reading.files import suffix_of, text_blocks
 from basketry.reading.formats import ARROW, JSON_LINES, PARQUET, SPREADSHEETS, open_source
 from basketry.reading.items import is_list
-from basketry.reading.job import Column, Job, is_count, several
+from basketry.reading.job import Column, Job, several
 from basketry.reading.layouts.entries import Entries
 from basketry.reading.notes import quoted
 from basketry.reading.objects import encode_baskets, text_of, to_column
@@ -86,8 +87,7 @@ def read_documents(
 def _terms(language: str | None, stop_words: Any, min_length: int) -> Terms:
     if language is not None and str(language).lower() not in _LANGUAGES:
         raise unknown("language", language, STOP_WORDS)
-    if not is_count(min_length):
-        raise InputError(f"{option('min_term_length')} is a whole number of at least 1.")
+    whole_number("min_term_length", min_length)
     if stop_words is None:
         stop_words = STOP_WORDS["en"] | STOP_WORDS["zh"]
     elif isinstance(stop_words, str | PathLike):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any
 
+from basketry.common.checks import whole_number
 from basketry.common.errors import InputError, option, spell, unknown
 from basketry.reading.notes import Notes
 from basketry.transactions.vocabulary import Item, as_item
@@ -63,8 +64,8 @@ class Job:
             raise _not("decimal", "'.' or ','", self.decimal)
         if self.header not in (None, True, False) or type(self.header) is int:
             raise _not("header", "True or False", self.header)
-        if self.max_basket_size is not None and not is_count(self.max_basket_size):
-            raise _not("max_basket_size", "a whole number of at least 1", self.max_basket_size)
+        if self.max_basket_size is not None:
+            whole_number("max_basket_size", self.max_basket_size)
         if self.item is not None and self.layout in ("onehot", "table"):
             raise InputError(
                 f"{option('item')} does not go with {spell(layout=self.layout)}, "
@@ -81,6 +82,12 @@ class Job:
     def named_columns(self) -> list[Column]:
         """Every column that an option refers to."""
         return [column for name in _COLUMN_OPTIONS for column in several(getattr(self, name))]
+
+    @property
+    def column_names(self) -> list[str]:
+        """Those that are given by name. On the command line a position is text too."""
+        texts = [column for column in self.named_columns if isinstance(column, str)]
+        return [text for text in texts if not (text.isdecimal() and len(text) <= 2)]
 
     @property
     def needs_columns(self) -> bool:
@@ -107,10 +114,6 @@ def spellings_of(missing: object) -> frozenset[Item] | None:
         return None
     items = [item for item in map(as_item, several(missing)) if item is not None]
     return frozenset([*items, *map(str, items)])
-
-
-def is_count(value: object) -> bool:
-    return isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= 1
 
 
 def _not(name: str, expected: str, value: object) -> InputError:

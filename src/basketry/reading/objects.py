@@ -33,7 +33,11 @@ def encode_baskets(baskets: list[Any], missing: Collection[Item] | None) -> tupl
         for item in baskets[failed]:
             as_item(item)  # Says what is wrong with it.
         raise InputError(f"Basket {failed} changed while it was being read.")
-    return offsets, name_values(rows.items, list(numbering), missing)
+    spellings = list(numbering)
+    if set(map(type, spellings)) == {str} and "".join(spellings).isascii():
+        coded = encode(from_items(spellings, pa.string()), missing)
+        return offsets, Coded(rows.items, coded.codes(), coded.names)
+    return offsets, name_values(rows.items, spellings, missing)
 
 
 def as_list(basket: Any) -> list[Any]:

@@ -166,7 +166,7 @@ def _inferred(plan: Plan, table: Table, first: Batch, job: Job) -> Plan:
         return replace(plan, layout="basket", chosen=tuple(chosen))
     if plan.keys and len(items) == 1:
         return _with_lines(plan, first, job)
-    if table.headed:
+    if table.headed or len(items) == 1:
         raise ambiguous(first, job)
     check_baskets(list(map(list, zip(*(sample_of(first, at) for at in items), strict=True))), job)
     return replace(plan, layout="basket")

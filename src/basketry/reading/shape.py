@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from statistics import median_low
 
-from basketry.common.errors import InputError, option, spell
+from basketry.common.errors import InputError, spell
 from basketry.reading.job import Job
 from basketry.reading.layouts.basket import LIST_LITERAL
 from basketry.reading.layouts.onehot import count_of
@@ -39,7 +39,8 @@ def mostly(truths: Iterable[bool]) -> bool:
 
 
 def is_total(row: Row) -> bool:
-    return bool(_TOTAL.fullmatch(next(filter(None, row), "")))
+    cells = filter(None, row)
+    return bool(_TOTAL.fullmatch(next(cells, ""))) and all("9" in _form(cell) for cell in cells)
 
 
 def find_header(rows: Sequence[Row], job: Job) -> int | None:
@@ -47,7 +48,7 @@ def find_header(rows: Sequence[Row], job: Job) -> int | None:
     if job.header is False or not rows:
         return None
     top = rows[:_MOST_TITLES]
-    if names := {folded(column) for column in job.named_columns if isinstance(column, str)}:
+    if names := set(map(folded, job.column_names)):
         matches = [len(names & set(map(folded, row))) for row in top]
         if max(matches):
             return max(range(len(top)), key=lambda at: (matches[at], len(top[at]) > 1))
@@ -76,8 +77,7 @@ def check_baskets(rows: Sequence[Row], job: Job) -> None:
         raise InputError(
             f"The first column of {job.label} looks like ids ({quoted(row[0] for row in rows)}), "
             f"not items. For an id and an item a row, use {spell(layout='lines')}. For a basket "
-            f"behind each id, use {spell(layout='basket', transaction=0)} "
-            f"{'--no-header' if option('header') != 'header' else 'with header=False'}. "
+            f"behind each id, use {spell(layout='basket', transaction=0)}. "
             f"If they are items, use {spell(layout='basket')}."
         )
     usual = Counter(map(len, rows)).most_common(1)[0][0]
@@ -217,4 +217,4 @@ def _numbered(rows: Sequence[Row]) -> bool:
     if sum(_form(row[1]) == form for row in rows) < len(rows) / 2:
         return True
     numbers = [int("".join(filter(str.isdecimal, row[0]))[-18:] or 0) for row in rows]
-    return len(rows) > 3 and mostly(after - before == 1 for before, after in pairwise(numbers))
+    return len(rows) > 2 and mostly(after - before == 1 for before, after in pairwise(numbers))

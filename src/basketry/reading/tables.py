@@ -137,9 +137,9 @@ def folded(name: object) -> str:
 def find_column(names: Sequence[Column], wanted: Column) -> int:
     """The position of a column that is given by name, or else by position."""
     found = [position for position, name in enumerate(names) if name == wanted]
-    if not found and not isinstance(wanted, str) and 0 <= wanted < len(names):
-        return wanted
     found = found or [at for at, name in enumerate(names) if folded(name) == folded(wanted)]
+    if not found and str(wanted).isdecimal() and int(wanted) < len(names):
+        return int(wanted)
     if not found:
         raise unknown("column", wanted, names)
     if len(found) > 1:

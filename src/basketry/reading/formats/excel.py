@@ -81,7 +81,7 @@ def _rows(book: Any, calamine: Any, job: Job) -> list[list[Any]]:
         and sheet.typ == calamine.SheetTypeEnum.WorkSheet
         and (rows := _cells(book, sheet.name, merges))
     }
-    wanted = {folded(column) for column in job.named_columns if isinstance(column, str)}
+    wanted = set(map(folded, job.column_names))
     fitting = [
         name
         for name, rows in sheets.items()

@@ -65,7 +65,7 @@ def open_grid(
         names, first = rows[header], first[places[header + units] + 1 :]
         if units:
             job.notes.add(f"Set aside the units {quoted(filter(None, rows[header + 1]))}.")
-        if not job.header and not job.named_columns:
+        if not job.header and not job.column_names:
             job.notes.add(f"Took the row {quoted(names)} for the header.")
         if header:
             job.notes.add(
@@ -207,7 +207,8 @@ def _data_rows(block: pa.Array, furniture: list[Row], job: Job) -> RowIds:
         column = len(row) - 1
         places = np.flatnonzero(kept & (np.diff(offsets) > column))
         texts = cells.take(from_numpy(offsets[places] + column))
-        places = places[to_numpy(pc.starts_with(texts, row[column]))]
+        short = to_numpy(pc.binary_length(texts)) <= len(row[column].encode()) + 1
+        places = places[short & to_numpy(pc.starts_with(texts, row[column]))]
         repeats = places[[one == row for one in _rows_at(block, places)]]
         job.notes.dropped(len(repeats), "repeat", "of the header or title")
         kept[repeats] = False

@@ -1,8 +1,8 @@
 """Objects in memory, each recognised without importing its library."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -29,7 +29,7 @@ def open_object(source: Any, job: Job) -> Table | Iterator[Transactions]:
     if isinstance(source, np.ndarray):
         if source.dtype.names:
             return _open_columns({name: source[name] for name in source.dtype.names})
-        if source.ndim == 2:
+        if source.ndim == 2 and not job.header:
             return open_matrix(np.asarray(source) if isinstance(source, np.matrix) else source)
         source = source.tolist()
     if library == "polars" and hasattr(source, "collect"):
@@ -49,18 +49,22 @@ def open_object(source: Any, job: Job) -> Table | Iterator[Transactions]:
 def open_rows(groups: Iterator[list[Any]], job: Job) -> Table | Iterator[Transactions]:
     """Rows that are Python objects: baskets, or the records or tuples of a table."""
     first = next(filter(None, groups), [])
-    groups = chain([first], groups)
-    if first and (isinstance(first[0], Mapping) or job.needs_columns):
-        named = isinstance(first[0], Mapping) or hasattr(first[0], "_asdict")
-        records = (list(map(_as_record, rows)) for rows in groups)
-        return Table(record_batches(records), headed=named, decimal=".")
-    return (_chunk_of(baskets, job) for baskets in groups)
+    if not first or not (isinstance(first[0], Mapping) or job.needs_columns or job.header):
+        return (_chunk_of(baskets, job) for baskets in chain([first], groups))
+    named = isinstance(first[0], Mapping) or hasattr(first[0], "_asdict")
+    header: list[Any] = []
+    if not named and (job.header or job.column_names):
+        header, first = as_list(first[0]), first[1:]
+    records = ([_as_record(row, header) for row in rows] for rows in chain([first], groups))
+    return Table(record_batches(records), headed=named or bool(header), decimal=".")
 
 
-def _as_record(row: Any) -> Mapping[Any, Any]:
+def _as_record(row: Any, header: list[Any]) -> Mapping[Any, Any]:
     if hasattr(row, "_asdict"):
         row = row._asdict()
-    return row if isinstance(row, Mapping) else dict(enumerate(as_list(row)))
+    if isinstance(row, Mapping):
+        return row
+    return dict(zip(chain(header, count(len(header))), as_list(row), strict=False))
 
 
 def _chunk_of(baskets: list[Any], job: Job) -> Transactions:
@@ -77,6 +81,12 @@ def _open_mapping(source: Mapping[Any, Any], job: Job) -> Table | Iterator[Trans
     """With options, a mapping holds columns. Without, it holds a basket for each id."""
     if job.needs_columns:
         return _open_columns(source)
+    sizes = {len(value) if isinstance(value, Sequence) else 0 for value in source.values()}
+    if not job.layout and len(sizes) == 1 and min(sizes) > 1 < len(source):
+        raise InputError(
+            "The mapping's lists are equally long, so they could be a table's columns. For a "
+            "basket under each id, use layout='basket'. Otherwise make a frame, or name columns."
+        )
     baskets = _chunk_of(list(source.values()), job)
     job.notes.add("Took the mapping's keys for ids, and its values for baskets.")
     ids = [key if not isinstance(key, tuple) else str(key) for key in source]

@@ -37,8 +37,10 @@ class _Frame(Batch):
 
     def column(self, position: int) -> pa.Array:
         column = self._columns[position]
-        kind = getattr(getattr(column.dtype, "categories", column), "dtype", None)
-        if kind == np.dtype(object) or hasattr(column.array, "sp_index"):
+        if hasattr(getattr(column.dtype, "categories", None), "closed"):  # Made by `pd.cut`.
+            column = column.array.rename_categories(str)
+        kind = getattr(column.dtype, "categories", column).dtype
+        if str(kind).startswith(("object", "interval", "period", "Sparse")):
             return to_column(column.tolist(), self.names[position])
         converted = pa.array(column, from_pandas=True)
         return converted.combine_chunks() if isinstance(converted, pa.ChunkedArray) else converted

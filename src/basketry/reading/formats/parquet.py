@@ -20,7 +20,7 @@ def open_parquet(path: Path, job: Job) -> Table:
         name for name in (schema.pandas_metadata or {}).get("index_columns", []) if name in names
     ]
     wanted = job.named_columns
-    if (job.item is not None or job.columns) and all(isinstance(one, str) for one in wanted):
+    if (job.item is not None or job.columns) and wanted == job.column_names:
         used = {*index, *(names[find_column(names, column)] for column in wanted)}
         names = [name for name in names if name in used]
     # Items repeat, so the file's own dictionary saves hashing each of them again.

@@ -1,0 +1,85 @@
+import json
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from basketry.cli.app import app
+
+LINES = "--transaction order --item product"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("orders.csv").write_text(
+        "order;product;units;price\n1;tea;2;1,50\n1;jam;1;4\n2;tea;1;1,50\n"
+    )
+    Path("ages.csv").write_text("age\n5\n40\n70\n80\n")
+    Path("titles.txt").write_text("C++ and SQL\nThe SQL of C++\n")
+
+
+def run(line, status=0, stdin=None):
+    result = CliRunner().invoke(app, line, stdin, catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result
+
+
+def found(line, column="count", stdin=None):
+    lines = run(f"{line} --format jsonl", stdin=stdin).stdout.splitlines()
+    return {" & ".join(row["items"]): row[column] for row in map(json.loads, lines)}
+
+
+def test_a_refusal_gives_options_that_read_the_file():
+    advice = run("itemsets orders.csv", status=1).stderr.split("read it with: ")[1].splitlines()[0]
+    assert advice == LINES
+    assert found(f"itemsets orders.csv {advice}") == {"tea": 2, "jam": 1, "jam & tea": 1}
+
+
+def test_standard_input_and_weights():
+    line = "itemsets - --layout basket --weight 0 --min-count 3"
+    assert found(line, stdin="2,tea,jam\n3,tea\n") == {"tea": 5}
+
+
+@pytest.mark.parametrize(
+    ("spec", "expected"),
+    [
+        ("2", {"age=[5, 70)": 2, "age=[70, 80]": 2}),
+        ("age=18,", {"age=(-inf, 18)": 1, "age=[18, inf)": 3}),
+    ],
+)
+def test_bins(spec, expected):
+    assert found(f"itemsets ages.csv --layout table --bins {spec}") == expected
+
+
+def test_documents():
+    assert found("itemsets titles.txt --documents") == {"c++": 2, "sql": 2, "c++ & sql": 2}
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("itemsets ages.csv --layout table --bins many", "--bins takes"),
+        ("itemsets titles.txt --documents --split ,", "--split does not apply"),
+        (f"utility orders.csv {LINES}", "--quantity and --price"),
+        (f"utility orders.csv {LINES} --item-weights ages.csv", "two columns"),
+    ],
+)
+def test_refusals(line, words):
+    assert words in run(line, status=1).stderr
+
+
+def test_utility_from_prices_or_a_file_of_values():
+    line = f"utility orders.csv {LINES} --quantity units"
+    assert found(f"{line} --price price", "utility") == {"jam & tea": 7, "tea": 4.5, "jam": 4}
+    for header in ("", "product,margin\n"):
+        Path("margins.csv").write_text(f"{header}tea,0.5\njam,2\n")
+        assert found(f"{line} --item-weights margins.csv --top 1", "utility") == {"jam & tea": 3}
+
+
+def test_inspect_shows_the_reading_and_keeps_text_as_text():
+    Path("baskets.csv").write_text("[red]tea,\x1b[2Jjam\n[red]tea\n\n[red]tea.\n")
+    shown = run("inspect baskets.csv").stdout
+    for words in ("3 transactions of 3 items", "commas", "[red]tea", "66.7%", "nearly the same"):
+        assert words in shown
+    assert "\x1b" not in shown
