@@ -1,0 +1,144 @@
+"""Race Basketry against pyfim, rusket, fastapriori and mlxtend, and check that the answers agree.
+
+Run as `python -m benchmarks.race [FOLDER]`. The table is printed as Markdown.
+"""
+
+import argparse
+import sys
+import warnings
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from statistics import geometric_mean
+from typing import Any
+
+import basketry as bk
+from basketry.mining.warmup import warm_up
+from benchmarks import workloads
+from benchmarks.contestants import (
+    OURS,
+    OURS_FROM_LISTS,
+    OURS_ON_ONE,
+    Contestant,
+    checksums,
+    contestants,
+)
+from benchmarks.timing import Timed, time_apart
+from benchmarks.workloads import Workload
+
+HEADER = (
+    "| workload | rows | Basketry, ms | fastest peer | its ms | ratio | one thread | from lists "
+    "| our peak, MB | Arrow size, MB | its peak, MB |\n|---|--:|--:|---|--:|--:|--:|--:|--:|--:|--:|"
+)
+
+
+@dataclass(frozen=True)
+class Race:
+    work: Workload
+    times: dict[str, Timed | None]
+
+    @property
+    def ours(self) -> Timed:
+        return self.finished(OURS)
+
+    def finished(self, name: str) -> Timed:
+        if (timed := self.times[name]) is None:
+            sys.exit(f"{name} did not finish {self.work.name}.")
+        return timed
+
+    def fastest(self, prefix: str = "") -> str | None:
+        """The fastest peer among those whose answer agrees with ours."""
+        peers = [name for name in self.agreeing() if name.startswith(prefix) and OURS not in name]
+        return min(peers, key=lambda name: self.finished(name).seconds, default=None)
+
+    def agreeing(self) -> list[str]:
+        answer = self.ours.summary["answer"]
+        return [name for name, one in self.times.items() if one and one.summary["answer"] == answer]
+
+    def ratios(self) -> list[float | None]:
+        pairs = ((self.fastest(), OURS), (self.fastest(), OURS_ON_ONE), (self.fastest("pyfim"), OURS_FROM_LISTS))
+        return [peer and self.finished(peer).seconds / self.finished(we).seconds for peer, we in pairs]  # type: ignore[misc]
+
+    def faults(self) -> list[str]:
+        faults = [f"{name} differs" for name in (OURS_ON_ONE, OURS_FROM_LISTS) if name not in self.agreeing()]
+        if self.work.checksums not in ((), self.ours.summary["checksums"]):
+            faults.append("the checksums are wrong")
+        if not self.fastest() and any(one for name, one in self.times.items() if OURS not in name):
+            faults.append("no peer agrees")
+        return [f"{self.work.name}: {fault}" for fault in faults]
+
+    def row(self) -> str:
+        ours, name = self.ours, self.fastest()
+        peer = self.finished(name) if name else None
+        cells = [
+            self.work.name,
+            f"{ours.summary['checksums'][0]:,}",
+            f"{1000 * ours.seconds:.1f}",
+            name or "none finished",
+            f"{1000 * peer.seconds:.0f}" if peer else "",
+            *(f"{ratio:.1f}x" if ratio else "" for ratio in self.ratios()),
+            f"{ours.peak_bytes / 1e6:.0f}",
+            f"{(ours.summary['bytes'] + self.work.data.arrow.nbytes) / 1e6:.0f}",
+            f"{peer.peak_bytes / 1e6:.0f}" if peer else "",
+        ]
+        return f"| {' | '.join(cells)} |"
+
+    def details(self) -> str:
+        def outcome(name: str, timed: Timed | None) -> str:
+            if timed is None:
+                return "did not finish"
+            return f"{1000 * timed.seconds:.0f} ms" + ("" if name in self.agreeing() else " (other answer)")
+
+        peers = (f"{name} {outcome(name, one)}" for name, one in self.times.items() if OURS not in name)
+        return f"- {self.work.name}: {'; '.join(peers)}"
+
+
+def summarise(work: Workload, contestant: Contestant, result: Any) -> dict[str, Any]:
+    counts = contestant.counts(result)
+    if work.target != "count":
+        # pyfim leaves out sets that every transaction holds, so no answer is judged by those.
+        counts = counts[counts < len(work.data.lists)]
+    summary = {"answer": counts if work.target == "count" else (len(counts), counts.sum())}
+    if contestant.name == OURS:
+        summary |= {"checksums": checksums(work, result), "bytes": result.nbytes}
+    return summary
+
+
+def race(work: Workload, limit: float, skipped: list[str]) -> Race:
+    times = {}
+    for one in contestants(work):
+        if not any(word in one.name for word in skipped):
+            call = partial(one.run, getattr(work.data, one.form))
+            times[one.name] = time_apart(call, partial(summarise, work, one), limit)
+    return Race(work, times)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, nargs="?", help="FIMI files and their workloads.tsv")
+    parser.add_argument("--only", nargs="+", default=[""], help="words in the workloads' names")
+    parser.add_argument("--skip", nargs="+", default=[], help="peers to leave out")
+    parser.add_argument("--limit", type=float, default=10, help="seconds before a run is given up")
+    parser.add_argument("--apriori", action="store_true", help="race the level-wise algorithms")
+    given = parser.parse_args()
+    warnings.simplefilter("ignore")
+    works = workloads.from_folder(given.folder) if given.folder else workloads.generated()
+    if given.apriori:
+        works = [replace(work, target="apriori") for work in works if work.target == "frequent"]
+    warm_up()
+    bk.survey(bk.datasets.quest(100).to_arrow(), min_counts=[10]).to_arrow()
+    print(HEADER)
+    races = []
+    for work in works:
+        if any(word in work.name for word in given.only):
+            races.append(race(work, given.limit, given.skip))
+            print(races[-1].row(), flush=True)
+    means = (geometric_mean(filter(None, some)) for some in zip(*map(Race.ratios, races), strict=True))
+    print(f"| geometric mean | | | | | {' | '.join(f'{mean:.1f}x' for mean in means)} | | | |\n")
+    print(*map(Race.details, races), sep="\n")
+    if faults := [fault for one in races for fault in one.faults()]:
+        sys.exit("\n".join(faults))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,73 @@
+"""Timing a call in a process of its own, which gives it its own peak memory and a time limit."""
+
+import contextlib
+import gc
+import multiprocessing
+import time
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import psutil
+
+MOST_RUNS = 7
+SECONDS_OF_RUNS = 1.0
+
+
+class Timed(NamedTuple):
+    seconds: float
+    """The best of several runs, each from scratch."""
+    peak_bytes: int
+    """The first run's peak resident memory, over what the process held before it."""
+    summary: Any
+
+
+def time_apart(call: Callable[[], Any], summarise: Callable[[Any], Any], limit: float) -> Timed | None:
+    """None if the first run fails, takes over `limit` seconds or half of the machine's memory."""
+    context = multiprocessing.get_context("fork")
+    receiver, sender = context.Pipe(duplex=False)
+    child = context.Process(target=_measure, args=(call, summarise, sender))
+    child.start()
+    sender.close()
+    deadline, most = time.monotonic() + limit, psutil.virtual_memory().total / 2
+    try:
+        while not receiver.poll(0.2):
+            if time.monotonic() > deadline or psutil.Process(child.pid).memory_info().rss > most:
+                return None
+        receiver.recv()
+        return Timed(*receiver.recv())
+    except EOFError:
+        return None
+    finally:
+        child.kill()
+        child.join()
+
+
+def _measure(call: Callable[[], Any], summarise: Callable[[Any], Any], sender: Connection) -> None:
+    gc.disable()  # It would slow the tools that return Python objects.
+    with contextlib.suppress(OSError):
+        Path("/proc/self/clear_refs").write_text("5")
+    before = psutil.Process().memory_info().rss
+    seconds, result = _once(call)
+    times, peak = [seconds], peak_bytes() - before
+    sender.send("The first run is done.")
+    summary = summarise(result)
+    while len(times) < MOST_RUNS and sum(times) < SECONDS_OF_RUNS + min(times[0], SECONDS_OF_RUNS):
+        del result
+        seconds, result = _once(call)
+        times.append(seconds)
+    sender.send((min(times), peak, summary))
+
+
+def _once(call: Callable[[], Any]) -> tuple[float, Any]:
+    start = time.perf_counter()
+    result = call()
+    return time.perf_counter() - start, result
+
+
+def peak_bytes() -> int:
+    """This process's peak resident memory on Linux, and 0 elsewhere."""
+    with contextlib.suppress(OSError):
+        return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) * 1024
+    return 0
