@@ -31,7 +31,11 @@ class Contestant:
 
 
 def contestants(work: Workload) -> Iterator[Contestant]:
-    ours = (lambda table: table["itemsets"].to_numpy().sum()) if work.target == "count" else _count_column
+    ours = (
+        (lambda table: table["itemsets"].to_numpy().sum())
+        if work.target == "count"
+        else _count_column
+    )
     yield Contestant(OURS, "arrow", partial(run_basketry, work, None), ours)
     yield Contestant(OURS_ON_ONE, "arrow", partial(run_basketry, work, 1), ours)
     yield Contestant(OURS_FROM_LISTS, "lists", partial(run_basketry, work, None), ours)
@@ -84,11 +88,15 @@ def _run_pyfim(miner: Callable[..., Any], work: Workload, lists: Any) -> Any:
         return miner(lists, "r", conf=100 * work.min_confidence, zmin=2, mode="o", **options)
     if work.target == "count":
         options["report"] = "#"
-    return miner(lists, {"closed": "c", "maximal": "m", "generators": "g"}.get(work.target, "s"), **options)
+    return miner(
+        lists, {"closed": "c", "maximal": "m", "generators": "g"}.get(work.target, "s"), **options
+    )
 
 
 def _pyfim_counts(work: Workload, found: Any) -> Any:
-    return int(sum(found.values())) if work.target == "count" else np.array([row[-1] for row in found])
+    return (
+        int(sum(found.values())) if work.target == "count" else np.array([row[-1] for row in found])
+    )
 
 
 def _support(work: Workload) -> float:
@@ -96,7 +104,9 @@ def _support(work: Workload) -> float:
     return (work.min_count - 0.5) / len(work.data.lists)
 
 
-def _run_frames(miner: Callable[..., Any], rules: Callable[..., Any], work: Workload, data: Any) -> Any:
+def _run_frames(
+    miner: Callable[..., Any], rules: Callable[..., Any], work: Workload, data: Any
+) -> Any:
     sets = miner(data, min_support=_support(work), max_len=work.max_length)
     if work.target != "rules":
         return sets

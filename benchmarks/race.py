@@ -56,11 +56,21 @@ class Race:
         return [name for name, one in self.times.items() if one and one.summary["answer"] == answer]
 
     def ratios(self) -> list[float | None]:
-        pairs = ((self.fastest(), OURS), (self.fastest(), OURS_ON_ONE), (self.fastest("pyfim"), OURS_FROM_LISTS))
-        return [peer and self.finished(peer).seconds / self.finished(we).seconds for peer, we in pairs]  # type: ignore[misc]
+        pairs = (
+            (self.fastest(), OURS),
+            (self.fastest(), OURS_ON_ONE),
+            (self.fastest("pyfim"), OURS_FROM_LISTS),
+        )
+        return [
+            peer and self.finished(peer).seconds / self.finished(we).seconds for peer, we in pairs
+        ]  # type: ignore[misc]
 
     def faults(self) -> list[str]:
-        faults = [f"{name} differs" for name in (OURS_ON_ONE, OURS_FROM_LISTS) if name not in self.agreeing()]
+        faults = [
+            f"{name} differs"
+            for name in (OURS_ON_ONE, OURS_FROM_LISTS)
+            if name not in self.agreeing()
+        ]
         if self.work.checksums not in ((), self.ours.summary["checksums"]):
             faults.append("the checksums are wrong")
         if not self.fastest() and any(one for name, one in self.times.items() if OURS not in name):
@@ -87,9 +97,13 @@ class Race:
         def outcome(name: str, timed: Timed | None) -> str:
             if timed is None:
                 return "did not finish"
-            return f"{1000 * timed.seconds:.0f} ms" + ("" if name in self.agreeing() else " (other answer)")
+            return f"{1000 * timed.seconds:.0f} ms" + (
+                "" if name in self.agreeing() else " (other answer)"
+            )
 
-        peers = (f"{name} {outcome(name, one)}" for name, one in self.times.items() if OURS not in name)
+        peers = (
+            f"{name} {outcome(name, one)}" for name, one in self.times.items() if OURS not in name
+        )
         return f"- {self.work.name}: {'; '.join(peers)}"
 
 
@@ -133,7 +147,9 @@ def main() -> None:
         if any(word in work.name for word in given.only):
             races.append(race(work, given.limit, given.skip))
             print(races[-1].row(), flush=True)
-    means = (geometric_mean(filter(None, some)) for some in zip(*map(Race.ratios, races), strict=True))
+    means = (
+        geometric_mean(filter(None, some)) for some in zip(*map(Race.ratios, races), strict=True)
+    )
     print(f"| geometric mean | | | | | {' | '.join(f'{mean:.1f}x' for mean in means)} | | | |\n")
     print(*map(Race.details, races), sep="\n")
     if faults := [fault for one in races for fault in one.faults()]:

@@ -23,7 +23,9 @@ class Timed(NamedTuple):
     summary: Any
 
 
-def time_apart(call: Callable[[], Any], summarise: Callable[[Any], Any], limit: float) -> Timed | None:
+def time_apart(
+    call: Callable[[], Any], summarise: Callable[[Any], Any], limit: float
+) -> Timed | None:
     """None if the first run fails, takes over `limit` seconds or half of the machine's memory."""
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)

@@ -3,7 +3,8 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+import pyarrow as pa
+from numpy.typing import DTypeLike, NDArray
 
 Offsets = NDArray[np.int64]
 ItemCodes = NDArray[np.int32]
@@ -24,3 +25,8 @@ class Rows(NamedTuple):
 
     offsets: Offsets
     items: ItemCodes
+
+
+def pooled(size: int, dtype: DTypeLike) -> NDArray[Any]:
+    """Like `np.empty`, but aligned for vectors, and from Arrow's pool, which takes fewer faults."""
+    return np.frombuffer(pa.allocate_buffer(size * np.dtype(dtype).itemsize), dtype)

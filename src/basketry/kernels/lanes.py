@@ -112,7 +112,7 @@ def _splat(call: _Call) -> Any:
 
 def where_bits(bits: Any, lanes: Lanes) -> Lanes:
     """Lane i where bit i is set, and 0 elsewhere."""
-    return lanes * np.array([int(bits) >> lane & 1 for lane in range(len(lanes))], lanes.dtype)
+    return np.where([int(bits) >> lane & 1 for lane in range(len(lanes))], lanes, 0)
 
 
 @_compiles(where_bits, lambda bits, lanes: lanes)
@@ -187,7 +187,8 @@ def _shift_in(call: _Call) -> Any:
 
 def carve(words: NDArray[np.uint64], start: int, size: int, dtype: type[Any]) -> NDArray[Any]:
     """A view of `size` elements of type `dtype`, beginning at words[start]."""
-    return words[start:].view(dtype)[:size]
+    view: NDArray[Any] = words[start:].view(dtype)
+    return view[:size]
 
 
 @_compiles(carve, lambda words, start, size, dtype: types.Array(dtype.dtype, 1, "C"))

@@ -1,4 +1,4 @@
-"""The loops of level-wise Apriori. A level is a matrix of ascending sets, in lexicographic order."""
+"""The loops of level-wise Apriori. A level is a matrix of ascending sets, in sorted order."""
 
 from typing import Any
 
@@ -19,8 +19,9 @@ def _triangle_start(item: int) -> int:
 
 
 @kernel
-def count_pairs(source: Source, low: int, high: int, triangle: Triangle) -> None:
-    """Count the pairs whose greater item is in low..high-1. Rows are ascending."""
+def count_pairs(source: Source, triangle: Triangle, span: tuple[int, int]) -> None:
+    """Count the pairs whose greater item is in range(*span). Rows are ascending."""
+    low, high = span
     for row in range(len(source.offsets) - 1):
         weight = source.weights[row] if len(source.weights) else 1
         start = source.offsets[row]

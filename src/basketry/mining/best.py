@@ -47,7 +47,8 @@ class Best(Generic[Answer]):
 
     def _rank(self, rows: Answer) -> Floats:
         """Lower is better."""
-        return np.nan_to_num(sort_key(rows, self._by), nan=np.inf, posinf=np.inf, neginf=-np.inf)
+        ranks = sort_key(rows, self._by)
+        return np.where(np.isnan(ranks), np.inf, ranks)
 
     def _merge(self) -> None:
         rows = self._kept.concat([self._kept, *self._waiting])

@@ -61,7 +61,7 @@ class Crew(Generic[Digest]):
     def __iter__(self) -> Iterator[Digest]:
         if self._root.state.filled:
             yield self._digest(self._root.drain())
-        threads = []
+        threads: list[threading.Thread] = []
         try:
             while len(threads) < self._means.threads and (self._runs or self._busy):
                 self.walkers.append(self._root.fork())

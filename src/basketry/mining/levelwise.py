@@ -4,7 +4,7 @@ Items are ranked from the rarest, which keeps the groups that the join squares s
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -101,12 +101,8 @@ class _Apriori:
         cuts = np.searchsorted(work, np.linspace(0, work[-1], 2 * self._means.threads + 1)[1:-1])
         spans = list(pairwise([0, *cuts.tolist(), size]))
         for chunk in self._chunks():
-            source = source_of(chunk.data)
-            run_all(
-                lambda span: kernels.count_pairs(source, *span, triangle),
-                spans,
-                self._means.threads,
-            )
+            count = partial(kernels.count_pairs, source_of(chunk.data), triangle)
+            run_all(count, spans, self._means.threads)
         least = 0 if self._tracer and self._tracer.is_full else self._min_count
         cells = np.concatenate(
             [

@@ -7,7 +7,7 @@ import numpy as np
 
 from basketry.common.errors import TooManyResults
 from basketry.common.threads import run_in_steps
-from basketry.kernels.arrays import Counts, ItemCodes, Records, Rows
+from basketry.kernels.arrays import Counts, ItemCodes, Records, Rows, pooled
 from basketry.kernels.search import unfolding as kernels
 from basketry.kernels.search.state import NO_ITEM, RULES
 from basketry.mining.crew import Crew
@@ -37,7 +37,9 @@ class Lot:
         self._limits = kernels.Limits(
             plan.min_length, plan.max_length, plan.quota, plan.cutoff.count
         )
-        self.size = kernels.size_of(entries, self._limits, np.zeros(2**16, kernels.SHAPE))
+        self.size = kernels.size_of(
+            entries, self._limits, np.zeros(min(len(entries) + 1, 2**16), kernels.SHAPE)
+        )
 
     @property
     def nbytes(self) -> float:
@@ -145,11 +147,11 @@ def feed(plan: Plan, means: Means, consider: Callable[[Found], None]) -> None:
 
 
 def _allocate(rows: int, items: int, has_heads: bool) -> Found:
-    offsets = np.empty(rows + 1, np.int64)
+    offsets = pooled(rows + 1, np.int64)
     offsets[0] = 0
     return Found(
-        Rows(offsets, np.empty(items, np.int32)),
-        np.empty(rows, np.int64),
-        np.empty(rows * has_heads, np.int32),
-        np.empty(rows * has_heads, np.int64),
+        Rows(offsets, pooled(items, np.int32)),
+        pooled(rows, np.int64),
+        pooled(rows * has_heads, np.int32),
+        pooled(rows * has_heads, np.int64),
     )

@@ -71,7 +71,7 @@ def ask_itemsets(
         min_length=shortest, max_length=longest, kind=kind, trace=trace, **shared
     )
     settings |= {"kind": kind, **_length_settings(shortest, longest)}
-    notes = ()
+    notes: tuple[str, ...] = ()
     if question.min_count is None and top is None:
         notes = (
             f"These are the {DEFAULT_TOP:,} most frequent sets at most. Set {option('top')} for "
@@ -229,7 +229,7 @@ def _shared(
         raise InputError(f"Apriori needs {option('min_support')} or {option('min_count')}.")
     included, usable = options.included_and_usable(data, include, exclude)
     given = {"min_count": count, "top": top, "algorithm": algorithm}
-    settings = {
+    settings: dict[str, object] = {
         "min_support": None if min_support is None else float(min_support),
         **given,
         "include": options.names_of(data, included) or None,

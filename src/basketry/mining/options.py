@@ -81,7 +81,7 @@ def whole(name: str, value: object) -> int:
     is_whole = isinstance(value, Integral) or (isinstance(value, Real) and value % 1 == 0)
     if isinstance(value, bool) or not is_whole or int(value) < 1:  # type: ignore[call-overload]
         raise InputError(f"{option(name)} is a whole number of 1 or more, not {value!r}.")
-    return min(int(value), NEVER)  # type: ignore[call-overload,no-any-return]
+    return min(int(value), NEVER)  # type: ignore[call-overload]
 
 
 def lengths(min_length: int | None, max_length: int | None, shortest: int) -> tuple[int, int]:

@@ -98,7 +98,8 @@ class RuleQuestion(Question[Rules]):
             return f"No rule meets the thresholds. With no least confidence or lift, {hint}."
         return (
             "No items were found together within the limits, at any threshold. "
-            f"Check that the baskets hold several items, and try less in {option('min_length')} or the constraints."
+            "Check that the baskets hold several items, "
+            f"and ask for less in {option('min_length')} or the constraints."
         )
 
     @property
@@ -169,7 +170,7 @@ class RuleQuestion(Question[Rules]):
             longest = self.max_length
             if body_count > floor:  # The sets may be rare, but only a frequent part is long.
                 bodies = count_by_length(scope, [body_count], longest, means)[0]
-                longest = min(longest, np.count_nonzero(bodies) + self.max_consequent)
+                longest = min(longest, int(np.count_nonzero(bodies)) + self.max_consequent)
             plan = Plan(scope, FREQUENT, floor, max_length=longest, required=included)
             sets = itemsets_of(scope, find_all([plan], search))
         for rules in derive_rules(

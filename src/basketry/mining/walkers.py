@@ -1,11 +1,11 @@
 """A walker holds one thread's search: it sets it up, gives it room, and can split it."""
 
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from basketry.common.errors import InputError
-from basketry.kernels.arrays import Counts, Records, Words
+from basketry.kernels.arrays import Counts, Records, pooled
 from basketry.kernels.search import state as s
 from basketry.kernels.search.walking import walk
 from basketry.mining.plans import Plan
@@ -142,7 +142,7 @@ class Walker:
 
     def _grow(self, name: str, wanted: int, in_use: int) -> None:
         old = getattr(self.search, name)
-        new = _aligned_words(2 * wanted) if name == "memory" else np.empty(2 * wanted, old.dtype)
+        new: Any = pooled(2 * wanted, old.dtype)
         new[:in_use] = old[:in_use]
         self.search = self.search._replace(**{name: new})
 
@@ -198,22 +198,12 @@ def _blank_search(plan: Plan, source: s.Source, columns: int, slots: int) -> s.S
         columns=np.empty(0, s.COLUMN),
         path=np.empty(columns + len(plan.required) + 1, s.ENTRY),
         entries=np.empty(2 * _FIRST_ENTRIES, s.ENTRY),
-        memory=_aligned_words(1 << 16),
-        root=_aligned_words(0),
-        scratch=s.Scratch(
-            tally=np.zeros(columns, np.int64),
-            met=np.empty(columns + 1, np.uint32),
-            renumber=np.zeros(max(columns, slots), np.uint32),
-        ),
+        memory=pooled(1 << 16, np.uint64),
+        root=np.empty(0, np.uint64),
+        tally=np.zeros(columns + 8, np.int64),
+        renumber=np.zeros(max(columns, slots) + 1, np.uint32),
         heads=s.Heads(plan.scope.counts, floors),
         thresholds=np.array(plan.thresholds, np.int64),
         census=np.zeros(len(plan.thresholds) * s.CENSUS_LENGTHS, np.int64),
         signal=np.zeros(1, np.int64),
     )
-
-
-def _aligned_words(size: int) -> Words:
-    """Words that start on a cache line, so that no vector spans two."""
-    words = np.empty(size + 8, np.uint64)
-    skip = -words.__array_interface__["data"][0] % 64 // 8
-    return words[skip : skip + size]

@@ -11,7 +11,7 @@ import numpy as np
 from basketry.kernels.arrays import Words
 from basketry.kernels.compiling import inlined, step
 from basketry.kernels.lanes import Lanes, at_least, carve, load, popcounts, splat, store, total
-from basketry.kernels.search.lists import HEADER, ONE, Cells, Lists
+from basketry.kernels.search.lists import ONE, Cells, Lists
 from basketry.kernels.search.space import BLOCK_WORDS, blocks_for, reserve
 
 
@@ -57,20 +57,18 @@ def reserve_cover(node: Any) -> None:
 @step
 def build_bitmaps(node: Any, picked: Lists, memory: Words, planes: int) -> None:
     """Turn picked rows into bitmaps, with a cover of all of them."""
-    cell_count = node.size
-    node.blocks, node.bitmaps = blocks_for(node.rows), planes + node.columns
+    cells = picked.cells[: node.size]
+    node.blocks, node.bitmaps = blocks_for(node.rows), planes + node.columns + 1
     node.size = node.blocks * BLOCK_WORDS
     node.rows_at = reserve(node, node.bitmaps * node.size)
     bitmaps = bitmaps_of(node, memory, planes)
     bitmaps.words.fill(0)
-    row = 0
-    for position in range(cell_count):
-        cell = picked.cells[position]
-        if cell < HEADER:
-            set_bit(bitmaps, planes + cell, row)
-        else:
-            row = cell - HEADER
-            set_weight(bitmaps, row, picked.weights[row])
+    row, spare = -1, np.uint32(node.columns)
+    for cell in cells:  # Headers go to a spare bitmap, which saves a branch.
+        row += cell >> 31
+        set_bit(bitmaps, planes + min(cell, spare), row)
+    for row in range(node.rows if planes else 0):
+        set_weight(bitmaps, row, picked.weights[row])
     reserve_cover(node)
     cover_all(cover_of(node, memory))
 
@@ -142,3 +140,12 @@ def shortfall(bitmaps: Bitmaps, slot: int, cover: Cover, tolerance: int) -> int:
         if lacking > tolerance:
             break
     return lacking
+
+
+@inlined
+def is_lacking(bitmaps: Bitmaps, slot: int, cover: Cover) -> bool:
+    """Whether some covered row lacks a column."""
+    for block in range(len(cover.starts)):
+        if at_least(load(cover.words, block * BLOCK_WORDS) ^ _both(bitmaps, slot, cover, block), 1):
+            return True
+    return False

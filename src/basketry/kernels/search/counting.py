@@ -1,26 +1,34 @@
-"""Count a node's columns in the rows of its next child.
+"""Count a node's columns in the rows of its next child, and give the child those that are frequent.
 
-Each form leaves the counts in `scratch.tally`, by position among the node's columns, lists the
-positions in `scratch.met`, and returns their number.
+The candidates come first. The watched columns follow once it is known which candidates stay.
 """
 
 from typing import Any
 
 import numpy as np
 
+from basketry.kernels.arrays import Words
+from basketry.kernels.bits import lowest_bit
 from basketry.kernels.compiling import inlined
-from basketry.kernels.lanes import carve
+from basketry.kernels.lanes import at_least, carve, load
 from basketry.kernels.search.bitmaps import (
     Bitmaps,
     Cover,
     bitmaps_of,
     cover_of,
+    is_lacking,
     narrow,
     overlap,
     reserve_cover,
     shortfall,
 )
-from basketry.kernels.search.lists import count_in_lists, holders_of
+from basketry.kernels.search.lists import (
+    cell_words,
+    gather,
+    index_of,
+    lists_of,
+    tally_cells,
+)
 from basketry.kernels.search.masks import (
     MASK_BITS,
     count_in_masks,
@@ -28,101 +36,168 @@ from basketry.kernels.search.masks import (
     masks_of,
     reserve_masks,
 )
+from basketry.kernels.search.space import BLOCK_WORDS
 from basketry.kernels.search.state import (
     BITMAPS,
     CLOSED,
+    GENERATORS,
+    INPUT,
     LISTS,
     MASKS,
     MAXIMAL,
-    RULES,
-    Scratch,
     Search,
 )
 
 ROOT_DEPTH = 1
 FEW_WATCHED = 64
+FEW_BLOCKS = 4
+SPARSE_TALLY = 40
+"""With fewer cells than one for this many columns, visiting the cells is faster than scanning."""
+CORE_BLOCKS = 8
+CORE_WORDS = (CORE_BLOCKS + 1) * BLOCK_WORDS
 
 
 @inlined
 def is_watching(query: Any) -> bool:
     """Whether candidates that a branch leaves behind still matter to its child."""
-    return query.kind >= CLOSED  # type: ignore[no-any-return]
+    return bool(query.kind >= CLOSED)
 
 
 @inlined
 def counting_words(parent: Any) -> int:
     """The most memory that counting a child can take."""
     if parent.form == BITMAPS:
-        return 2 * parent.size + 16  # type: ignore[no-any-return]
+        return int(2 * (parent.size + CORE_WORDS))
+    if parent.form == LISTS:
+        return cell_words(parent.size)
     return 2 * parent.rows + MASK_BITS if parent.form == MASKS else 0
 
 
 @inlined
-def count_columns(search: Search, depth: int) -> int:
-    query, scratch = search.query[0], search.scratch
-    parent, child = search.nodes[depth], search.nodes[depth + 1]
+def count_candidates(search: Search, depth: int) -> None:
+    query, parent, child = search.query[0], search.nodes[depth], search.nodes[depth + 1]
     memory = search.root if parent.shared else search.memory
-    if parent.form == BITMAPS:
-        return _count_in_bitmaps(search, bitmaps_of(parent, memory, query.planes), depth)
+    if parent.form != BITMAPS:
+        _tally(search, memory, parent, child)
+        _take_tallies(search, parent, child, 0, child.branch)
+        return
+    bitmaps = bitmaps_of(parent, memory, query.planes)
+    # A few blocks usually show that a leaf is closed, so the rest wait until they are needed.
+    is_sampled = query.kind == CLOSED and child.branch == 0
+    cover, end = _cover_child(search, bitmaps, depth, is_sampled), child.first
+    for position in range(parent.first, parent.first + child.branch):
+        column = search.columns[position]
+        end = _offer(search, end, column, overlap(bitmaps, column.slot, cover), depth)
+    child.columns = end - child.first
+
+
+@inlined
+def count_watched(search: Search, depth: int) -> None:
+    """Add the watched columns. One that shows the child to be of no use may be the last added."""
+    query, parent, child = search.query[0], search.nodes[depth], search.nodes[depth + 1]
+    if parent.form != BITMAPS:
+        search.tally[child.branch] = 0
+        _take_tallies(search, parent, child, child.branch + 1, parent.columns)
+        return
+    bitmaps = bitmaps_of(parent, search.root if parent.shared else search.memory, query.planes)
+    cover, end = cover_of(child, search.memory), child.first + child.columns
+    core = _core_of(search, bitmaps, cover, child)
+    is_sampled = query.kind == CLOSED and child.branch == 0 and parent.blocks > CORE_BLOCKS
+    is_leaf, slack = child.columns == 0, child.count - query.min_count
+    # A few rows show that a column is not perfect. It takes more to show that it is infrequent,
+    # which pays where that decides whether the set is maximal, or may drop many columns.
+    tolerance = slack if is_leaf or parent.columns - child.branch > FEW_WATCHED else 0
+    fatal = query.min_count if query.kind == MAXIMAL and is_leaf else child.count
+    for position in range(parent.first + child.branch + 1, parent.first + parent.columns):
+        column = search.columns[position]
+        if is_lacking(bitmaps, column.slot, core):
+            continue
+        if is_sampled:
+            cover, is_sampled = _cover_child(search, bitmaps, depth, False), False
+        if query.kind == MAXIMAL and len(cover.starts) > FEW_BLOCKS:
+            count = child.count - shortfall(bitmaps, column.slot, cover, tolerance)
+        else:
+            count = overlap(bitmaps, column.slot, cover)
+        end = _offer(search, end, column, count, depth)
+        if count >= fatal and query.kind <= MAXIMAL:
+            break
+    child.columns = end - child.first
+
+
+@inlined
+def _offer(search: Search, end: int, column: Any, count: int, depth: int) -> int:
+    """Append a column, and keep it if it is frequent enough, without a branch."""
+    query, added = search.query[0], search.columns[np.uint64(end)]
+    # If the branch loses the column no rows, the column implies it: no generator holds both.
+    implies_branch = (query.kind == GENERATORS) & (depth > 0) & (count == column.count)
+    added.item, added.slot, added.count = column.item, column.slot, count
+    return end + ((count >= query.floor) & ~implies_branch)  # type: ignore[no-any-return]
+
+
+@inlined
+def _tally(search: Search, memory: Words, parent: Any, child: Any) -> None:
+    """Count by position. Rows that are copied for it stay where the child can keep them."""
+    query = search.query[0]
     if parent.form == LISTS:
-        holders = holders_of(parent, memory, child.branch, is_watching(query))
-        return count_in_lists(holders, query.planes > 0, scratch)
-    met = 0
-    if parent.form == MASKS:
+        lists, index = lists_of(parent, memory), index_of(parent, memory)
+        holders = index.holders[index.starts[child.branch] : index.starts[child.branch + 1]]
+        child.rows_at, child.rows = child.end, len(holders)
+        room = carve(search.memory, child.end, 2 * cell_words(parent.size), np.uint32)
+        limit = parent.columns if is_watching(query) else child.branch
+        child.size = gather(lists.cells, holders, limit, room)
+        tally_cells(
+            room[: child.size], lists.weights[: parent.rows * (query.planes > 0)], search.tally
+        )
+    elif parent.form == MASKS:
         reserve_masks(child, parent.rows)
-        rows = masks_of(parent, memory)
-        child.rows = keep_holders(rows, child.branch, masks_of(child, search.memory))
+        child.rows = keep_holders(
+            masks_of(parent, memory), child.branch, masks_of(child, search.memory)
+        )
         counts = carve(search.memory, child.end, MASK_BITS, np.uint32)
         count_in_masks(masks_of(child, search.memory), child.branch, counts)
         for position in range(child.branch):
-            met = _meet(scratch, met, position, counts[position], query.floor)
+            search.tally[position] = counts[position]
     else:
-        for position in range(parent.columns):
-            met = _meet(scratch, met, position, search.columns[position].count, query.floor)
-    return met
+        child.rows_at, child.rows, child.size = child.end, parent.rows, parent.size
+        for position in range(parent.columns if is_watching(query) else child.branch):
+            search.tally[position] = search.columns[position].count
 
 
 @inlined
-def _meet(scratch: Scratch, met: int, position: int, count: int, floor: int) -> int:
-    scratch.tally[np.uint64(position)] = count if count >= floor else 0
-    scratch.met[np.uint64(met)] = position
-    return met + (count >= floor)
+def _take_tallies(search: Search, parent: Any, child: Any, low: int, high: int) -> None:
+    """Offer the frequent columns among low..high-1, and clear their tallies."""
+    tally, floor = search.tally, search.query[0].floor
+    end, depth = child.first + child.columns, int(parent.form != INPUT)
+    if parent.form == LISTS and child.size * SPARSE_TALLY < high - low:
+        for cell in carve(search.memory, child.end, child.size, np.uint32):
+            if low <= cell < high:
+                if tally[cell] >= floor:
+                    end = _offer(
+                        search, end, search.columns[parent.first + cell], tally[cell], depth
+                    )
+                tally[cell] = 0
+    else:
+        for start in range(low, high, MASK_BITS):
+            frequent = 0
+            for lane in range(0, min(high - start, MASK_BITS), BLOCK_WORDS):
+                frequent |= at_least(load(tally, start + lane), floor) << lane
+            while frequent and start + lowest_bit(frequent) < high:
+                position = start + lowest_bit(frequent)
+                end = _offer(
+                    search, end, search.columns[parent.first + position], tally[position], depth
+                )
+                frequent &= frequent - 1
+        tally[low:high].fill(0)
+    child.columns = end - child.first
 
 
 @inlined
-def _count_in_bitmaps(search: Search, bitmaps: Bitmaps, depth: int) -> int:
-    query, scratch = search.query[0], search.scratch
+def _cover_child(search: Search, bitmaps: Bitmaps, depth: int, is_sampled: bool) -> Cover:
     parent, child = search.nodes[depth], search.nodes[depth + 1]
-    cover = _cover_child(search, bitmaps, depth)
-    met, is_leaf = 0, True
-    for position in range(child.branch):
-        count = overlap(bitmaps, search.columns[parent.first + position].slot, cover)
-        met = _meet(scratch, met, position, count, query.floor)
-        is_leaf &= (count < query.floor) | (count == child.count)
-    if not is_watching(query):
-        return met
-    # Closed and maximal sets only ask whether some watched item reaches `fatal`, and a few rows
-    # usually deny that. Where there are many, an exact count pays, as it drops the infrequent.
-    fatal = query.min_count if query.kind == MAXIMAL and is_leaf else child.count
-    exactly = query.kind == RULES or (parent.columns - child.branch > FEW_WATCHED and not is_leaf)
-    for position in range(child.branch + 1, parent.columns):
-        slot = search.columns[parent.first + position].slot
-        if exactly:
-            count = overlap(bitmaps, slot, cover)
-        else:
-            count = child.count - shortfall(bitmaps, slot, cover, child.count - fatal)
-        met = _meet(scratch, met, position, count, query.floor)
-        if count >= fatal and query.kind != RULES:
-            break
-    return met
-
-
-@inlined
-def _cover_child(search: Search, bitmaps: Bitmaps, depth: int) -> Cover:
-    parent, child = search.nodes[depth], search.nodes[depth + 1]
-    child.size, child.blocks = parent.size, parent.blocks
+    child.size, child.blocks, child.end = parent.size, parent.blocks, parent.end
     reserve_cover(child)
     above = cover_of(parent, search.root if depth == ROOT_DEPTH else search.memory)
+    above = Cover(above.words, above.starts[: CORE_BLOCKS if is_sampled else parent.blocks])
     slot = search.columns[parent.first + child.branch].slot
     child.blocks = narrow(bitmaps, slot, above, cover_of(child, search.memory))
     if search.query[0].kind == MAXIMAL and child.branch == 0:
@@ -142,3 +217,23 @@ def _look_ahead(search: Search, bitmaps: Bitmaps, parent: Any, child: Any) -> No
         child.blocks = narrow(bitmaps, slot, cover, cover)
         child.branch += 1
         child.count = count
+
+
+@inlined
+def _core_of(search: Search, bitmaps: Bitmaps, cover: Cover, node: Any) -> Cover:
+    """For closed sets, some rows that hold every candidate, and so every set below the node.
+
+    A column that one of them lacks can never become perfect, so it need not be watched.
+    """
+    blocks = min(len(cover.starts), CORE_BLOCKS) if search.query[0].kind == CLOSED else 0
+    room = Cover(
+        carve(search.memory, node.end + BLOCK_WORDS, CORE_BLOCKS * BLOCK_WORDS, np.uint64),
+        carve(search.memory, node.end, CORE_BLOCKS, np.uint32),
+    )
+    core = Cover(cover.words, cover.starts[:blocks])
+    for position in range(node.first, node.first + node.candidates):
+        if blocks == 0:
+            break
+        blocks = narrow(bitmaps, search.columns[position].slot, core, room)
+        core = Cover(room.words, room.starts[:blocks])
+    return core

@@ -9,14 +9,13 @@ from basketry.kernels.arrays import Records, Words
 from basketry.kernels.compiling import inlined, step
 from basketry.kernels.lanes import carve
 from basketry.kernels.search.bitmaps import bitmaps_of, build_bitmaps, cover_of
-from basketry.kernels.search.counting import is_watching
 from basketry.kernels.search.lists import (
-    HEADER,
-    holders_of,
+    cell_words,
+    copy_input,
+    drop_empty_rows,
     index_lists,
     lists_of,
-    pick_holders,
-    pick_input,
+    renumber_cells,
 )
 from basketry.kernels.search.masks import (
     MASK_BITS,
@@ -30,6 +29,7 @@ from basketry.kernels.search.masks import (
     reserve_masks,
     transposed_rows,
 )
+from basketry.kernels.search.sorting_out import fill_column
 from basketry.kernels.search.space import BLOCK_WORDS, blocks_for, reserve
 from basketry.kernels.search.state import (
     BITMAPS,
@@ -46,8 +46,7 @@ from basketry.kernels.search.table import MAX_TABLE_BITS
 
 MANY_SETS = 1000
 """Below this many sets, a subtree does not repay merging its rows."""
-TABLE_CELLS_PER_ROW = 32
-LISTS_COST = 4
+TABLE_CELLS_PER_ROW = 64
 MAX_BITMAP_WORDS = 1 << 21
 """Bitmaps may pass this size only where lists would be larger still."""
 SPARE_WORDS = (1 << SEEN_BITS) // 2 + 16 * BLOCK_WORDS
@@ -79,8 +78,7 @@ def _sort_candidates(columns: Records, node: Any) -> None:
             while position - gap >= node.first and columns[position - gap].count < count:
                 columns[position] = columns[position - gap]
                 position -= gap
-            column = columns[position]
-            column.item, column.slot, column.count = item, slot, count
+            fill_column(columns[position], item, slot, count)
         gap //= 3
 
 
@@ -104,25 +102,28 @@ def _suits_masks(query: Any, node: Any, columns: Records) -> bool:
 
 @inlined
 def _bitmap_words(query: Any, node: Any) -> int:
-    """The size of the node's bitmaps, or 0 if they would be too large."""
-    words: int = (node.columns + query.planes) * blocks_for(node.rows) * BLOCK_WORDS
-    return words if words <= max(MAX_BITMAP_WORDS, node.size) else 0
+    return int(node.columns + query.planes + 1) * blocks_for(node.rows) * BLOCK_WORDS
 
 
 @inlined
 def _suits_bitmaps(query: Any, node: Any) -> bool:
-    """Compare the cycles for counting all children: every pair of columns, or of cells in a row."""
+    """Compare the cost of counting all children: every pair of columns, or of cells in a row.
+
+    The weights are measured, and halving or doubling any of them changes little.
+    """
+    if _bitmap_words(query, node) > max(MAX_BITMAP_WORDS, node.size):
+        return False
     cells, blocks = float(node.size - node.rows), blocks_for(node.rows) * max(query.planes, 1)
-    in_bitmaps = node.candidates * (node.columns - node.candidates / 2) * (blocks + 4)
-    in_lists = LISTS_COST * cells * (cells / node.rows + 10)
-    return in_bitmaps < in_lists and _bitmap_words(query, node) > 0
+    in_bitmaps = node.candidates * node.columns * (2 * blocks + 5)
+    in_lists = cells * (cells / node.rows + 10) + node.candidates * 100
+    return bool(in_bitmaps < in_lists)
 
 
 @step
 def _copy_rows(search: Search, source: Source, depth: int, wants_masks: bool) -> int:
     query, parent, child = search.query[0], search.nodes[depth], search.nodes[depth + 1]
     memory = search.root if parent.shared else search.memory
-    search.state[0].wanted = child.end + _words_needed(search, memory, depth) + SPARE_WORDS
+    search.state[0].wanted = child.end + _words_needed(query, parent, child) + SPARE_WORDS
     if search.state[0].wanted > len(search.memory):
         return NEEDS_MEMORY
     child.shared = False
@@ -150,43 +151,34 @@ def _copy_rows(search: Search, source: Source, depth: int, wants_masks: bool) ->
 
 
 @inlined
-def _words_needed(search: Search, memory: Words, depth: int) -> int:
-    """The most that the child's rows can take. Picked rows get their greatest size here."""
-    query, parent, child = search.query[0], search.nodes[depth], search.nodes[depth + 1]
+def _words_needed(query: Any, parent: Any, child: Any) -> int:
+    """The most that the child's rows can take."""
     if parent.form == MASKS:
         return 0
     if parent.form == BITMAPS:
         return 2 * transposed_rows(child)
-    child.rows = parent.rows
-    if parent.form == LISTS:
-        child.rows = len(holders_of(parent, memory, child.branch, False).headers)
-    cells = child.rows
-    for position in range(child.first, child.first + child.columns):
-        cells += min(search.columns[position].count, child.rows)
-    child.size = min(cells, parent.size)
-    bitmaps = (child.columns + query.planes) * blocks_for(child.rows) * BLOCK_WORDS
-    most = min(bitmaps, max(MAX_BITMAP_WORDS, child.size))
-    return 2 * child.rows + child.size + child.columns + most  # type: ignore[no-any-return]
+    bitmaps = min(_bitmap_words(query, child), max(MAX_BITMAP_WORDS, child.size))
+    return int(2 * (child.rows + cell_words(child.size)) + child.columns + bitmaps)
 
 
 @inlined
 def _pick_rows(search: Search, source: Source, memory: Words, depth: int) -> None:
+    """Leave only the child's columns in the rows that were gathered for counting."""
     query, parent, child = search.query[0], search.nodes[depth], search.nodes[depth + 1]
-    renumber = search.scratch.renumber
-    child.weights_at = reserve(child, child.rows + 1)
-    child.rows_at = reserve(child, child.size // 2 + 2)
-    picked = lists_of(child, search.memory)
-    child.rows = child.size = 0
+    cells = carve(search.memory, child.rows_at, child.size, np.uint32)
     for position in range(child.columns):
-        renumber[search.columns[child.first + position].slot] = position + 1
+        search.renumber[search.columns[child.first + position].slot] = position + 1
     if parent.form == INPUT:
-        pick_input(source, renumber, picked, child)
+        weights = source.weights
+        child.size = copy_input(source, search.renumber, cells)
     else:
-        holders = holders_of(parent, memory, child.branch, is_watching(query))
-        pick_holders(holders, query.planes > 0, renumber, picked, child)
-    picked.cells[child.size] = HEADER
+        weights = lists_of(parent, memory).weights[: parent.rows * (query.planes > 0)]
+        child.size = renumber_cells(cells, search.renumber)
     for position in range(child.columns):
-        renumber[search.columns[child.first + position].slot] = 0
+        search.renumber[search.columns[child.first + position].slot] = 0
+    reserve(child, cell_words(child.size))
+    child.weights_at = reserve(child, child.rows)
+    drop_empty_rows(child, lists_of(child, search.memory), weights)
 
 
 @inlined

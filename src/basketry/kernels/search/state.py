@@ -98,14 +98,6 @@ class Source(NamedTuple):
     weights: Counts
 
 
-class Scratch(NamedTuple):
-    """Arrays with a place for each column. Steps leave `tally` and `renumber` zeroed."""
-
-    tally: Counts
-    met: NDArray[np.uint32]
-    renumber: NDArray[np.uint32]
-
-
 class Search(NamedTuple):
     """One thread's search. Only `root` is shared with the other threads."""
 
@@ -117,7 +109,9 @@ class Search(NamedTuple):
     entries: Records
     memory: Words
     root: Words
-    scratch: Scratch
+    tally: Counts
+    renumber: NDArray[np.uint32]
+    """This and `tally` have a place for each column, which steps leave zeroed, and a spare one."""
     heads: Heads
     thresholds: Counts
     census: Counts

@@ -2,7 +2,7 @@
 
 A block of the table covers the sixteen subsets of the four lowest bits, which each row fills in
 directly. The higher bits are summed from the top down, so that an infrequent set takes all its
-supersets with it. Ascending order of index is depth-first order: a set's parent lacks its lowest bit.
+supersets with it. Ascending indexes are in depth-first order: a set's parent lacks its lowest bit.
 """
 
 from typing import Any
@@ -12,13 +12,12 @@ import numpy as np
 from basketry.kernels.bits import lowest_bit, popcount
 from basketry.kernels.compiling import inlined, step
 from basketry.kernels.lanes import Lanes, at_least, carve, load, splat, store, where_bits
-from basketry.kernels.search.lists import Cells
+from basketry.kernels.search.lists import LANES, Cells
 from basketry.kernels.search.masks import Masks
 from basketry.kernels.search.report import add_reported, add_to_census, write_path
 from basketry.kernels.search.state import BRANCH, CENSUS, OVERFLOWED, RUNNING, Search
 
 MAX_TABLE_BITS = 16
-LANES = 16
 SUBSETS = np.array([sum(1 << s for s in range(16) if s & m == s) for m in range(16)], np.uint16)
 """Bit s of SUBSETS[m] says whether s is a subset of m."""
 NO_LONGER = np.array([sum(1 << s for s in range(16) if s.bit_count() <= n) for n in range(5)])
@@ -28,7 +27,7 @@ TALLY_CELLS = (MAX_TABLE_BITS + 1) * LANES
 
 @inlined
 def table_cells(node: Any) -> int:
-    return max(1 << node.table, LANES)  # type: ignore[no-any-return]
+    return max(1 << node.table, LANES)
 
 
 @inlined

@@ -85,6 +85,8 @@ def _follow(entry: Any, shapes: Records) -> Any:
 @inlined
 def _measure(length: int, optional: int, limits: Limits) -> tuple[float, float, int, float]:
     """A family's sets, their items, their greatest length, and how many have that length."""
+    if optional == 0 and limits.min_length <= length <= limits.max_length:
+        return 1.0, float(length), length, 1.0
     rows, items, longest, last, ways = 0.0, 0.0, -1, 0.0, 1.0
     fewest = max(limits.min_length - length, 0)
     for extra in range(min(fewest, optional - fewest)):

@@ -4,7 +4,12 @@ from typing import Any
 
 from basketry.kernels.compiling import inlined, kernel
 from basketry.kernels.lanes import peek
-from basketry.kernels.search.counting import count_columns, counting_words, is_watching
+from basketry.kernels.search.counting import (
+    count_candidates,
+    count_watched,
+    counting_words,
+    is_watching,
+)
 from basketry.kernels.search.masks import masks_of
 from basketry.kernels.search.projecting import project
 from basketry.kernels.search.report import (
@@ -13,7 +18,7 @@ from basketry.kernels.search.report import (
     write_path,
     write_rules,
 )
-from basketry.kernels.search.sorting_out import sort_out
+from basketry.kernels.search.sorting_out import may_be_closed, settle_candidates, settle_heads
 from basketry.kernels.search.state import (
     BRANCH,
     CENSUS,
@@ -87,17 +92,28 @@ def _visit_child(search: Search, source: Source, depth: int) -> int:
         return NEEDS_COLUMNS
     if _lacks(state, child.end + counting_words(parent), len(search.memory)):
         return NEEDS_MEMORY
-    met = 0
     if is_watching(query) or (child.branch > 0 and child.length < query.max_length):
-        met = count_columns(search, depth)
+        count_candidates(search, depth)
     item = search.columns[parent.first + child.branch].item
     fill_entry(search.path[parent.path_end], BRANCH, item, child.count, depth + 1)
-    if sort_out(search, depth, met) and _is_promising(query, child, child.candidates):
+    settle_candidates(search, child, depth + 1)
+    if _survives_watching(search, depth) and _is_promising(query, child, child.candidates):
         status = _enter_child(search, source, depth)
         if status != RUNNING:
             return status
     parent.next = child.branch + 1
     return RUNNING
+
+
+@inlined
+def _survives_watching(search: Search, depth: int) -> bool:
+    query, child = search.query[0], search.nodes[depth + 1]
+    if not is_watching(query):
+        return True
+    count_watched(search, depth)
+    return (
+        settle_heads(search, child) if query.kind == RULES else may_be_closed(search.columns, child)
+    )
 
 
 @inlined
