@@ -28,7 +28,8 @@ from benchmarks.workloads import Workload
 
 HEADER = (
     "| workload | rows | Basketry, ms | fastest peer | its ms | ratio | one thread | from lists "
-    "| our peak, MB | Arrow size, MB | its peak, MB |\n|---|--:|--:|---|--:|--:|--:|--:|--:|--:|--:|"
+    "| our peak, MB | Arrow size, MB | its peak, MB |\n"
+    "|---|--:|--:|---|--:|--:|--:|--:|--:|--:|--:|"
 )
 
 

@@ -74,7 +74,7 @@ def build_bitmaps(node: Any, picked: Lists, memory: Words, planes: int) -> None:
 
 
 @inlined
-def set_bit(bitmaps: Bitmaps, bitmap: int, row: int) -> None:
+def set_bit(bitmaps: Bitmaps, bitmap: Any, row: int) -> None:
     bitmaps.words[np.uint64(bitmap * bitmaps.width + (row >> 6))] |= ONE << np.uint64(row & 63)
 
 

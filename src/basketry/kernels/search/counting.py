@@ -125,7 +125,7 @@ def count_watched(search: Search, depth: int) -> None:
 
 
 @inlined
-def _offer(search: Search, end: int, column: Any, count: int, depth: int) -> int:
+def _offer(search: Search, end: int, column: Any, count: Any, depth: int) -> int:
     """Append a column, and keep it if it is frequent enough, without a branch."""
     query, added = search.query[0], search.columns[np.uint64(end)]
     # If the branch loses the column no rows, the column implies it: no generator holds both.

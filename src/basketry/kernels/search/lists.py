@@ -121,7 +121,7 @@ def copy_input(source: Source, renumber: Cells, into: Cells) -> int:
 
 @step
 def drop_empty_rows(node: Any, lists: Lists, weights: Counts) -> None:
-    """Number the rows that have a column from 0, and give them their `weights`, if there are any."""
+    """Number the rows that have a column from 0, and give them their `weights`, or else 1."""
     cells, size, rows = lists.cells, np.uint64(0), np.uint64(0)
     cells[node.size] = HEADER
     for position in range(np.uint64(node.size)):
