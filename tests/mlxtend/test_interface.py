@@ -81,8 +81,9 @@ def test_rules_equal_brute_force_even_on_the_threshold(data, least):
         assert by_sides(rules, metric) == {k: v for k, v in values.items() if v >= least}
 
 
-def test_all_metrics_have_their_columns():
-    rules = association_rules(apriori(onehot(baskets("3xab b")), use_colnames=True), 4)
+def test_all_metrics_have_their_columns_and_a_repeated_set_counts_once():
+    itemsets = apriori(onehot(baskets("3xab b")), use_colnames=True)
+    rules = association_rules(pd.concat([itemsets, itemsets]), 4)
     assert rules.to_dict("records") == [
         {
             "antecedents": {"a"},

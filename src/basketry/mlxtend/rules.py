@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import chain, combinations, count
+from itertools import chain, combinations
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,7 @@ from basketry.transactions.arrow import from_numpy
 from basketry.transactions.rows import offsets_of
 from basketry.transactions.set_index import SetIndex
 
-Supports = dict[frozenset[Any], float]
+Sets = list[frozenset[Any]]
 
 METRICS = (
     "antecedent support",
@@ -69,34 +69,38 @@ def association_rules(
     for name in [*return_metrics] if support_only else [metric, *return_metrics]:
         if name not in METRICS:
             raise unknown("metric", name, METRICS)
-    sets = map(frozenset, df["itemsets"].tolist())
-    supports = dict(zip(sets, df["support"].tolist(), strict=True))
+    sets = list(map(frozenset, df["itemsets"].tolist()))
+    supports = df["support"].to_numpy(np.float64)
     if support_only:
         with without_collection():
-            splits = pd.DataFrame(_splits(supports, min_threshold), columns=[*_SIDES, "support"])
+            splits = pd.DataFrame(
+                _splits(sets, supports, min_threshold), columns=[*_SIDES, "support"]
+            )
         rules = splits.reindex(columns=list(dict.fromkeys([*_SIDES, *return_metrics, "support"])))
     else:
-        rules = _measured_rules(supports, metric, min_threshold, return_metrics)
+        rules = _measured_rules(sets, supports, metric, min_threshold, return_metrics)
     return rules if len(rules) else pd.DataFrame(columns=[*_SIDES, *return_metrics])
 
 
-def _splits(supports: Supports, least: float) -> Iterator[tuple[Any, Any, float]]:
-    for whole, support in supports.items():
+def _splits(sets: Sets, supports: Floats, least: float) -> Iterator[tuple[Any, Any, float]]:
+    for whole, support in dict(zip(sets, supports, strict=True)).items():
         for size in range(len(whole) - 1, 0, -1) if support >= least else ():
             for part in map(frozenset, combinations(whole, size)):
                 yield part, whole - part, support
 
 
 def _measured_rules(
-    supports: Supports, metric: str, least: float, metrics: Sequence[str]
+    sets: Sets, supports: Floats, metric: str, least: float, metrics: Sequence[str]
 ) -> pd.DataFrame:
-    itemsets = _as_itemsets(supports)
+    itemsets = _as_itemsets(sets, supports)
     index, lengths = SetIndex(itemsets.sets), itemsets["length"]
     if (index.find_subsets(itemsets.sets)[(lengths > 1).repeat(lengths)] < 0).any():
         raise KeyError(
             "The DataFrame lacks the support of some antecedent or consequent. "
             "Pass all the frequent itemsets, or support_only=True."
         )
+    if len(firsts := np.flatnonzero(index.firsts == np.arange(len(sets)))) < len(sets):
+        itemsets = itemsets.take(firsts)
     batches = derive_rules(
         itemsets, min_confidence=least if metric == "confidence" else 0, max_consequent=None
     )
@@ -106,7 +110,7 @@ def _measured_rules(
             for batch in batches
         )
     rules = collect(batches, Budget(), parts_pass=metric in ("confidence", "support"))
-    given, table = np.fromiter(supports, object), rules.contingency
+    given, table = np.fromiter(sets, object, len(sets)), rules.contingency
     sides = {name: given[index.find(side)] for name, side in zip(_SIDES, rules.sides, strict=True)}
     return pd.DataFrame(sides | {name: _metric(name, table) for name in metrics}, copy=False)
 
@@ -120,14 +124,14 @@ def _metric(name: str, table: Contingency) -> Floats:
     return values
 
 
-def _as_itemsets(supports: Supports) -> Itemsets:
-    items = list(chain.from_iterable(supports))
-    code_of = dict(zip(dict.fromkeys(items), count()))
-    lengths = np.fromiter(map(len, supports), np.int64)
-    starts = (np.arange(len(lengths)) * len(code_of)).repeat(lengths)
-    codes = np.sort(starts + np.fromiter(map(code_of.__getitem__, items), np.int64)) - starts
-    counts, total = _as_counts(np.fromiter(supports.values(), np.float64))
-    origin = Origin(from_numpy(np.arange(len(code_of))), total, len(code_of))
+def _as_itemsets(sets: Sets, supports: Floats) -> Itemsets:
+    lengths = np.fromiter(map(len, sets), np.int64, len(sets))
+    items = np.fromiter(chain.from_iterable(sets), object, lengths.sum())
+    codes, labels = pd.factorize(items, use_na_sentinel=False)
+    starts = (np.arange(len(sets)) * len(labels)).repeat(lengths)
+    codes = np.sort(starts + codes) - starts
+    counts, total = _as_counts(supports)
+    origin = Origin(from_numpy(np.arange(len(labels))), total, len(labels))
     return Itemsets(origin, Rows(offsets_of(lengths), codes.astype(np.int32)), counts)
 
 

@@ -68,6 +68,9 @@ def without_collection() -> Iterator[None]:
     try:
         yield
     finally:
+        if not gc.get_freeze_count():  # Promotes them to the oldest generation without a walk.
+            gc.freeze()
+            gc.unfreeze()
         if was_enabled:
             gc.enable()
 
