@@ -51,9 +51,9 @@ def test_a_table_gives_categories_and_ranges_that_later_rows_share():
     later = features.transform(
         pd.DataFrame({"size": [9, None], "doors": [2.0, None], "tint": ["new", "tan"]})
     )
-    assert set(later) == {"size<=1.5", "size>1.5", "doors=2", "doors=4", "tint=red", "tint=tan"}
+    assert set(later) == {"size<=2", "size>2", "doors=2", "doors=4", "tint=red", "tint=tan"}
     assert [set(later.columns[row > 0]) for row in later.to_numpy()] == [
-        {"size>1.5", "doors=2"},
+        {"size>2", "doors=2"},
         {"tint=tan"},
     ]
 
@@ -76,7 +76,7 @@ def test_the_decision_list_equals_covering_by_hand(data, draw):
     assert np.array_equal(model.apply(data), deciding)
     assert model.score(data, labels) == right / len(data)
     assert right >= max((labels == one).sum() for one in "xyz")
-    assert np.all(np.diff(model.rules_["confidence"]) <= 0)
+    assert np.all(np.diff(model.rules_["laplace"]) <= 0)
 
 
 def test_rules_are_readable_and_a_rare_class_gets_one():
@@ -85,7 +85,7 @@ def test_rules_are_readable_and_a_rare_class_gets_one():
     model = pickle.loads(pickle.dumps(RuleClassifier(0.05).fit(frame, fate)))
     assert model.score(frame, fate) == 1
     rules = [rule[:2] for rule in model.rules_]
-    assert (["age<=14.5"], ["class=child"]) in rules
+    assert (["age<=14.75"], ["class=child"]) in rules
     assert model.predict_proba(frame[:1])[0].tolist() == pytest.approx(
         [0.845 / 31, 0.005 / 31, 30.15 / 31]
     )

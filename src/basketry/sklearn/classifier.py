@@ -31,6 +31,7 @@ class RuleClassifier(ClassifierMixin, ItemEstimator):
         min_confidence: The least confidence of a rule.
         max_length: The most items in a rule, its class included.
         by: The measure that gives rules precedence. Ties go to the more frequent, then the shorter.
+            CBA's is `confidence`; `laplace` is that with less trust in rare rules.
         layout: `basket`, `onehot`, `table`, or `auto` to tell from X.
         bins: The most ranges that a table's numeric column is cut into.
 
@@ -45,7 +46,7 @@ class RuleClassifier(ClassifierMixin, ItemEstimator):
         min_confidence: float = 0.5,
         *,
         max_length: int | None = 4,
-        by: str = "confidence",
+        by: str = "laplace",
         layout: str = "auto",
         bins: int = 4,
     ) -> None:

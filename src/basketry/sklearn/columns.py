@@ -64,7 +64,7 @@ def learn(name: str, values: NDArray[Any], bins: int, y: RowIds | None) -> Categ
 
 
 def _cuts(numbers: Floats, bins: int, y: RowIds | None) -> Floats:
-    """Cuts are values that occur, so that they read well and none leaves a range empty."""
+    """Each cut lies halfway between two values that occur, so that no range is empty."""
     different, ranks = np.unique(numbers, return_inverse=True)
     if y is None:
         at = np.quantile(ranks, np.arange(1, bins) / bins, method="lower")
@@ -74,7 +74,8 @@ def _cuts(numbers: Floats, bins: int, y: RowIds | None) -> Floats:
         )
         splits = tree.fit(ranks[:, None], y).tree_
         at = splits.threshold[splits.feature == 0].astype(np.int64)
-    return different[np.setdiff1d(at, [len(different) - 1]).astype(np.int64)]
+    below = np.setdiff1d(at, [len(different) - 1]).astype(np.int64)
+    return np.asarray(different[below] / 2 + different[below + 1] / 2)
 
 
 def _texts(values: NDArray[Any]) -> NDArray[np.object_]:
