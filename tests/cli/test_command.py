@@ -183,6 +183,12 @@ def test_standard_input_is_read_and_pandas_is_not_loaded():
     assert done.stdout.splitlines()[3:] == ["False"]
 
 
+def test_a_table_survives_an_encoding_without_arrows():
+    line = [*COMMAND, "rules", "shop.csv", "--format", "table"]
+    shown = subprocess.check_output(line, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert b"bread" in shown
+
+
 def test_help_loads_no_heavy_library():
     line = [sys.executable, "-X", "importtime", *COMMAND[1:], "rules", "--help"]
     done = subprocess.run(line, capture_output=True, text=True, check=True)

@@ -1,11 +1,13 @@
 import csv
 import json
+import sys
 from dataclasses import replace
 from pathlib import Path
 from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -110,13 +112,22 @@ def test_text_formats_keep_every_item_and_number(data, tmp_path, monkeypatch):
             batches = [rules.head(0), rules.head(3), rules.take(np.arange(3, len(rules)))]
             writer(kind)(batches, file)
     lines = (tmp_path / "jsonl").read_text("utf-8").splitlines()
-    assert [json.loads(line, parse_constant=pytest.fail) for line in lines] == expected
+    assert [json.loads(line, parse_constant=pytest.fail) for line in lines] == [
+        row | {"conviction": min(row["conviction"], sys.float_info.max)} for row in expected
+    ]
     with (tmp_path / "csv").open(encoding="utf-8") as file:
         assert [
             {name: (json.loads if cell[0] == "[" else float)(cell) for name, cell in row.items()}
             for row in csv.DictReader(file)
         ] == expected
     assert list(Rules.load(tmp_path / "parquet")) == list(rules)
+
+
+@pytest.mark.parametrize(("name", "reader"), [("r.csv", pl.read_csv), ("r.jsonl", pl.read_ndjson)])
+def test_a_reader_that_judges_by_the_first_row_gets_floats(name, reader, tmp_path):
+    rules_of(baskets("ab a z")).with_measures("conviction").sort("confidence").save(tmp_path / name)
+    frame = reader(tmp_path / name, infer_schema_length=1)
+    assert frame["confidence"].to_list() == [1, 0.5] and frame["conviction"][0] > 1e308
 
 
 def test_no_csv_cell_is_a_formula(tmp_path):

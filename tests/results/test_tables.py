@@ -60,6 +60,8 @@ def test_iteration_take_and_concat_keep_rows_whole():
     assert rules.nbytes == 9 * 4 * 8 + 2 * 10 * 8 + (12 + 9) * 4
     with pytest.raises(InputError, match="whole number"):
         rules.head(-1)
+    with pytest.raises(InputError, match="head"):
+        rules[:3]
 
 
 def test_with_measures_adds_each_column_once():

@@ -63,6 +63,8 @@ class _Command(TyperCommand):
 def _refusing_plainly(run: Callable[[], None]) -> None:
     token = on_command_line.set(True)
     try:
+        if sys.stdout is None:
+            raise BasketryError("Standard output is closed. Redirect it to /dev/null instead.")
         run()
         sys.stdout.flush()
     except BrokenPipeError:

@@ -1,8 +1,7 @@
 """The commands that mine."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -79,8 +78,7 @@ def rules(
         **as_items(data.names, include=include, exclude=exclude),
     )
     options["max_consequent"] = int(max_consequent) if max_consequent.isdecimal() else None
-    whole, batches = (partial(mine, data, **options) for mine in (mine_rules, stream_rules))
-    _deliver(whole, batches, refining, output)
+    _mine(mine_rules, stream_rules, {"data": data, **options}, refining, output)
 
 
 def itemsets(
@@ -126,8 +124,7 @@ def itemsets(
         trace=print_trace if trace else None,
         **as_items(data.names, include=include, exclude=exclude),
     )
-    whole, batches = (partial(mine, data, **options) for mine in (mine_itemsets, stream_itemsets))
-    _deliver(whole, batches, refining, output)
+    _mine(mine_itemsets, stream_itemsets, {"data": data, **options}, refining, output)
 
 
 def hyperedges(
@@ -181,14 +178,15 @@ def survey(
     output.deliver([survey(reading.read(file), **options)])
 
 
-def _deliver(
-    whole: Callable[[], "Patterns"],
-    batches: Callable[[], Iterable["Patterns"]],
+def _mine(
+    whole: Callable[..., "Patterns"],
+    batches: Callable[..., Iterable["Patterns"]],
+    arguments: dict[str, Any],
     refining: Refining,
     output: Output,
 ) -> None:
     """Stream where nothing needs the whole result, so that the output may exceed memory."""
     if output.is_table or output.head is not None or refining.is_asked:
-        present(whole(), refining, output)
+        present(whole(**arguments), refining, output)
     else:
-        output.deliver(map(refining.apply, batches()))
+        output.deliver(map(refining.apply, batches(**arguments)))

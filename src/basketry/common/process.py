@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import signal
 import sys
 
@@ -16,6 +17,8 @@ class _WithoutPandas:
 
 def prepare_process() -> None:
     """Start and end quickly, and unwind on SIGTERM so that drafts of files are removed."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every terminal can show every item.
     sys.meta_path.insert(0, _WithoutPandas())
     # Imports make many objects and no garbage, so looking for it is time lost, also at exit.
     gc.set_threshold(1_000_000)

@@ -54,6 +54,6 @@ def measure(
 
 def lookup(name: str) -> Measure:
     """The measure of this name, or an error with the nearest names."""
-    if name not in MEASURES:
+    if not isinstance(name, str) or name not in MEASURES:
         raise unknown("measure", name, MEASURES)
     return MEASURES[name]

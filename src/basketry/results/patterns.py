@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import ArrayLike, NDArray
 
-from basketry.common.errors import unknown
+from basketry.common.errors import InputError, unknown
 from basketry.common.files import FilePath
 from basketry.kernels.arrays import Counts, Flags, Floats, RowIds, Rows
 from basketry.results import filtering, sorting
@@ -86,6 +86,8 @@ class Patterns(Result):
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         """The numbers of a column or measure, or each row's number of items for `length`."""
+        if not isinstance(name, str):
+            raise InputError("Brackets take a column's name. For rows, use filter() or head().")
         stored = dict(zip(self.tally_names, self.tallies, strict=True)) | dict(self.extra)
         if name in stored:
             values = stored[name].view()

@@ -1,6 +1,7 @@
 """CSV and JSON Lines. In both a set is a JSON list, which keeps any item intact."""
 
 import json
+import sys
 from collections.abc import Callable, Iterable
 from typing import BinaryIO
 
@@ -66,8 +67,9 @@ def _json_cells(column: pa.Array) -> pa.Array:
         return _joined("[", _listed(column, _json_cells), "]")
     text = _text(column)
     if pa.types.is_floating(column.type) and not pc.all(pc.is_finite(column)).as_py():
-        # JSON has no word for infinity, but a number beyond every float is read as that.
-        text = pc.replace_substring(pc.replace_substring(text, "inf", "1e999"), "nan", "null")
+        # JSON has no infinity. The largest float sorts as it does, and every reader takes that.
+        text = pc.replace_substring(text, "inf", repr(sys.float_info.max))
+        text = pc.replace_substring(text, "nan", "null")
     if not _is_bare(column.type):
         if pc.any(pc.match_substring_regex(text, r'[\\"\x00-\x1f]')).as_py():
             for char, escape in _ESCAPES.items():
