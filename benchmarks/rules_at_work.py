@@ -75,22 +75,22 @@ def recommend(folder: Path | None) -> None:
 
 
 def race(folder: Path | None) -> None:
+    """Frames in and out. Of mlxtend's miners, fpgrowth is the fastest on these files."""
     from mlxtend import frequent_patterns as theirs
 
     from basketry import mlxtend as ours
 
-    def compare(job: str, function: str, rivals: list[str], *arguments: object, **options: object):
-        seconds, found = best_time(partial(getattr(ours, function), *arguments, **options))
-        for rival in rivals:
-            their_seconds, expected = best_time(
-                partial(getattr(theirs, rival), *arguments, **options), runs=2
-            )
-            assert agree(found, expected), f"{job}: the answers differ"
-            print(
-                f"{job:<32}{len(found):>9,} rows{seconds * 1000:>8.1f} ms"
-                f"{their_seconds / seconds:>7.1f}x mlxtend's {rival}",
-                flush=True,
-            )
+    def compare(job: str, function: str, *arguments: object, **options: object) -> None:
+        (seconds, found), (their_seconds, expected) = (
+            best_time(partial(getattr(library, function), *arguments, **options))
+            for library in (ours, theirs)
+        )
+        assert agree(found, expected), f"{job}: the answers differ"
+        print(
+            f"{job:<32}{len(found):>9,} rows{seconds * 1000:>8.1f} ms"
+            f"{their_seconds / seconds:>7.1f}x mlxtend's {function}",
+            flush=True,
+        )
 
     def agree(found: pd.DataFrame, expected: pd.DataFrame) -> bool:
         keys = [name for name in found if found[name].dtype == object]
@@ -105,12 +105,10 @@ def race(folder: Path | None) -> None:
         frame = pd.DataFrame(flags, copy=False)
         # mlxtend can lose what sits exactly on a threshold, so these lie just below theirs.
         support = (for_itemsets - 0.5) / len(data)
-        compare(f"itemsets of {name} at {for_itemsets}", "fpgrowth", ["fpgrowth"], frame, support)
+        compare(f"itemsets of {name} at {for_itemsets}", "fpgrowth", frame, support)
         itemsets = ours.fpgrowth(frame, (for_rules - 0.5) / len(data))
-        rules = "association_rules"
-        compare(
-            f"rules of {name} at {for_rules}", rules, [rules], itemsets, min_threshold=0.5 - 1e-9
-        )
+        job = f"rules of {name} at {for_rules}"
+        compare(job, "association_rules", itemsets, min_threshold=0.5 - 1e-9)
 
 
 PARTS = {"judge": judge, "recommend": recommend, "mlxtend": race}
@@ -120,5 +118,7 @@ if __name__ == "__main__":
     parser.add_argument("folder", type=Path, nargs="?")
     parser.add_argument("--only", choices=PARTS)
     asked = parser.parse_args()
+    if not asked.folder:
+        print("Generated data stands in for retail and mushroom.")
     for part in [asked.only] if asked.only else PARTS:
         PARTS[part](asked.folder)
