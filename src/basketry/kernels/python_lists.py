@@ -7,7 +7,7 @@ import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
-from basketry.kernels.arrays import Offsets, Rows
+from basketry.kernels.arrays import Counts, Offsets, Rows
 from basketry.kernels.compiling import inlined, kernel
 
 _TYPE_FIELD = object.__basicsize__ - np.dtype(np.intp).itemsize  # An object's header ends with it.
@@ -17,9 +17,12 @@ class Objects(NamedTuple):
     baskets: int
     list_type: int
     int_type: int
+    str_type: int
     bool_type: int
     numbering: int
     """A mapping that numbers each new item, or 0 if items are their own numbers."""
+    recent: Counts
+    """By hash, rows of a string and its number. Being sparse, it is faster than the mapping."""
 
 
 def _api(name: str, result: Any, *arguments: Any) -> Callable[..., int]:
@@ -32,6 +35,8 @@ _release_gil = _api("PyGILState_Release", types.void, types.intc)
 _length = _api("PyList_Size", types.intp, types.intp)
 _element = _api("PyList_GetItem", types.intp, types.intp, types.intp)
 _look_up = _api("PyObject_GetItem", types.intp, types.intp, types.intp)
+_hash = _api("PyObject_Hash", types.intp, types.intp)
+_compare = _api("PyUnicode_Compare", types.intc, types.intp, types.intp)
 _integer = _api("PyLong_AsSsize_t", types.intp, types.intp)
 _release = _api("Py_DecRef", types.void, types.intp)
 _clear_error = _api("PyErr_Clear", types.void)
@@ -53,16 +58,27 @@ def _is(thing: int, kind: int) -> bool:
 
 
 @inlined
+def _ask_mapping(item: int, objects: Objects) -> int:
+    boxed = _look_up(objects.numbering, item)
+    number = _integer(boxed)
+    _release(boxed)
+    return number
+
+
+@inlined
 def _number_of(item: int, objects: Objects) -> int:
     """A number from 0 for the item, or a negative one if it cannot be had this way."""
     if objects.numbering == 0:
         return _integer(item) if _is(item, objects.int_type) else -1
     if item == 0 or _is(item, objects.bool_type):  # A mapping would take True for 1.
         return -1
-    boxed = _look_up(objects.numbering, item)
-    number = _integer(boxed)
-    _release(boxed)
-    return number
+    if not _is(item, objects.str_type):
+        return _ask_mapping(item, objects)
+    slot = np.uint64(_hash(item) & (len(objects.recent) - 1))
+    seen = objects.recent[slot, 0]
+    if seen == 0 or _compare(seen, item):
+        objects.recent[slot, 0], objects.recent[slot, 1] = item, _ask_mapping(item, objects)
+    return int(objects.recent[slot, 1])
 
 
 @kernel

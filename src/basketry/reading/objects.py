@@ -20,7 +20,8 @@ _COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
 
 def encode_baskets(baskets: list[Any], missing: Collection[Item] | None) -> tuple[Offsets, Coded]:
     """Where each basket starts, and the items of all."""
-    objects = Objects(id(baskets), id(list), id(int), id(bool), numbering=0)
+    recent = np.zeros((1 << min(len(baskets).bit_length() + 4, 16), 2), np.int64)
+    objects = Objects(id(baskets), id(list), id(int), id(str), id(bool), 0, recent)
     offsets = np.zeros(len(baskets) + 1, np.int64)
     if not measure_baskets(objects, offsets):
         return encode_baskets(list(map(as_list, baskets)), missing)
