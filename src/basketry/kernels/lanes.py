@@ -87,7 +87,7 @@ def load(array: NDArray[Any], start: int) -> Lanes:
 
 @_compiles(load, lambda array, start: _LanesType(array.dtype))
 def _load(call: _Call) -> Any:
-    return call.builder.load(call.lanes_address(), align=4)
+    return call.builder.load(call.lanes_address(), align=1)
 
 
 def store(array: NDArray[Any], start: int, lanes: Lanes) -> None:
@@ -96,7 +96,7 @@ def store(array: NDArray[Any], start: int, lanes: Lanes) -> None:
 
 @_compiles(store, lambda array, start, lanes: types.none)
 def _store(call: _Call) -> Any:
-    call.builder.store(call.values[2], call.lanes_address(), align=4)
+    call.builder.store(call.values[2], call.lanes_address(), align=1)
     return call.context.get_dummy_value()
 
 

@@ -14,7 +14,7 @@ from basketry.mining.best import Best
 from basketry.mining.levelwise import levels
 from basketry.mining.listing import Found, feed, find_all, find_in_batches
 from basketry.mining.plans import Means, Plan, Scope
-from basketry.mining.questions import Question
+from basketry.mining.questions import Question, collect
 from basketry.results import Itemsets
 
 KINDS = {
@@ -28,6 +28,8 @@ KINDS = {
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ItemsetQuestion(Question[Itemsets]):
     kind: str = "frequent"
+    within_length: bool = False
+    """Judge closed and maximal sets only against sets of at most `max_length` items."""
     trace: Callable[[str], None] | None = None
 
     ways_out: ClassVar = {"top": 1000, "kind": "closed", "max_length": 3}
@@ -35,7 +37,7 @@ class ItemsetQuestion(Question[Itemsets]):
     def whole(self, means: Means) -> Itemsets:
         plan = self._plan()
         if self.algorithm == "apriori":
-            return self._cut(Itemsets.concat(list(self._by_level(plan, means))))
+            return self._cut(collect(self._by_level(plan, means), means))
         if self.kind == "maximal" and plan.min_count == 1:
             return self._cut(self._constrained(kinds.maximal_rows(plan.scope, means), plan))
         if self.top is not None:
@@ -49,6 +51,12 @@ class ItemsetQuestion(Question[Itemsets]):
         is_special = self.kind == "generators" or (self.kind == "maximal" and self.min_count == 1)
         if self.top is None and self.algorithm == "apriori":
             yield from self._by_level(self._plan(), means)
+        elif self.within_length and self.kind in ("closed", "maximal"):
+            # Only the longest sets are judged differently: nothing can beat them.
+            usual = replace(self, within_length=False, max_length=self.max_length - 1)
+            if usual.min_length <= usual.max_length:
+                yield from usual.batches(means)
+            yield from replace(self, kind="frequent", min_length=self.max_length).batches(means)
         elif self.top is not None or is_special:
             yield self.whole(means)
         else:
@@ -95,7 +103,7 @@ class ItemsetQuestion(Question[Itemsets]):
 
     def _by_level(self, plan: Plan, means: Means) -> Iterator[Itemsets]:
         # Whether a set is closed or maximal shows on the level above it.
-        longest = self.max_length + (self.kind in ("closed", "maximal"))
+        longest = self.max_length + (self.kind in ("closed", "maximal") and not self.within_length)
         found = levels(plan.scope, plan.min_count, longest, means, trace=self.trace)
         return (self._constrained(sets, plan) for sets in kinds.by_level(found, self.kind, means))
 

@@ -155,9 +155,7 @@ class _Apriori:
     def itemsets(self, level: Level) -> Itemsets:
         sets = self._code_of[level.sets]
         sets.sort(axis=1)
-        result = Itemsets(self._scope.origin, rows_of_matrix(sets), level.counts)
-        self._means.budget.spend(result.nbytes)
-        return result
+        return Itemsets(self._scope.origin, rows_of_matrix(sets), level.counts)
 
     def _count(self, candidates: list[Level], counter: SetCounter, bar: ProgressBar) -> None:
         def count(batch: Level) -> None:

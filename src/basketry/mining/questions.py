@@ -2,7 +2,7 @@
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import wraps
 from typing import ClassVar, Generic, ParamSpec, TypeVar, get_args
@@ -43,6 +43,15 @@ class Question(ABC, Generic[Answer]):
     @abstractmethod
     def why_empty(self, means: Means) -> str:
         """Why there is no result, and what would give one."""
+
+
+def collect(batches: Iterable[Answer], means: Means) -> Answer:
+    """One or more batches as a whole, within the budget."""
+    parts = []
+    for batch in batches:
+        means.budget.spend(batch.nbytes)
+        parts.append(batch)
+    return parts[0].concat(parts)
 
 
 @dataclass(frozen=True)

@@ -21,9 +21,9 @@ from basketry.mining.levelwise import levels
 from basketry.mining.listing import Found, feed, find_all, find_in_batches
 from basketry.mining.options import least_count
 from basketry.mining.plans import Cutoff, Means, Plan, Scope
-from basketry.mining.questions import Question
+from basketry.mining.questions import Question, collect
 from basketry.mining.redundancy import RedundancyJudge
-from basketry.results import Itemsets, Rules
+from basketry.results import Rules
 from basketry.results.deriving import derive_rules
 from basketry.results.filtering import flagged_in
 from basketry.transactions.rows import lengths_of
@@ -53,11 +53,7 @@ class RuleQuestion(Question[Rules]):
         if self._is_direct and self.redundant:
             scope = self._scope()
             return _rules_of(scope, find_all(self._plans(scope), means))
-        parts = []
-        for batch in self.batches(means):
-            means.budget.spend(batch.nbytes)
-            parts.append(batch)
-        return Rules.concat(parts)
+        return collect(self.batches(means), means)
 
     def batches(self, means: Means) -> Iterator[Rules]:
         if self.top is not None:
@@ -165,7 +161,7 @@ class RuleQuestion(Question[Rules]):
         if self.algorithm == "apriori":
             one_head = body_count if self.max_consequent == 1 else 0
             found = levels(scope, floor, self.max_length, search, min_body_count=one_head)
-            sets = Itemsets.concat(list(found))
+            sets = collect(found, search)
         else:
             longest = self.max_length
             if body_count > floor:  # The sets may be rare, but only a frequent part is long.

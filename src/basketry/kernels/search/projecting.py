@@ -1,6 +1,5 @@
 """Give a node its own rows, in the form that its subtree will be searched fastest in."""
 
-import os
 from typing import Any
 
 import numpy as np
