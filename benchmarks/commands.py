@@ -53,19 +53,16 @@ def start_up(folder: Path) -> None:
     shop.write_bytes(as_text(bk.datasets.shop(), ","))
     tiny.write_bytes(as_text(bk.datasets.quest(12, 6, 3, patterns=4), " "))
     cache = {"NUMBA_CACHE_DIR": str(folder / "cache")}
-    print(
-        f"basketry rules, 10,000 baskets, first run: {run('basketry', 'rules', shop, times=1, **cache)[0]:.1f} s"
-    )
-    print(
-        f"basketry rules, 10,000 baskets, later runs: {run('basketry', 'rules', shop, **cache)[0]:.2f} s"
-    )
+    for name, times in (("first run", 1), ("later runs", 3)):
+        seconds, _ = run("basketry", "rules", shop, times=times, **cache)
+        print(f"basketry rules, 10,000 baskets, {name}: {seconds:.2f} s")
     print(f"apriori, 12 baskets: {run('apriori', tiny, '-')[0]:.2f} s")
-    baskets, times = [["a", "b"], ["a"], ["b", "c"]], []
+    baskets, calls = [["a", "b"], ["a"], ["b", "c"]], []
     for _ in range(200):
         start = time.perf_counter()
         bk.mine_rules(baskets, min_count=1)
-        times.append(time.perf_counter() - start)
-    print(f"mine_rules, 3 baskets: {1000 * sorted(times)[100]:.2f} ms")
+        calls.append(time.perf_counter() - start)
+    print(f"mine_rules, 3 baskets: {1000 * sorted(calls)[100]:.2f} ms")
 
 
 def large_files(folder: Path, text: bytes) -> None:
@@ -77,13 +74,15 @@ def large_files(folder: Path, text: bytes) -> None:
     theirs, _ = run("python", "-c", PYFIM_SCRIPT, files[30], output, times=2)
     assert lines == output.read_bytes().count(b"\n"), "The answers differ."
     print(
-        f"apriori -ts -s-300 -n99, 30 copies: {ours:.2f} s; pyfim script {theirs:.2f} s; {theirs / ours:.1f}x"
+        f"apriori -ts -s-300 -n99, 30 copies: {ours:.2f} s; "
+        f"pyfim script {theirs:.2f} s; {theirs / ours:.1f}x"
     )
     seconds, _ = run("apriori", "-o", "-s-4", "-c10", "-n99", files[1], output)
     with output.open("rb") as written:
         rules = sum(block.count(b"\n") for block in iter(lambda: written.read(1 << 24), b""))
     print(
-        f"apriori -o -s-4 -c10 -n99: {rules:,} rules in {seconds:.2f} s; {rules / seconds / 1e6:.1f} million a second"
+        f"apriori -o -s-4 -c10 -n99: {rules:,} rules in {seconds:.2f} s; "
+        f"{rules / seconds / 1e6:.1f} million a second"
     )
     for option, copies in (("-l", 3), ("-l", 30), ("-z", 30), ("-q1", 30)):
         seconds, peak = run("apriori", option, "-ts", "-s0.1", files[copies], output, times=2)

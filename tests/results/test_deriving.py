@@ -91,7 +91,7 @@ def test_an_empty_result_says_why():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"min_confidence": 80}, "write 0.8"),
+        ({"min_confidence": 80}, "write min_confidence=0.8"),
         ({"max_consequent": 0}, "whole number"),
         ({"consequent": ["aa"]}, "Did you mean 'a'"),
     ],

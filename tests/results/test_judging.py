@@ -53,7 +53,11 @@ def test_noise_has_no_significant_rule_but_a_planted_one_is_found():
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [({"alpha": 5}, "write 0.05"), ({"alpha": 0}, "above 0"), ({"correction": "holms"}, "'holm'")],
+    [
+        ({"alpha": 5}, "write alpha=0.05"),
+        ({"alpha": 0}, "above 0"),
+        ({"correction": "holms"}, "'holm'"),
+    ],
 )
 def test_bad_test_options_are_refused(options, message):
     with pytest.raises(InputError, match=message):

@@ -33,6 +33,7 @@ def carry_out(settings: Settings) -> list[str]:
             sys.stdout.buffer if outfile == "-" else stack.enter_context(atomic_output(outfile))
         )
         data: Data
+        whole: Data
         if settings.on_disk or settings.frugal:
             data = whole = RecordFile(stack.enter_context(rereadable(infile)), dialect)
             if not settings.on_disk:

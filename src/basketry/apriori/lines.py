@@ -47,8 +47,8 @@ class Formatter:
         lengths = lengths_of(lines.sets)
         shape = (len(lines.figures), len(lengths))
         figures = kernels.Figures(
-            pooled(np.prod(shape), np.float64).reshape(shape),
-            pooled(np.prod(shape), np.int64).reshape(shape),
+            pooled(shape[0] * shape[1], np.float64).reshape(shape),
+            pooled(shape[0] * shape[1], np.int64).reshape(shape),
         )
         for place, (shares, counts) in enumerate(lines.figures):
             figures.shares[place] = kernels.ABSENT if shares is None else shares
@@ -75,7 +75,7 @@ class Formatter:
 
     def _make_style(self, names: pa.Array) -> kernels.Style:
         settings, first_seen = self._settings, recode(names, self._data.names)
-        order = np.lexsort([first_seen, self._data.counts[first_seen] * settings.order])
+        order = np.lexsort((first_seen, self._data.counts[first_seen] * settings.order))
         listed = names.to_pylist()
         spelled = [self._spell(listed[code]) + settings.item_separator for code in order.tolist()]
         return kernels.Style(

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -45,7 +46,7 @@ def find(
 ) -> Iterator[Lines]:
     """The results in batches. `whole` is the data with its infrequent items too."""
     usable = appearances.allowed(data.names, Side.EITHER)
-    shared = {
+    shared: dict[str, Any] = {
         "data": data,
         "min_count": min_count_of(settings, data.total),
         "min_length": min(settings.min_length, NEVER),

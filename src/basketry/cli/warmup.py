@@ -9,10 +9,17 @@ def warmup() -> None:
     """Compile everything now, so that no later run waits for it. Once is enough."""
     from rich.console import Console
 
+    from basketry.apriori.warmup import warm_up as warm_up_apriori
     from basketry.mining.warmup import warm_up
 
     console, started = Console(stderr=True), time.monotonic()
-    for part, job in [("readers", _read), ("miners", warm_up), ("tools for rules", _use_rules)]:
+    jobs = {
+        "readers": _read,
+        "miners": warm_up,
+        "tools for rules": _use_rules,
+        "apriori command": warm_up_apriori,
+    }
+    for part, job in jobs.items():
         with console.status(f"Compiling the {part}"):
             job()
     console.print(f"Ready, after {time.monotonic() - started:.1f} s.", highlight=False)

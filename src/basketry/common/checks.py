@@ -1,25 +1,37 @@
 """Checks of numeric options, with errors that name the option as the user typed it."""
 
-from numbers import Integral, Real
+import math
+from decimal import Decimal
+from numbers import Real
 
-from basketry.common.errors import InputError, option
+from basketry.common.errors import InputError, option, spell
 
-
-def whole_number(name: str, value: object, least: int = 1) -> int:
-    if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
-        raise InputError(f"{option(name)} is a whole number from {least}, not {value!r}.")
-    return int(value)
+_LARGEST = 2**62
+"""Larger whole numbers mean the same as this, and would not fit a kernel's integers."""
 
 
 def number(name: str, value: object) -> float:
-    if not isinstance(value, Real) or value != value:
+    if isinstance(value, bool) or not isinstance(value, Real | Decimal) or math.isnan(value):
         raise InputError(f"{option(name)} must be a number, not {value!r}.")
     return float(value)
+
+
+def whole_number(name: str, value: object, least: int = 1) -> int:
+    if isinstance(value, bool) or not isinstance(value, Real) or value % 1 != 0 or value < least:
+        raise InputError(f"{option(name)} is a whole number from {least}, not {value!r}.")
+    return min(math.floor(value), _LARGEST)
 
 
 def fraction(name: str, value: object) -> float:
     share = number(name, value)
     if not 0 <= share <= 1:
-        advice = f" For {share:g}%, write {share / 100:g}." if 1 < share <= 100 else ""
+        advice = as_percentage(name, share)
         raise InputError(f"{option(name)} lies between 0 and 1, not {value!r}.{advice}")
     return share
+
+
+def as_percentage(name: str, value: float) -> str:
+    """A sentence for someone who seems to have typed a percentage for a fraction."""
+    if not 1 < value <= 100:
+        return ""
+    return f" For {value:g}%, write {spell(**{name: float(f'{value / 100:.12g}')})}."

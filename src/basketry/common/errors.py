@@ -44,6 +44,10 @@ def spell(**options: object) -> str:
     return " ".join(words)
 
 
+def counted(number: int, singular: str, plural: str | None = None) -> str:
+    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
+
+
 def unknown(what: str, name: object, known: Iterable[object]) -> InputError:
     """The error for a misspelt item, column, measure or choice, with the nearest names."""
     by_folded = {str(one).casefold(): one for one in known}

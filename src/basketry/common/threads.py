@@ -2,9 +2,11 @@
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
+from itertools import chain, islice, pairwise
 from typing import TypeVar
 
 Task = TypeVar("Task")
@@ -49,9 +51,28 @@ def _run(
     # A pool lives for one call, which keeps it safe across a fork.
     with ThreadPoolExecutor(threads) as pool:
         try:
-            return list(pool.map(work, tasks))
+            context = copy_context()  # It says how errors name options.
+            return list(pool.map(lambda task: context.copy().run(work, task), tasks))
         finally:
             cancel()
+
+
+def in_order(work: Callable[[Task], Outcome], tasks: Iterable[Task]) -> Iterator[Outcome]:
+    """Like `map`, on threads, with only a few tasks in memory at a time."""
+    tasks = iter(tasks)
+    first = list(islice(tasks, 2))
+    if len(first) < 2:
+        yield from map(work, first)
+        return
+    threads = min(usable_cores(), 4)  # One reader cannot feed more.
+    with ThreadPoolExecutor(threads) as pool:
+        pending: deque[Future[Outcome]] = deque()
+        for task in chain(first, tasks):
+            pending.append(pool.submit(work, task))
+            if len(pending) > threads:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
 
 
 def spans(total: int, size: int) -> list[tuple[int, int]]:

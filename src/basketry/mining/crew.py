@@ -7,7 +7,9 @@ one for the later part of its work, so that one heavy subtree does not leave cor
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
+from contextvars import copy_context
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import pairwise
 from typing import Generic, TypeVar
 
@@ -65,9 +67,8 @@ class Crew(Generic[Digest]):
         try:
             while len(threads) < self._means.threads and (self._runs or self._busy):
                 self.walkers.append(self._root.fork())
-                threads.append(
-                    threading.Thread(target=self._work, args=self.walkers[-1:], daemon=True)
-                )
+                work = partial(copy_context().run, self._work, self.walkers[-1])
+                threads.append(threading.Thread(target=work, daemon=True))
                 threads[-1].start()
             with ProgressBar("Searching", self._means.progress) as bar:
                 while self._runs or self._pieces:  # In this order: a run becomes a piece.
@@ -171,5 +172,5 @@ def _cut_runs(root: Walker, threads: int) -> list[tuple[int, int]]:
         return []
     runs = min(1 + len(root.source.items) // _CELLS_PER_RUN, _MOST_RUNS_PER_THREAD * threads)
     reached = np.cumsum(counts, dtype=np.float64)
-    cuts = np.searchsorted(reached, reached[-1] * np.arange(1, runs) / runs).tolist()
-    return list(pairwise(sorted({0, len(counts), *(cut for cut in cuts if cut >= node.table)})))
+    cuts = node.next + np.searchsorted(reached, reached[-1] * np.arange(1, runs) / runs)
+    return list(pairwise(np.union1d(cuts[cuts >= node.table], [node.next, node.stop]).tolist()))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from basketry.common.checks import number, whole_number
 from basketry.common.errors import InputError, option, spell
 from basketry.kernels.search.state import NEVER
 from basketry.measures import lookup
@@ -149,11 +150,11 @@ def ask_rules(
         antecedent=options.items(data, antecedent, True),
         consequent=options.items(data, consequent, True),
         min_confidence=options.confidence(min_confidence),
-        min_lift=0.0 if min_lift is None else options.number("min_lift", min_lift),
+        min_lift=0.0 if min_lift is None else number("min_lift", min_lift),
         support_of=options.choice("support_of", support_of, ("rule", "antecedent")),
         max_consequent=NEVER
         if max_consequent is None
-        else options.whole("max_consequent", max_consequent),
+        else whole_number("max_consequent", max_consequent),
         by=_ranking(by, is_open, shared["top"]),
         redundant=not is_open if redundant is None else bool(redundant),
         **shared,
@@ -224,7 +225,7 @@ def _shared(
     data = read(data)
     count = options.threshold(min_support, min_count, data.total)
     if top is not None or count is None:
-        top = DEFAULT_TOP if top is None else options.whole("top", top)
+        top = DEFAULT_TOP if top is None else whole_number("top", top)
     if options.choice("algorithm", algorithm, ALGORITHMS) == "apriori" and count is None:
         raise InputError(f"Apriori needs {option('min_support')} or {option('min_count')}.")
     included, usable = options.included_and_usable(data, include, exclude)

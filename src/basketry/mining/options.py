@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Collection, Iterable
-from numbers import Integral, Real
+from numbers import Real
 
 import numpy as np
 
+from basketry.common.checks import as_percentage, fraction, number, whole_number
 from basketry.common.errors import InputError, option, spell, unknown
 from basketry.common.memory import Budget
 from basketry.common.threads import usable_cores
@@ -43,7 +44,7 @@ def threshold(min_support: float | None, min_count: int | None, total: int) -> i
             f"{option('min_count')} is a number of transactions. "
             f"For a share of them, use {spell(min_support=min_count)}."
         )
-    return None if min_count is None else whole("min_count", min_count)
+    return None if min_count is None else whole_number("min_count", min_count)
 
 
 def support(value: float) -> float:
@@ -51,43 +52,20 @@ def support(value: float) -> float:
     if 0 < share <= 1:
         return share
     message = f"{option('min_support')} is a fraction above 0 and up to 1, not {value!r}."
-    if 1 < share <= 100:
-        message += f" For {share:g}%, use {spell(min_support=float(f'{share / 100:.12g}'))}."
+    message += as_percentage("min_support", share)
     if share == 0 or (share > 1 and share.is_integer()):
         message += f" For a number of transactions, use {spell(min_count=max(int(share), 1))}."
     raise InputError(message)
 
 
 def confidence(value: float | None) -> float:
-    share = 0.0 if value is None else number("min_confidence", value)
-    if 0 <= share <= 1:
-        return share
-    message = f"{option('min_confidence')} is a fraction from 0 to 1, not {value!r}."
-    if 1 < share <= 100:
-        message += f" For {share:g}%, use {spell(min_confidence=float(f'{share / 100:.12g}'))}."
-    raise InputError(message)
-
-
-def number(name: str, value: object) -> float:
-    if isinstance(value, bool) or not hasattr(value, "__float__") or isinstance(value, str):
-        raise InputError(f"{option(name)} is a number, not {value!r}.")
-    if math.isnan(converted := float(value)):
-        raise InputError(f"{option(name)} is a number, not NaN.")
-    return converted
-
-
-def whole(name: str, value: object) -> int:
-    """A whole number of 1 or more."""
-    is_whole = isinstance(value, Integral) or (isinstance(value, Real) and value % 1 == 0)
-    if isinstance(value, bool) or not is_whole or int(value) < 1:  # type: ignore[call-overload]
-        raise InputError(f"{option(name)} is a whole number of 1 or more, not {value!r}.")
-    return min(int(value), NEVER)  # type: ignore[call-overload]
+    return 0.0 if value is None else fraction("min_confidence", value)
 
 
 def lengths(min_length: int | None, max_length: int | None, shortest: int) -> tuple[int, int]:
     """The least and greatest number of items, with `shortest` as the default least."""
-    least = shortest if min_length is None else whole("min_length", min_length)
-    most = NEVER if max_length is None else whole("max_length", max_length)
+    least = shortest if min_length is None else whole_number("min_length", min_length)
+    most = NEVER if max_length is None else whole_number("max_length", max_length)
     if least > most:
         raise InputError(
             f"{spell(max_length=most)} leaves nothing, as {option('min_length')} is {least}."
@@ -124,5 +102,7 @@ def names_of(data: Data, flags: Flags) -> list[Item]:
 
 
 def means(threads: int | None, max_memory: float | str | None, progress: bool) -> Means:
-    threads = usable_cores() if threads is None else min(whole("threads", threads), MAX_THREADS)
+    threads = (
+        usable_cores() if threads is None else min(whole_number("threads", threads), MAX_THREADS)
+    )
     return Means(threads, Budget(max_memory), bool(progress))

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Protocol, Self
 
 import numpy as np
@@ -10,7 +11,7 @@ import pyarrow as pa
 
 from basketry.common.memory import Budget
 from basketry.common.threads import usable_cores
-from basketry.kernels.arrays import Counts, Flags, ItemCodes
+from basketry.kernels.arrays import Counts, Flags, ItemCodes, RowIds
 from basketry.kernels.search.state import NEVER
 from basketry.results import Origin
 from basketry.transactions import Transactions
@@ -80,6 +81,11 @@ class Scope:
         source = self.data if isinstance(self.data, Transactions) else None
         return Origin(self.names, self.data.total, len(self.data.names), source=source)
 
+    @cached_property
+    def ranking(self) -> RowIds:
+        """The codes here, most frequent first."""
+        return np.argsort(-self.counts, kind="stable")
+
     def own_codes(self) -> ItemCodes:
         """For each code in the data, its code here or -1."""
         codes = np.full(len(self.data.names), -1, np.int32)
@@ -105,6 +111,21 @@ class Cutoff:
 
 
 @dataclass(frozen=True, eq=False)
+class Shard:
+    """A part of a search: the sets whose last item in `Scope.ranking` belongs to a group.
+
+    Required items aside, a set has just one such item, so shards are independent. The set of only
+    the required items is in none.
+    """
+
+    group: Flags
+    """By the scope's codes. The items are neighbours in the ranking."""
+    rows: Transactions
+    """Every transaction with an item of the group, in the data's codes. Frequent sets, generators
+    and the census need none of the items ranked after the group."""
+
+
+@dataclass(frozen=True, eq=False)
 class Plan:
     """One search. Items are given in the scope's codes; for rules, its sets are the antecedents."""
 
@@ -127,3 +148,4 @@ class Plan:
     quota: int = NEVER
     """How many sets of one family can matter."""
     cutoff: Cutoff = field(default_factory=Cutoff)
+    shard: Shard | None = None

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from basketry.common.checks import whole_number
 from basketry.common.errors import InputError, option
 from basketry.kernels.arrays import Counts
 from basketry.kernels.search.state import NEVER
@@ -82,7 +83,7 @@ def _thresholds(
     if not 0 < len(values) <= MAX_THRESHOLDS:
         raise InputError(f"A survey takes 1 to {MAX_THRESHOLDS:,} thresholds, not {len(values):,}.")
     if supports is None:
-        wholes = (options.whole("min_counts", value) for value in values)
+        wholes = (whole_number("min_counts", value) for value in values)
         shares = {count: count / max(data.total, 1) for count in wholes}
     else:
         shares = {options.least_count(one, data.total): one for one in map(options.support, values)}

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from basketry.common.checks import number, whole_number
 from basketry.common.errors import InputError, TooManyResults, option, spell
 from basketry.kernels.arrays import Counts, Floats, Rows
 from basketry.kernels.search.state import NEVER
@@ -65,13 +66,13 @@ def mine_utility_itemsets(
                 f"With no {option('min_utility')}, sets have at most {max_length} items, or the "
                 f"subsets of one bulk order would fill the top. {option('max_length')} lifts that."
             )
-    elif not 0 <= (min_utility := options.number("min_utility", min_utility)) < math.inf:
+    elif not 0 <= (min_utility := number("min_utility", min_utility)) < math.inf:
         raise InputError(f"{option('min_utility')} is an amount from 0, not {min_utility!r}.")
     question = _Question(
         data,
         _amounts(data, item_weights),
         min_utility or 0.0,
-        None if top is None else options.whole("top", top),
+        None if top is None else whole_number("top", top),
         options.threshold(None, min_count, data.total) or 1,
         options.lengths(None, max_length, 1)[1],
     )
@@ -208,7 +209,7 @@ def _amounts(data: Transactions, item_weights: Mapping[Any, float] | None) -> Fl
             f"{quoted(lacking)}. Give 0 for those that bring in nothing."
         )
     for name in names:
-        if not 0 <= options.number("item_weights", given[name]) < math.inf:
+        if not 0 <= number("item_weights", given[name]) < math.inf:
             raise InputError(f"The value of {name!r} is {given[name]}, but none may be negative.")
     per_unit: Floats = np.array([given[name] for name in names], np.float64)[data.rows.items]
     return per_unit if data.quantities is None else per_unit * data.quantities

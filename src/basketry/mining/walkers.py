@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 
 from basketry.common.errors import InputError
-from basketry.kernels.arrays import Counts, Records, pooled
+from basketry.kernels.arrays import Counts, Flags, Records, pooled
 from basketry.kernels.search import state as s
 from basketry.kernels.search.walking import walk
 from basketry.mining.plans import Plan
@@ -34,7 +34,8 @@ class Walker:
     @classmethod
     def at_root(cls, plan: Plan) -> Self:
         """A walker that has visited the root, whose rows all its forks then share."""
-        data = holding(plan.scope.transactions, plan.scope.codes[list(plan.required)], every=True)
+        rows = plan.shard.rows if plan.shard else plan.scope.transactions
+        data = holding(rows, plan.scope.codes[list(plan.required)], every=True)
         source = source_of(data)
         columns, candidates = _first_columns(plan, data)
         search = _blank_search(plan, source, len(columns), len(data.names))
@@ -55,6 +56,8 @@ class Walker:
             pass
         root = search.nodes[ROOT]
         root.shared, root.end = True, 0
+        if plan.shard:
+            walker._confine_to(plan.shard.group)
         walker.search = walker.search._replace(root=walker.search.memory, memory=search.root)
         return walker
 
@@ -94,10 +97,10 @@ class Walker:
         return bool(self.state.filled >= self.state.pause_at)
 
     def root_counts(self) -> Counts:
-        """The count of each of the root's children."""
+        """The count of each of the root's children that is still to be searched."""
         root = self.search.nodes[ROOT]
         stop = root.stop if self.state.depth == ROOT else 0
-        counts: Counts = self.search.columns["count"][root.first : root.first + stop]
+        counts: Counts = self.search.columns["count"][root.first + root.next : root.first + stop]
         return counts
 
     def assign(self, donor: "Walker", depth: int, start: int, stop: int) -> None:
@@ -126,6 +129,14 @@ class Walker:
                 node.stop = middle
                 return True
         return False
+
+    def _confine_to(self, group: Flags) -> None:
+        """Forget what the root itself gave, and branch only on the group."""
+        root = self.search.nodes[ROOT]
+        items = self.search.columns["item"][root.first : root.first + root.stop]
+        places = np.flatnonzero(group[items])
+        root.next, root.stop = (places[0], places[-1] + 1) if len(places) else (0, 0)
+        root.table = self.state.filled = self.search.census[:] = 0
 
     def _follow_cutoff(self) -> None:
         plan, query = self.plan, self.search.query[0]
@@ -171,7 +182,7 @@ def _first_columns(plan: Plan, data: Transactions) -> tuple[Records, int]:
     """The root is a branch like any other: candidates come before it, watched items after."""
     counts = data.counts[plan.scope.codes]
     counts[list(plan.required)] = 0
-    order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= _floor_of(plan))]
+    order = plan.scope.ranking[counts[plan.scope.ranking] >= _floor_of(plan)]
     allowed = np.ones(len(order), bool) if plan.allowed is None else plan.allowed[order]
     items = np.concatenate([order[allowed], order[~allowed]])
     columns, candidates = np.empty(len(items) + 1, s.COLUMN), int(allowed.sum())
@@ -187,6 +198,7 @@ def _blank_search(plan: Plan, source: s.Source, columns: int, slots: int) -> s.S
     query = np.zeros(1, s.QUERY)
     asked = query[0]
     asked.kind, asked.min_count, asked.lean = plan.kind, plan.min_count, plan.lean
+    asked.in_shard = plan.shard is not None
     asked.min_length, asked.max_length = plan.min_length, plan.max_length
     asked.min_confidence, asked.min_lift = plan.min_confidence, plan.min_lift
     asked.total, asked.planes = plan.scope.data.total, planes_of(source)

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from threading import Lock
 
+from basketry.common.errors import counted
+
 
 class Notes:
     def __init__(self) -> None:
@@ -25,10 +27,6 @@ class Notes:
         """Add to a total, such as that of lines "with no item"."""
         with self._lock:
             self._dropped[noun, reason] += number
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def quoted(things: Iterable[object], most: int = 3) -> str:

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from basketry.common.threads import in_order
 from basketry.kernels.arrays import ItemCodes, Offsets, Rows
 from basketry.reading.files import byte_blocks, label_of
 from basketry.reading.items import distinct, unpack
-from basketry.reading.pipeline import in_order
 from basketry.reading.tokens import Dialect as Dialect
 from basketry.reading.tokens import token_blocks
 from basketry.transactions import Transactions

@@ -6,6 +6,7 @@ from itertools import chain
 
 import pyarrow as pa
 
+from basketry.common.threads import in_order
 from basketry.reading.bins import binned
 from basketry.reading.chunks import chunk_of
 from basketry.reading.formats import open_source
@@ -15,7 +16,6 @@ from basketry.reading.layouts.basket import basket_entries
 from basketry.reading.layouts.entries import Entries
 from basketry.reading.layouts.onehot import onehot_entries
 from basketry.reading.layouts.table import table_entries
-from basketry.reading.pipeline import in_order
 from basketry.reading.plan import Plan, plan_for
 from basketry.reading.shape import check_lone_items
 from basketry.reading.tables import Batch, Table

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pyarrow as pa
 
-from basketry.common.errors import spell
+from basketry.common.errors import counted, spell
 
 if TYPE_CHECKING:
     from rich.table import Table
@@ -79,10 +79,6 @@ def label(item: object) -> str:
     """An item as it stands in a list: in quotes, if it would otherwise read as several."""
     text = item.decode(errors="backslashreplace") if isinstance(item, bytes) else str(item)
     return json.dumps(text, ensure_ascii=False) if "," in text or text[:1] == '"' else text
-
-
-def counted(number: int, singular: str, plural: str | None = None) -> str:
-    return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
 
 
 def summarize(result: "Result", rows: int) -> Summary:

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from basketry.common.errors import counted
 from basketry.kernels.arrays import Rows
 from basketry.measures import MEASURES
-from basketry.results.display import counted
 from basketry.results.recounting import Recounter, read_related
 from basketry.transactions.rows import lengths_of
 

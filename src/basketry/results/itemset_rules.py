@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from basketry.common.checks import fraction, number, whole_number
-from basketry.common.errors import InputError, TooManyResults, spell
+from basketry.common.errors import InputError, TooManyResults, counted, spell
 from basketry.common.memory import Budget
 from basketry.kernels.arrays import Flags
 from basketry.reading import read
 from basketry.results.deriving import derive_rules
-from basketry.results.display import counted
 from basketry.results.filtering import as_list, codes_in
 from basketry.results.recounting import Recounter
 from basketry.results.rules import Rules

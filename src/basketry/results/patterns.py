@@ -9,11 +9,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import ArrayLike, NDArray
 
-from basketry.common.errors import InputError, unknown
+from basketry.common.errors import InputError, counted, unknown
 from basketry.common.files import FilePath
 from basketry.kernels.arrays import Counts, Flags, Floats, RowIds, Rows
 from basketry.results import filtering, sorting
-from basketry.results.display import counted
 from basketry.results.frames import coded_lists
 from basketry.results.listings import Matches
 from basketry.results.origin import Origin

@@ -85,8 +85,11 @@ class Transactions:
     @cached_property
     def counts(self) -> Counts:
         """The weight of the transactions that hold each item, by code."""
-        weights = None if self.weights is None else self.weights.repeat(np.diff(self.rows.offsets))
-        return np.bincount(self.rows.items, weights, len(self.names)).astype(np.int64)
+        from basketry.kernels.rows import count_items  # Imports Numba.
+
+        counts = np.zeros(len(self.names), np.int64)
+        count_items(self.rows, counts[:0] if self.weights is None else self.weights, counts)
+        return counts
 
     @cached_property
     def ids(self) -> list[Any]:

@@ -33,7 +33,7 @@ class SetCounter:
         self._source, self._total = source_of(transactions), transactions.total
         holders = transactions.counts
         if transactions.weights is not None:
-            holders = np.bincount(transactions.rows.items, minlength=len(transactions.names))
+            holders = Transactions(transactions.rows, transactions.names).counts
         is_common = holders * _COMMON > len(transactions)
         starts = offsets_of(np.where(is_common, 0, holders))
         width, planes = (len(transactions) + 511) // 512 * 8, planes_of(self._source)

@@ -5,10 +5,9 @@ from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 
-from basketry.kernels.arrays import Counts, ItemCodes, Offsets, RowIds, Rows
+from basketry.kernels.arrays import Counts, ItemCodes, Offsets, RowIds, Rows, pooled
 
 
 def for_kernel(array: NDArray[Any], dtype: type[np.generic]) -> NDArray[Any]:
@@ -47,11 +46,13 @@ def slice_rows(rows: Rows, start: int, stop: int) -> Rows:
 
 
 def take_rows(rows: Rows, positions: RowIds) -> Rows:
-    taken = pa.LargeListArray.from_arrays(rows.offsets, rows.items).take(positions)
-    return Rows(
-        for_kernel(taken.offsets.to_numpy(), np.int64),
-        for_kernel(taken.values.to_numpy(), np.int32),
-    )
+    from basketry.kernels.rows import copy_rows  # Imports Numba.
+
+    starts = rows.offsets[:-1][positions]
+    offsets = offsets_of(rows.offsets[1:][positions] - starts)
+    taken = Rows(offsets, pooled(offsets[-1], np.int32))
+    copy_rows(rows.items, starts, taken)
+    return taken
 
 
 def join_rows(parts: Sequence[Rows]) -> Rows:

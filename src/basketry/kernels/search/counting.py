@@ -41,7 +41,6 @@ from basketry.kernels.search.state import (
     BITMAPS,
     CLOSED,
     GENERATORS,
-    INPUT,
     LISTS,
     MASKS,
     MAXIMAL,
@@ -79,7 +78,7 @@ def count_candidates(search: Search, depth: int) -> None:
     memory = search.root if parent.shared else search.memory
     if parent.form != BITMAPS:
         _tally(search, memory, parent, child)
-        _take_tallies(search, parent, child, 0, child.branch)
+        _take_tallies(search, depth, 0, child.branch)
         return
     bitmaps = bitmaps_of(parent, memory, query.planes)
     # A few blocks usually show that a leaf is closed, so the rest wait until they are needed.
@@ -97,7 +96,7 @@ def count_watched(search: Search, depth: int) -> None:
     query, parent, child = search.query[0], search.nodes[depth], search.nodes[depth + 1]
     if parent.form != BITMAPS:
         search.tally[child.branch] = 0
-        _take_tallies(search, parent, child, child.branch + 1, parent.columns)
+        _take_tallies(search, depth, child.branch + 1, parent.columns)
         return
     bitmaps = bitmaps_of(parent, search.root if parent.shared else search.memory, query.planes)
     cover, end = cover_of(child, search.memory), child.first + child.columns
@@ -129,7 +128,7 @@ def _offer(search: Search, end: int, column: Any, count: Any, depth: int) -> int
     """Append a column, and keep it if it is frequent enough, without a branch."""
     query, added = search.query[0], search.columns[np.uint64(end)]
     # If the branch loses the column no rows, the column implies it: no generator holds both.
-    implies_branch = (query.kind == GENERATORS) & (depth > 0) & (count == column.count)
+    implies_branch = (query.kind == GENERATORS) & (depth > query.in_shard) & (count == column.count)
     added.item, added.slot, added.count = column.item, column.slot, count
     return end + ((count >= query.floor) & ~implies_branch)  # type: ignore[no-any-return]
 
@@ -164,10 +163,11 @@ def _tally(search: Search, memory: Words, parent: Any, child: Any) -> None:
 
 
 @inlined
-def _take_tallies(search: Search, parent: Any, child: Any, low: int, high: int) -> None:
+def _take_tallies(search: Search, depth: int, low: int, high: int) -> None:
     """Offer the frequent columns among low..high-1, and clear their tallies."""
     tally, floor = search.tally, search.query[0].floor
-    end, depth = child.first + child.columns, int(parent.form != INPUT)
+    parent, child = search.nodes[depth], search.nodes[depth + 1]
+    end = child.first + child.columns
     if parent.form == LISTS and child.size * SPARSE_TALLY < high - low:
         for cell in carve(search.memory, child.end, child.size, np.uint32):
             if low <= cell < high:

@@ -54,7 +54,8 @@ SPARE_WORDS = (1 << SEEN_BITS) // 2 + 16 * BLOCK_WORDS
 @inlined
 def project(search: Search, source: Source, depth: int) -> int:
     query, parent, child = search.query[0], search.nodes[depth], search.nodes[depth + 1]
-    _sort_candidates(search.columns, child)
+    if depth > 0 or not query.in_shard:
+        _sort_candidates(search.columns, child)
     wants_masks = _suits_masks(query, child, search.columns)
     if parent.form == BITMAPS and not wants_masks:
         child.form, child.shared, child.rows = BITMAPS, parent.shared, parent.rows

@@ -16,7 +16,7 @@ def settle_candidates(search: Search, node: Any, depth: int) -> None:
     for position in range(node.first, node.first + node.columns):
         item, slot, count = columns[position].item, columns[position].slot, columns[position].count
         # A lean set holds no item that the others imply. The root's are left to be judged later.
-        is_perfect = count == node.count and not (query.lean and depth == 1)
+        is_perfect = count == node.count and not (depth == 1 and (query.lean or query.in_shard))
         if is_perfect and not query.lean:
             _extend_perfectly(search, node, item, depth)
         elif count >= query.bound and not is_perfect:

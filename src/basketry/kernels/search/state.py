@@ -42,6 +42,7 @@ QUERY = _record(
     min_lift=np.float64,
     min_leverage=np.float64,
     lean=np.bool_,  # Skip sets that hold the same rows as one of their subsets.
+    in_shard=np.bool_,  # The root's counts are partial, so its candidates stay just as given.
     total=np.int64,  # The weight of all transactions.
     planes=np.int64,  # The bits in the greatest weight, or 0 if rows have no weights.
 )

@@ -8,12 +8,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from basketry.common.threads import in_order
 from basketry.kernels.arrays import Flags, RowIds
 from basketry.reading.items import cleaned, unpack
 from basketry.reading.job import Job
 from basketry.reading.layouts.basket import column_entries, holds_literals, list_entries
 from basketry.reading.notes import quoted
-from basketry.reading.pipeline import in_order
 from basketry.reading.shape import (
     Row,
     check_baskets,

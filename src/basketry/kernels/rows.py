@@ -1,0 +1,33 @@
+"""Loops over rows of item codes."""
+
+import numpy as np
+
+from basketry.kernels.arrays import Counts, ItemCodes, Offsets, Rows
+from basketry.kernels.compiling import kernel
+from basketry.kernels.lanes import load, store
+
+LANES = 16
+
+
+@kernel
+def copy_rows(items: ItemCodes, starts: Offsets, into: Rows) -> None:
+    """Fill each row of `into` from `items`, beginning at its start there."""
+    for row in range(len(starts)):
+        source, target = starts[row], into.offsets[row]
+        length = into.offsets[row + 1] - target
+        if length <= LANES and source + LANES <= len(items) and target + LANES <= len(into.items):
+            store(into.items, target, load(items, source))  # The next row overwrites the excess.
+        else:
+            for position in range(length):
+                into.items[target + position] = items[source + position]
+
+
+@kernel
+def count_items(rows: Rows, weights: Counts, counts: Counts) -> None:
+    """Add each row's weight to its items' counts. With no weights, each row counts once."""
+    if len(weights) == 0:
+        for item in rows.items:
+            counts[np.uint32(item)] += 1
+    for row in range(len(weights)):
+        for item in rows.items[rows.offsets[row] : rows.offsets[row + 1]]:
+            counts[np.uint32(item)] += weights[row]
