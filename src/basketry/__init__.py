@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from basketry.mining import survey as survey
     from basketry.reading import read as read
     from basketry.reading import read_documents as read_documents
+    from basketry.reporting import report as report
     from basketry.results import Itemsets as Itemsets
     from basketry.results import Rules as Rules
     from basketry.transactions import Transactions as Transactions
@@ -30,9 +31,10 @@ _HOMES = {
     "mine_utility_itemsets": "mining",
     "read": "reading",
     "read_documents": "reading",
+    "report": "reporting",
     "survey": "mining",
 }
-_MODULES = ("datasets",)
+_MODULES = ("datasets", "plot")
 
 __all__ = ["BasketryError", "InputError", "TooManyResults", *_HOMES]
 

@@ -1,0 +1,37 @@
+"""Notes and settings as they may leave the building.
+
+Notes quote titles, footers and rows of the source, and settings name the items that were left out.
+A page repeats only what it shows anyway.
+"""
+
+import re
+from collections.abc import Set
+
+from basketry.results import Origin
+from basketry.results.display import counted, label, printable
+
+_LITERAL = r"""(?<!\w)b?(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
+_QUOTATION = re.compile(rf"{_LITERAL}(?:, {_LITERAL})*(?:, \.\.\.)?")
+
+
+def notes_of(origin: Origin, items: Set[object]) -> list[str]:
+    """The notes, without quotations of anything but these items."""
+    harmless = set(map(repr, items))
+
+    def vetted(quotation: re.Match[str]) -> str:
+        return quotation[0] if harmless >= set(re.findall(_LITERAL, quotation[0])) else "[…]"
+
+    return [printable(_QUOTATION.sub(vetted, note)) for note in origin.all_notes]
+
+
+def settings_of(origin: Origin, items: Set[object]) -> dict[str, str]:
+    """The options in force. A list of other items than these is given by its length."""
+
+    def vetted(value: object) -> str:
+        if not isinstance(value, list):
+            return str(value)
+        few_and_known = len(value) <= 5 and items >= set(value)
+        return ", ".join(map(label, value)) if few_and_known else counted(len(value), "item")
+
+    given = {name: value for name, value in origin.settings.items() if value not in (None, [])}
+    return {name: printable(vetted(value)) for name, value in given.items()}

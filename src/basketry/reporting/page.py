@@ -1,0 +1,66 @@
+"""The report."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from basketry.common.files import FilePath
+from basketry.plot.network import LABEL_SIZE, network_of
+from basketry.plot.parts.ranking import rank
+from basketry.reporting.discretion import notes_of, settings_of
+from basketry.reporting.explorer import columns_of, explorer_of
+from basketry.reporting.findings import findings_of
+from basketry.reporting.glossary import glossary_of
+from basketry.reporting.rendering import check_name, write_page
+from basketry.results import Itemsets, Rules
+
+_ROWS = 10_000
+_FIGURES = 150_000  # About 4 MB.
+_FRAMES = {"wide": (720, 520), "narrow": (330, 520)}
+
+
+def report(
+    result: Rules | Itemsets,
+    path: FilePath,
+    *,
+    title: str = "What goes together",
+    unit: str = "baskets",
+    top: int | None = None,
+    by: str | None = None,
+) -> Path:
+    """Write one HTML file in which anyone can explore a result offline, and return its path.
+
+    The page holds the result's items and figures. It holds no transaction, id or file name.
+
+    Args:
+        result: Rules, itemsets or hyperedges.
+        path: A name that ends in .html. The file is written whole or not at all.
+        title: The page's heading.
+        unit: What to call the transactions, in the plural, such as "orders" or "headlines".
+        top: The most rows to include: by default 10,000, or fewer if they have many measures. The
+            page says when there were more.
+        by: What makes a row good: leverage for rules and support for itemsets, unless given.
+    """
+    check_name(path)
+    ranking = rank(result, by, _ROWS if top is None else top)
+    if top is None:
+        fitting = _FIGURES // len(columns_of(result, ranking.by))
+        ranking = replace(ranking, rows=ranking.rows.head(fitting))
+    items = set(ranking.vocabulary.values())
+    explorer = explorer_of(ranking)
+    return write_page(
+        "report.html",
+        path,
+        title=title,
+        unit=unit,
+        ranking=ranking,
+        origin=result.origin,
+        noun=result.noun,
+        are_rules=isinstance(result, Rules),
+        findings=findings_of(ranking, unit),
+        explorer=explorer,
+        networks={name: network_of(ranking, *frame) for name, frame in _FRAMES.items()},
+        label_size=LABEL_SIZE,
+        notes=notes_of(result.origin, items),
+        settings=settings_of(result.origin, items),
+        glossary=glossary_of(result, explorer.columns, unit),
+    )
