@@ -11,6 +11,7 @@ from basketry.results import Origin
 from basketry.results.display import counted, label, printable
 
 _LITERAL = r"""(?<!\w)b?(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
+_UNSAID = (None, [], "auto")
 _QUOTATION = re.compile(rf"{_LITERAL}(?:, {_LITERAL})*(?:, \.\.\.)?")
 
 
@@ -33,5 +34,5 @@ def settings_of(origin: Origin, items: Set[object]) -> dict[str, str]:
         few_and_known = len(value) <= 5 and items >= set(value)
         return ", ".join(map(label, value)) if few_and_known else counted(len(value), "item")
 
-    given = {name: value for name, value in origin.settings.items() if value not in (None, [])}
+    given = {name: value for name, value in origin.settings.items() if value not in _UNSAID}
     return {name: printable(vetted(value)) for name, value in given.items()}

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from basketry.measures import MEASURES
 from basketry.plot.parts.ranking import Ranking
 from basketry.plot.parts.scales import Scale, round_number, scale_of, spread
 from basketry.plot.parts.text import heading
@@ -15,6 +14,7 @@ from basketry.plot.scatter import usual_axes
 from basketry.results import Rules
 from basketry.results.display import column_of, label
 from basketry.results.patterns import Patterns
+from basketry.results.sorting import sort_key
 
 _STOPS = 40
 
@@ -50,7 +50,7 @@ def explorer_of(ranking: Ranking) -> Explorer:
         },
         "sides": ranking.sides,
         "by": ranking.by,
-        "columns": {name: _column(name, column) for name, column in values.items()},
+        "columns": {name: _column(rows, name) for name in values},
         "stops": {
             name: [[-np.inf, "any"], *_labelled(name, found)] for name, found in stops.items()
         },
@@ -62,13 +62,13 @@ def explorer_of(ranking: Ranking) -> Explorer:
     return Explorer(list(values), stops, axes, data)
 
 
-def _column(name: str, values: NDArray[Any]) -> dict[str, object]:
-    measure, listed = MEASURES.get(name.removeprefix("mined_")), values.tolist()
+def _column(rows: Patterns, name: str) -> dict[str, object]:
+    values = rows[name]
     return {
         "heading": heading(name),
-        "values": listed,
-        "cells": column_of(name, listed).cells,
-        "descending": measure is None or measure.higher_is_better,
+        "values": values.tolist(),
+        "cells": column_of(name, values.tolist()).cells,
+        "descending": not np.array_equal(sort_key(rows, name), values, equal_nan=True),
     }
 
 

@@ -10,14 +10,12 @@ from basketry.common.files import FilePath, atomic_output
 from basketry.plot.parts import theme
 from basketry.plot.parts.text import heading
 
-SUFFIXES = (".html", ".htm")
-
 _HOME = Path(__file__).parent
 
 
 def check_name(path: FilePath) -> None:
     """Refuse a name that no browser would open, and that may well be the data's."""
-    if Path(path).suffix.lower() not in SUFFIXES:
+    if Path(path).suffix.lower() != ".html":
         raise InputError(f"A page needs a name that ends in .html, which {path} does not.")
 
 

@@ -6,7 +6,7 @@ from basketry.kernels.arrays import Floats
 from basketry.plot.network.geometry import Points, clipped, pierces, within
 
 # Below, above, beside, then the corners, in order of preference.
-_SIDES = np.array([1j, -1j, 1, -1, 0.8 + 0.9j, -0.8 + 0.9j, 0.8 - 0.9j, -0.8 - 0.9j])
+_SIDES = np.array([1j, -1j, 1, -1, 0.8 + 1j, -0.8 + 1j, 0.8 - 1j, -0.8 - 1j])
 
 
 def place_labels(

@@ -9,7 +9,7 @@ import numpy as np
 
 from basketry.common.checks import whole_number
 from basketry.common.errors import InputError
-from basketry.results import Rules
+from basketry.results import Result, Rules
 from basketry.results.display import counted, label, printable
 from basketry.results.patterns import Patterns
 from basketry.results.sorting import sort_key
@@ -86,10 +86,8 @@ class Ranking:
 def rank(result: object, by: str | None, top: int) -> Ranking:
     """The `top` best rows. Among equals the shorter comes first, then the more confident."""
     if not isinstance(result, Patterns):
-        raise InputError(
-            f"This shows rules or itemsets, not {type(result).__name__}. "
-            "Pass what mine_rules or mine_itemsets returned."
-        )
+        way_out = "Save it as a .csv file." if isinstance(result, Result) else "Mine them first."
+        raise InputError(f"This shows rules or itemsets, not {type(result).__name__}. {way_out}")
     by = _usual_measure(result) if by is None else by
     result[by]  # Refuses whatever is not a number.
     key, top = sort_key(result, by), whole_number("top", top)

@@ -10,6 +10,7 @@ from basketry.kernels.arrays import Floats
 from basketry.plot.parts.text import number
 
 _MOST_TICKS = 7
+_TINY = 1e-300  # P-values go lower, where a float has too few digits for ticks.
 _SKEWED = 0.15  # A logarithmic axis is for values whose median is this near their low end.
 
 
@@ -32,8 +33,8 @@ class Scale(NamedTuple):
 def scale_of(column: str, values: NDArray[Any]) -> Scale:
     finite = values[np.isfinite(values)]
     low, middle, high = np.quantile(finite, [0, 0.5, 1]).tolist() if len(finite) else (0, 0, 1)
-    if math.isclose(low, high):
-        low, high = sorted((0, high or 1))
+    if math.isclose(low, high, rel_tol=1e-4, abs_tol=_TINY):
+        low, high = sorted((0, high if abs(high) > _TINY else 1))
     logarithmic = 0 < 8 * low < high and middle - low < _SKEWED * (high - low)
     whole = values.dtype.kind == "i" or column == "length"
     ticks = _powers(low, high) if logarithmic else _steps(low, high, whole)
