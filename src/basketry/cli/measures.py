@@ -1,8 +1,22 @@
 """The command that lists the measures."""
 
+from typing import Annotated
 
-def measures() -> None:
+import typer
+
+
+def measures(
+    plot: Annotated[
+        str | None,
+        typer.Option(metavar="FILE.html", help="Draw the classic measures as surfaces instead."),
+    ] = None,
+) -> None:
     """List the measures that rules can be shown with, filtered and sorted by."""
+    if plot is not None:
+        from basketry.reporting import write_landscapes
+
+        typer.echo(f"Wrote {write_landscapes(plot)}.", err=True)
+        return
     from rich import box
     from rich.console import Console
     from rich.table import Column, Table

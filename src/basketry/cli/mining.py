@@ -186,7 +186,7 @@ def _mine(
     output: Output,
 ) -> None:
     """Stream where nothing needs the whole result, so that the output may exceed memory."""
-    if output.is_table or output.head is not None or refining.is_asked:
+    if output.is_table or output.is_page or output.head is not None or refining.is_asked:
         present(whole(**arguments), refining, output)
     else:
         output.deliver(map(refining.apply, batches(**arguments)))

@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, cast
 
 import typer
 
@@ -14,7 +14,7 @@ from basketry.common.errors import InputError
 from basketry.common.files import atomic_output
 
 if TYPE_CHECKING:
-    from basketry.results import Result
+    from basketry.results import Result, Rules
 
 _ROWS_ON_SCREEN = 20
 written = partial(typer.Option, rich_help_panel="Output")
@@ -24,7 +24,12 @@ written = partial(typer.Option, rich_help_panel="Output")
 class Output:
     output: Annotated[
         str | None,
-        written("--output", "-o", metavar="FILE", help="A .csv, .parquet, .jsonl or .xlsx file."),
+        written(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="A .csv, .parquet, .jsonl or .xlsx file, or an .html report.",
+        ),
     ] = None
     format: Annotated[
         Literal["table", "csv", "jsonl"] | None,
@@ -43,13 +48,18 @@ class Output:
     def is_table(self) -> bool:
         return self.format == "table" if self.format or self.output else sys.stdout.isatty()
 
+    @property
+    def is_page(self) -> bool:
+        return Path(self.path or "").suffix.lower() == ".html"
+
     def check(self, *inputs: str | None) -> None:
         """Refuse what can be known before the work: a bad format, or overwriting the data."""
         from basketry.results.files import format_of
 
         if self.path is None:
             return
-        kind, path = format_of(self.path, self.format or "csv"), Path(self.path).expanduser()
+        kind = "html" if self.is_page else format_of(self.path, self.format or "csv")
+        path = Path(self.path).expanduser()
         if self.format and (self.format != kind or self.is_table):
             raise InputError(f"--format {self.format} does not go with -o {self.path}. Drop one.")
         for name in filter(None, inputs):
@@ -58,13 +68,23 @@ class Output:
                 raise InputError(f"-o {self.path} would overwrite the input. Choose another name.")
 
     def deliver(self, batches: Iterable["Result"], order: str = "") -> None:
-        """Print or write a result, with its summary. A table or --head takes a single batch."""
+        """Print or write a result, with its summary. A table, page or --head takes one batch."""
         from basketry.cli import terminal
         from basketry.results.files import format_of, writer
 
         if self.is_table:
             (result,) = batches
             terminal.print_table(result, _ROWS_ON_SCREEN if self.head is None else self.head, order)
+            return
+        if self.is_page:
+            from basketry.reporting import report
+
+            (whole,) = cast("Iterable[Rules]", batches)
+            by = order.partition(",")[0]
+            shown = whole if self.head is None else whole.head(self.head)
+            report(shown, str(self.path), by=by if by and by not in whole.side_names else None)
+            terminal.print_summary(shown, len(shown), None, None)
+            typer.echo(f"Wrote a report to {self.path}.", err=True)
             return
         rows, last = 0, None
 

@@ -28,7 +28,8 @@ def graph(
     Args:
         result: Rules, itemsets or hyperedges.
         by: What makes a row good: leverage for rules and support for itemsets, unless given.
-        thin: Whether to skip rows that repeat a better one or would make a tangle.
+        thin: Whether to skip rows that repeat a better one or would make a tangle. If not, the
+            best 50 are drawn at most.
         width: The figure's width in pixels. A larger figure holds more rows.
         height: Its greatest height.
     """

@@ -40,6 +40,7 @@ def survey(counts: Survey) -> Figure:
         f"In {counted(counts.origin.transactions, 'transaction')}. Both axes are logarithmic",
         [*lines, whole],
         xaxis={"title": "Least support", "type": "log", "autorange": "reversed"}
+        | {"hoverformat": ".3~p"}
         | {"tickvals": labelled, "ticktext": [_share(one) for one in labelled]},
         yaxis={
             "title": "Itemsets",

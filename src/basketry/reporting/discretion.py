@@ -11,7 +11,6 @@ from basketry.results import Origin
 from basketry.results.display import counted, label, printable
 
 _LITERAL = r"""(?<!\w)b?(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
-_UNSAID = (None, [], "auto")
 _QUOTATION = re.compile(rf"{_LITERAL}(?:, {_LITERAL})*(?:, \.\.\.)?")
 
 
@@ -34,5 +33,7 @@ def settings_of(origin: Origin, items: Set[object]) -> dict[str, str]:
         few_and_known = len(value) <= 5 and items >= set(value)
         return ", ".join(map(label, value)) if few_and_known else counted(len(value), "item")
 
-    given = {name: value for name, value in origin.settings.items() if value not in _UNSAID}
+    given = {
+        name: value for name, value in origin.settings.items() if value not in (None, [], "auto")
+    }
     return {name: printable(vetted(value)) for name, value in given.items()}

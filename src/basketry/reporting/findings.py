@@ -37,7 +37,8 @@ def findings_of(ranking: Ranking, unit: str) -> list[Finding]:
     if isinstance(ranking.rows, Rules):
         return [_of_rule(ranking, ranking.rows, row, unit) for row in chosen]
     return [
-        _of_itemset(ranking, row, unit) for row in chosen or range(len(ranking.rows))[:_FINDINGS]
+        _of_itemset(ranking, row, unit)
+        for row in sorted(chosen) or range(len(ranking.rows))[:_FINDINGS]
     ]
 
 

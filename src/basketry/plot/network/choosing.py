@@ -14,7 +14,8 @@ JOINT = 9 + 9j
 _FULL = 0.34  # The share of a frame that dots and labels may cover.
 _DOT = 13
 _MOST_LINKS = 6
-_PATIENCE = 500
+_MOST_UNTHINNED = 50
+_PATIENCE = 500  # How many rows to consider for thinning.
 
 
 class Choice(NamedTuple):
@@ -28,7 +29,7 @@ def choose(ranking: Ranking, room: float, thin: bool) -> Choice:
     """The first rows that fit in so many square pixels."""
     linking = (row for row, items in enumerate(ranking.items) if len(items) > 1)
     chosen = Choice([], {}, 0)
-    for row in _untangled(ranking) if thin else linking:
+    for row in _untangled(ranking) if thin else islice(linking, _MOST_UNTHINNED):
         new = {
             item: wrapped(ranking.names[item], 10)
             for item in ranking.items[row]

@@ -6,7 +6,8 @@ from basketry.kernels.arrays import Floats
 from basketry.plot.network.geometry import Points, clipped, pierces, within
 
 # Below, above, beside, then the corners, in order of preference.
-_SIDES = np.array([1j, -1j, 1, -1, 0.8 + 1j, -0.8 + 1j, 0.8 - 1j, -0.8 - 1j])
+_CORNERS = np.array([0.6 + 1j, 1 + 0.6j])
+_SIDES = np.r_[1j, -1j, 1, -1, _CORNERS, -_CORNERS, _CORNERS.conj(), -_CORNERS.conj()]
 
 
 def place_labels(

@@ -36,7 +36,8 @@ def place(graph: Any, reach: Points, frame: complex) -> Points:
             tries = np.r_[centres[node], centres[node] + steps, anywhere]
             tries = clipped(tries, reach[node], frame - reach[node])
             centres[node] = tries[_ugliness(node, tries, centres, reach, ends).argmin()]
-    return centres
+    corners = np.r_[centres - reach, centres + reach]
+    return centres + frame / 2 - complex(_middle(corners.real), _middle(corners.imag))
 
 
 def _plots(
@@ -59,11 +60,12 @@ def _fitted(shape: Points, size: complex) -> Points:
     """Turn a shape to lie along a rectangle centred on 0, and stretch it over most of that."""
     shape = shape * np.exp(-0.5j * np.angle((shape**2).sum()))
     shape *= 1j if size.imag > size.real else 1
-    x, y = (
-        (part - (part.min() + part.max()) / 2) / max(np.ptp(part), 0.5)
-        for part in (shape.real, shape.imag)
-    )
+    x, y = ((part - _middle(part)) / max(np.ptp(part), 0.5) for part in (shape.real, shape.imag))
     return np.asarray(x * max(size.real - 110, 50) + 1j * y * max(size.imag - 60, 40))
+
+
+def _middle(values: Floats) -> float:
+    return float(values.min() + values.max()) / 2
 
 
 def _ugliness(node: int, tries: Points, centres: Points, reach: Points, ends: Any) -> Floats:

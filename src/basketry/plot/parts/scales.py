@@ -45,7 +45,7 @@ def spread(column: str, values: NDArray[Any]) -> NDArray[Any]:
     """Values for an axis. Lengths are shaken a little, or their dots would lie in a few lines."""
     if column != "length":
         return values
-    return np.random.default_rng(0).uniform(values - 0.3, values + 0.3)
+    return np.asarray(values + np.random.default_rng(0).uniform(-0.3, 0.3, len(values)))
 
 
 def round_number(column: str, value: float) -> str:

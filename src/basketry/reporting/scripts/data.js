@@ -10,7 +10,7 @@ export const everyItem = Object.keys(names).map(Number);
 const fold = (text) =>
   text
     .normalize("NFKD")
-    .replace(/\p{Diacritic}/gu, "")
+    .replace(/\p{Mn}/gu, "")
     .toLowerCase();
 const folded = everyItem.map((item) => fold(names[item]));
 
