@@ -103,7 +103,7 @@ def test_an_empty_result_says_why(name):
         (lambda rules: bk.plot.graph([["a"]]), "Mine them first"),
         (lambda rules: bk.plot.matrix(bk.mine_itemsets([["a"]])), "mine_rules"),
         (lambda rules: bk.plot.survey(rules), "basketry.survey"),
-        (lambda rules: bk.plot.landscape("lift", antecedent_support=30), "write 0.3"),
+        (lambda rules: bk.plot.landscape("lift", antecedent_support=30), "For 30%"),
         (lambda rules: bk.plot.landscape("lift", antecedent_support=1), "away from 0 and 1"),
     ],
 )

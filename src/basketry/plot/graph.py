@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 
 from basketry.common.checks import whole_number
+from basketry.common.errors import counted
 from basketry.plot.network import LABEL_SIZE, Network, network_of
 from basketry.plot.parts.ranking import rank
 from basketry.plot.parts.text import hover_labels, literal, shortened
 from basketry.plot.parts.theme import Figure, Spec, blank, figure
 from basketry.results import Itemsets, Rules
-from basketry.results.display import counted
 
 _TITLE = "How the items connect"
 _CANDIDATES = 10_000

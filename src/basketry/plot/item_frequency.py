@@ -4,11 +4,11 @@ from itertools import islice
 from typing import Any
 
 from basketry.common.checks import whole_number
+from basketry.common.errors import counted
 from basketry.plot.parts.ranking import name_of
 from basketry.plot.parts.text import literal, number, shortened
 from basketry.plot.parts.theme import ACCENT, MUTED, Figure, figure, named_axis
 from basketry.reading import read
-from basketry.results.display import counted
 
 
 def item_frequency(data: Any, *, top: int = 20) -> Figure:

@@ -6,14 +6,13 @@ from collections.abc import Collection
 import numpy as np
 
 from basketry.common.checks import whole_number
-from basketry.common.errors import InputError
+from basketry.common.errors import InputError, counted
 from basketry.common.extras import require
 from basketry.plot.parts.ranking import Ranking, rank
 from basketry.plot.parts.scales import scale_of
 from basketry.plot.parts.text import ANYTHING, ems, hover_labels
 from basketry.plot.parts.theme import Figure, blank, colour_axis, figure, named_axis
 from basketry.results import Rules
-from basketry.results.display import counted
 
 Key = tuple[int, ...]
 

@@ -2,11 +2,10 @@
 
 from collections import Counter, defaultdict
 
-from basketry.common.errors import InputError
+from basketry.common.errors import InputError, counted
 from basketry.plot.parts.scales import round_number
 from basketry.plot.parts.theme import RAMP, Figure, Spec, blank, figure
 from basketry.results import Survey
-from basketry.results.display import counted
 
 _TITLE = "Itemsets at each threshold"
 _MOST_LABELS = 13

@@ -7,8 +7,9 @@ A page repeats only what it shows anyway.
 import re
 from collections.abc import Set
 
+from basketry.common.errors import counted
 from basketry.results import Origin
-from basketry.results.display import counted, label, printable
+from basketry.results.display import label, printable
 
 _LITERAL = r"""(?<!\w)b?(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
 _QUOTATION = re.compile(rf"{_LITERAL}(?:, {_LITERAL})*(?:, \.\.\.)?")

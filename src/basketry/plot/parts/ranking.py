@@ -8,9 +8,9 @@ from itertools import chain, pairwise
 import numpy as np
 
 from basketry.common.checks import whole_number
-from basketry.common.errors import InputError
+from basketry.common.errors import InputError, counted
 from basketry.results import Result, Rules
-from basketry.results.display import counted, label, printable
+from basketry.results.display import label, printable
 from basketry.results.patterns import Patterns
 from basketry.results.sorting import sort_key
 from basketry.transactions.arrow import from_numpy
