@@ -1,0 +1,36 @@
+import pytest
+
+from basketry import InputError, TooManyResults
+from basketry.common.memory import Budget, available_memory, parse_size
+
+
+@pytest.mark.parametrize(
+    ("size", "expected"),
+    [(5000, 5000), (2e9, 2 * 10**9), ("2GB", 2 * 10**9), (" 1.5 mib", 3 << 19), ("64k", 64_000)],
+)
+def test_sizes(size, expected):
+    assert parse_size(size) == expected
+
+
+@pytest.mark.parametrize("size", [0, -1, True, float("nan"), "", "GB", "2 cows"])
+def test_bad_sizes(size):
+    with pytest.raises(InputError, match="max_memory"):
+        parse_size(size)
+
+
+def test_a_budget_adds_up():
+    budget = Budget(100)
+    budget.spend(60)
+    budget.afresh().spend(100)
+    budget.spend(40)
+    with pytest.raises(TooManyResults, match="100 bytes"):
+        budget.spend(1)
+
+
+def test_a_container_limits_what_is_available(tmp_path):
+    (tmp_path / "memory.current").write_text("700\n")
+    (tmp_path / "memory.stat").write_text("anon 500\ninactive_file 200\n")
+    (tmp_path / "memory.max").write_text("1000\n")
+    assert available_memory(tmp_path) == 500
+    (tmp_path / "memory.max").write_text("max\n")
+    assert available_memory(tmp_path) > 10**6

@@ -1,0 +1,79 @@
+"""The cache, tried on a copy of the package in new processes."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import basketry
+
+STEP = """
+from basketry.kernels.compiling import step
+
+@step
+def amount():
+    return {}
+"""
+KERNEL = """
+from basketry.kernels.compiling import kernel
+from basketry.kernels.some_step import amount
+
+@kernel
+def add(number):
+    return number + amount()
+"""
+CALL = "from basketry.kernels.some_kernel import add; print(add({}), len(add.stats.cache_hits))"
+
+
+@pytest.fixture
+def kernels(tmp_path):
+    ignored = shutil.ignore_patterns("__pycache__")
+    shutil.copytree(Path(basketry.__file__).parent, tmp_path / "basketry", ignore=ignored)
+    folder = tmp_path / "basketry" / "kernels"
+    (folder / "some_step.py").write_text(STEP.format(1))
+    (folder / "some_kernel.py").write_text(KERNEL)
+    return folder
+
+
+def start(kernels, number, **variables):
+    inherited = {name: value for name, value in os.environ.items() if "NUMBA" not in name}
+    command = [sys.executable, "-B", "-c", CALL.format(number)]
+    return subprocess.Popen(
+        command, cwd=kernels.parents[1], env=inherited | variables, stdout=subprocess.PIPE, text=True
+    )
+
+
+def call(kernels, number, **variables):
+    return start(kernels, number, **variables).communicate()[0].strip()
+
+
+def test_the_cache_is_used_until_a_step_or_the_checks_change(kernels):
+    assert call(kernels, 1) == "2 0"
+    assert call(kernels, 1) == "2 1"
+    assert call(kernels, 1, NUMBA_BOUNDSCHECK="1") == "2 0"
+    (kernels / "some_step.py").write_text(STEP.format(5))
+    assert call(kernels, 1) == "6 0"
+
+
+def test_first_runs_at_once_leave_a_sound_cache(kernels):
+    racers = [start(kernels, number) for number in (1, 1.5, 1, 1.5)]
+    assert [racer.communicate()[0].split()[0] for racer in racers] == ["2", "2.5", "2", "2.5"]
+    assert (call(kernels, 1), call(kernels, 1.5)) == ("2 1", "2.5 1")
+
+
+def test_kernels_run_where_no_cache_can_be_written(kernels):
+    blocked = kernels / "__pycache__"
+    blocked.write_text("A file, so that no folder of this name can be made.")
+    nowhere = {"HOME": str(blocked), "XDG_CACHE_HOME": str(blocked)}
+    assert call(kernels, 1, **nowhere) == call(kernels, 1, **nowhere) == "2 0"
+
+
+def test_a_damaged_cache_is_compiled_again(kernels):
+    call(kernels, 1)
+    for file in (kernels / "__pycache__").glob("some_kernel*.nbc"):
+        file.write_bytes(file.read_bytes()[:100])
+    assert call(kernels, 1) == "2 0"
+    assert call(kernels, 1) == "2 1"

@@ -1,0 +1,152 @@
+"""Inputs large enough for every form of rows, for growing arrays and for splitting work."""
+
+import _thread
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+
+import numpy as np
+import pytest
+
+import basketry as bk
+from basketry.kernels.search import state as s
+from basketry.mining import listing, stream_itemsets
+from basketry.mining.itemsets import KINDS
+from basketry.mining.plans import Plan, Scope
+from basketry.mining.walkers import ROOT, Walker
+from tests.mining.oracle import Oracle, make, rows_of
+
+
+@cache
+def shape(name):
+    """An oracle, a threshold, and the form that the root takes."""
+    if name.startswith("sparse"):
+        baskets = bk.datasets.quest(3000, 500, 4, patterns=300).to_arrow().to_pylist()
+        weights = [1 + row % 3 for row in range(len(baskets))] if "weighted" in name else None
+        return Oracle(baskets, weights), 12 if weights else 6, s.LISTS
+    if name == "wide":
+        return make(1, 150, 90, 0.2), 6, s.BITMAPS
+    if name == "long":
+        return make(7, 6000, 14, 0.55), 150, s.MASKS
+    if name == "dense":
+        return make(2, 40, 19, 0.75), 12, s.MASKS
+    # Many common items that seldom meet, around a dense core: bitmaps first, then masks.
+    core, fringe = make(4, 1200, 14, 0.8), make(8, 1200, 70, 0.13)
+    rows = [[*a, *(100 + item for item in b)] for a, b in zip(core.baskets, fringe.baskets, strict=True)]
+    weights = [1 + row % 2 for row in range(len(rows))] if "weighted" in name else None
+    return Oracle(rows, weights), 160 if weights else 110, s.BITMAPS
+
+
+SHAPES = ["sparse", "sparse, weighted", "wide", "long", "dense", "mixed", "mixed, weighted"]
+
+
+def root_of(oracle, count, kind=s.FREQUENT):
+    data = oracle.data
+    floors = np.full(np.sum(data.counts >= count), count) if kind == s.RULES else None
+    return Walker.at_root(Plan(Scope.of(data, data.counts >= count), kind, count, head_floors=floors))
+
+
+@pytest.mark.parametrize("name", SHAPES)
+def test_every_miner_equals_brute_force(name):
+    oracle, count, form = shape(name)
+    assert root_of(oracle, count).search.nodes[ROOT].form == form
+    for kind in KINDS:
+        expected = oracle.itemsets(count, kind)
+        for algorithm in ("auto", "apriori"):
+            found = bk.mine_itemsets(oracle.data, min_count=count, kind=kind, algorithm=algorithm)
+            assert sorted(rows_of(found)) == expected
+        best = sorted(expected, key=lambda row: (-row[1], len(row[0]), row[0]))[:2000]
+        assert rows_of(bk.mine_itemsets(oracle.data, min_count=count, kind=kind, top=2000)) == best
+    for longest in (3, 6):
+        found = bk.mine_itemsets(oracle.data, min_count=count, max_length=longest)
+        assert sorted(rows_of(found)) == oracle.itemsets(count, max_length=longest)
+    surveyed = bk.survey(oracle.data, min_counts=[count, 2 * count])
+    assert sum(row.itemsets for row in surveyed) == sum(len(oracle.frequent(n)) for n in (count, 2 * count))
+    rules = bk.mine_rules(oracle.data, min_count=count, min_confidence=0.7, max_length=4)
+    assert sorted(rows_of(rules)) == oracle.rules(count, 0.7, max_length=4)
+
+
+@pytest.mark.parametrize("kind", [s.FREQUENT, s.CLOSED, s.MAXIMAL, s.RULES])
+@pytest.mark.parametrize("name", SHAPES)
+def test_a_search_split_at_any_step_gives_the_same_rows_in_order(name, kind):
+    oracle, count, _ = shape(name)
+    root = root_of(oracle, count, kind)
+    node, random = root.search.nodes[ROOT], np.random.default_rng(0)
+
+    def rows(splits):
+        lots, waiting = [], [root.fork()]
+        waiting[0].assign(root, ROOT, node.next, node.stop)
+        while waiting:
+            walker, is_done = waiting.pop(), False
+            while not is_done:
+                walker.search.signal[0] = splits > 0
+                is_done = walker.advance()
+                if splits and random.random() < 0.2 and walker.share_with(idle := root.fork()):
+                    waiting.append(idle)
+                    splits -= 1
+            lots.append(listing.Lot(root.plan, walker.drain()))
+        batches = [found for lot in lots for found in lot.batches()]
+        return [np.concatenate(part).tolist() for part in zip(*((f.sets.items, *f[1:]) for f in batches), strict=True)]
+
+    whole = rows(0)
+    assert len(whole[1]) > 20
+    assert rows(150) == whole
+
+
+@pytest.mark.parametrize("miner", [bk.mine_itemsets, bk.mine_rules])
+def test_order_does_not_depend_on_threads_or_on_the_order_within_baskets(miner):
+    baskets = bk.datasets.quest(20_000, 200, 8, patterns=200).to_arrow().to_pylist()
+    expected = miner(baskets, min_count=15, threads=1).to_arrow()
+    assert len(expected) > 20_000
+    for threads in (2, 7):
+        assert miner(baskets, min_count=15, threads=threads).to_arrow() == expected
+    assert miner([row[::-1] for row in baskets], min_count=15).to_arrow() == expected
+
+
+def test_one_family_spans_batches(monkeypatch):
+    monkeypatch.setattr(listing, "BATCH_ROWS", 100)
+    data, options = [range(12)] * 2, {"min_count": 1, "min_length": 3, "max_length": 9}
+    batches = list(stream_itemsets(data, **options))
+    assert max(map(len, batches)) == 100
+    assert [row for batch in batches for row in rows_of(batch)] == rows_of(bk.mine_itemsets(data, **options))
+
+
+def test_sets_longer_than_a_vector_stay_sorted():
+    order = np.random.default_rng(0).permutation(70).tolist()
+    found = bk.mine_itemsets([order[:n] for n in range(1, 71)], min_count=1, kind="closed")
+    assert sorted(rows_of(found)) == sorted((tuple(sorted(order[:n])), 71 - n) for n in range(1, 71))
+
+
+def test_calls_from_several_threads_at_once():
+    oracle, count, _ = shape("wide")
+    data = oracle.data
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(lambda _: bk.mine_rules(data, min_count=count).to_arrow(), range(8)))
+    assert len(results[0]) and all(result == results[0] for result in results)
+
+
+def endless_data():
+    return bk.read([np.flatnonzero(row) for row in np.random.default_rng(0).random((400, 120)) < 0.8])
+
+
+def test_ctrl_c_stops_a_search_and_its_threads():
+    data, before = endless_data(), set(threading.enumerate())
+    bk.survey(data, min_counts=[400])
+    timer = threading.Timer(0.2, _thread.interrupt_main)
+    with pytest.raises(KeyboardInterrupt):
+        timer.start()
+        bk.survey(data, min_counts=[2])
+    for thread in set(threading.enumerate()) - before:
+        thread.join(60)
+        assert not thread.is_alive()
+
+
+def test_a_stream_that_is_dropped_stops_its_threads():
+    before = set(threading.enumerate())
+    batches = stream_itemsets(endless_data(), min_count=100, kind="closed")
+    assert len(next(batches)) > 0
+    workers = set(threading.enumerate()) - before
+    batches.close()
+    for thread in workers:
+        thread.join(60)
+    assert workers and not any(thread.is_alive() for thread in workers)
