@@ -101,7 +101,7 @@ def _pyfim_counts(work: Workload, found: Any) -> Any:
 
 def _support(work: Workload) -> float:
     """Half a transaction below the threshold, since these tools lose sets that sit right on it."""
-    return (work.min_count - 0.5) / len(work.data.lists)
+    return (work.min_count - 0.5) / len(work.data.arrow)
 
 
 def _run_frames(
@@ -111,13 +111,13 @@ def _run_frames(
     if work.target != "rules":
         return sets
     least, kept = work.min_confidence - 1e-12, ["support", "confidence", "lift"]
-    return rules(sets, len(work.data.lists), min_threshold=least, return_metrics=kept)
+    return rules(sets, len(work.data.arrow), min_threshold=least, return_metrics=kept)
 
 
 def _counts_from_supports(work: Workload, frame: Any) -> Any:
     if work.target == "rules":  # These tools cannot leave out longer consequents.
         frame = frame[frame["consequents"].map(len) == 1]
-    return np.rint(frame["support"].to_numpy(float) * len(work.data.lists)).astype(int)
+    return np.rint(frame["support"].to_numpy(float) * len(work.data.arrow)).astype(int)
 
 
 def _run_fastapriori(work: Workload, lines: Any) -> list[Any]:

@@ -14,7 +14,7 @@ from typing import Any
 
 import basketry as bk
 from basketry.mining.warmup import warm_up
-from benchmarks import workloads
+from benchmarks import generated, workloads
 from benchmarks.contestants import (
     OURS,
     OURS_FROM_LISTS,
@@ -112,7 +112,7 @@ def summarise(work: Workload, contestant: Contestant, result: Any) -> dict[str, 
     counts = contestant.counts(result)
     if work.target != "count":
         # pyfim leaves out sets that every transaction holds, so no answer is judged by those.
-        counts = counts[counts < len(work.data.lists)]
+        counts = counts[counts < len(work.data.arrow)]
     summary = {"answer": counts if work.target == "count" else (len(counts), counts.sum())}
     if contestant.name == OURS:
         summary |= {"checksums": checksums(work, result), "bytes": result.nbytes}
@@ -135,9 +135,12 @@ def main() -> None:
     parser.add_argument("--skip", nargs="+", default=[], help="peers to leave out")
     parser.add_argument("--limit", type=float, default=10, help="seconds before a run is given up")
     parser.add_argument("--apriori", action="store_true", help="race the level-wise algorithms")
+    parser.add_argument("--shapes", action="store_true", help="race on data of extreme shapes")
     given = parser.parse_args()
     warnings.simplefilter("ignore")
-    works = workloads.from_folder(given.folder) if given.folder else workloads.generated()
+    works = generated.shapes() if given.shapes else generated.usual()
+    if given.folder:
+        works = workloads.from_folder(given.folder)
     if given.apriori:
         works = [replace(work, target="apriori") for work in works if work.target == "frequent"]
     warm_up()
@@ -148,6 +151,7 @@ def main() -> None:
         if any(word in work.name for word in given.only):
             races.append(race(work, given.limit, given.skip))
             print(races[-1].row(), flush=True)
+            work.data.forget_all_but_arrow()
     means = (
         geometric_mean(filter(None, some)) for some in zip(*map(Race.ratios, races), strict=True)
     )

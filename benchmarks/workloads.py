@@ -1,4 +1,4 @@
-"""What is raced: a table beside a folder of FIMI files, or else generated data."""
+"""What is raced, and reading it from a folder of FIMI files with a table of workloads."""
 
 import csv
 import gzip
@@ -13,24 +13,20 @@ import pandas as pd
 import pyarrow as pa
 import scipy.sparse
 
-import basketry as bk
-
-Baskets = list[list[int]]
-
 
 class Data:
     """One data set, in the form that suits each tool."""
 
-    def __init__(self, name: str, make: Callable[[], Baskets]) -> None:
+    def __init__(self, name: str, make: Callable[[], pa.Array]) -> None:
         self.name, self._make = name, make
 
     @cached_property
-    def lists(self) -> Baskets:
-        return self._make()
+    def arrow(self) -> pa.Array:
+        return self._make().cast(pa.list_(pa.int32()))
 
     @cached_property
-    def arrow(self) -> pa.Array:
-        return pa.array(self.lists, pa.list_(pa.int32()))
+    def lists(self) -> list[list[int]]:
+        return self.arrow.to_pylist()
 
     @cached_property
     def sparse(self) -> Any:
@@ -48,6 +44,10 @@ class Data:
     def lines(self) -> pd.DataFrame:
         rows = self.arrow.value_parent_indices().to_numpy()
         return pd.DataFrame({"transaction": rows, "item": self.arrow.values.to_numpy()})
+
+    def forget_all_but_arrow(self) -> None:
+        for form in ("lists", "sparse", "one_hot", "lines"):
+            vars(self).pop(form, None)
 
 
 @dataclass(frozen=True)
@@ -88,35 +88,6 @@ def from_folder(folder: Path) -> list[Workload]:
     ]
 
 
-def generated() -> list[Workload]:
-    sparse = Data("quest", lambda: bk.datasets.quest(100_000, 1000, 10).to_arrow().to_pylist())
-    dense = Data("table", partial(attribute_table, 20_000, 30))
-    return [
-        Workload(sparse, "frequent", 15),
-        Workload(sparse, "frequent", 2, max_length=2),
-        Workload(dense, "frequent", 5000),
-        Workload(sparse, "closed", 10),
-        Workload(dense, "closed", 5500),
-        Workload(sparse, "maximal", 10),
-        Workload(dense, "maximal", 4500),
-        Workload(dense, "generators", 5500),
-        Workload(sparse, "rules", 15, min_confidence=0.5),
-        Workload(dense, "rules", 7000, min_confidence=0.9),
-        Workload(sparse, "count", 5),
-        Workload(dense, "count", 2000),
-    ]
-
-
-def attribute_table(rows: int, attributes: int, seed: int = 0) -> Baskets:
-    """Dense data: each row has one value of each attribute, mostly that of its hidden class."""
-    random = np.random.default_rng(seed)
-    typical = random.choice(4, (6, attributes), p=[0.75, 0.15, 0.06, 0.04])
-    values = typical[random.integers(len(typical), size=rows)]
-    is_noise = random.random(values.shape) < random.uniform(0, 0.3, attributes)
-    values[is_noise] = random.integers(4, size=is_noise.sum())
-    return (values + 4 * np.arange(attributes)).tolist()
-
-
-def _read_fimi(path: Path) -> Baskets:
+def _read_fimi(path: Path) -> pa.Array:
     with (gzip.open if path.suffix == ".gz" else open)(path, "rt") as lines:
-        return [list(dict.fromkeys(map(int, line.split()))) for line in lines]
+        return pa.array([list(dict.fromkeys(map(int, line.split()))) for line in lines])

@@ -15,7 +15,9 @@ class Command:
         """The output's lines. `options` is a list, or text to split."""
         arguments = options.split() if isinstance(options, str) else options
         for name, content in (("in", text), ("app", appearances or "")):
-            (self.folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+            (self.folder / name).write_bytes(
+                content.encode() if isinstance(content, str) else content
+            )
         status = self.run(*arguments, "in", "-", *["app"] * (appearances is not None))
         assert status == 0, self.messages
         return self.output.decode(errors="surrogateescape").split("\n")[:-1]

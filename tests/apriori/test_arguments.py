@@ -16,7 +16,12 @@ def settings_of(*arguments):
 def test_options_cluster_and_stand_anywhere():
     apart = parse(["-ts", "in", "-s25", "out", "-m2", "-a"])
     assert apart == settings_of("-tss25m2a")
-    assert (apart.target, apart.support, apart.min_length, apart.absolute) == ("frequent", 25, 2, True)
+    assert (apart.target, apart.support, apart.min_length, apart.absolute) == (
+        "frequent",
+        25,
+        2,
+        True,
+    )
 
 
 def test_a_number_is_read_as_far_as_it_goes():

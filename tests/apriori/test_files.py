@@ -15,16 +15,24 @@ COMMAND = [sys.executable, "-c", "import sys; from basketry.apriori import main;
 
 @pytest.mark.parametrize("option", ["-q1", "-l", "-z"])
 def test_standard_input_and_output(option):
-    done = subprocess.run([*COMMAND, option, "-ts", "-m2", "", "-"], input=b"a b\na\n", capture_output=True)
+    done = subprocess.run(
+        [*COMMAND, option, "-ts", "-m2", "", "-"], input=b"a b\na\n", capture_output=True
+    )
     assert (done.returncode, done.stdout) == (0, b"b a  (50.0%)\n")
 
 
 @pytest.mark.parametrize("options", ["-c50 -x", "-ts -x", "-tc -n3", "-tm", "-th -c30"])
 def test_passes_over_many_chunks_equal_one_load(apriori, monkeypatch, options):
-    text = "".join(f"i{n % 2} j{n % 3} k{n % 4} late{n // 40} {'x' * (n % 2)}\n" for n in range(120))
+    text = "".join(
+        f"i{n % 2} j{n % 3} k{n % 4} late{n // 40} {'x' * (n % 2)}\n" for n in range(120)
+    )
     expected = sorted(apriori(options, text))
-    monkeypatch.setattr(records, "byte_blocks", lambda path: iter(path.read_bytes().splitlines(True)))
-    assert sorted(apriori(f"{options} -l", text)) == sorted(apriori(f"{options} -z", text)) == expected
+    monkeypatch.setattr(
+        records, "byte_blocks", lambda path: iter(path.read_bytes().splitlines(True))
+    )
+    assert (
+        sorted(apriori(f"{options} -l", text)) == sorted(apriori(f"{options} -z", text)) == expected
+    )
     assert len(expected) > 5
 
 
@@ -49,7 +57,8 @@ def test_a_file_that_changes_between_passes_is_refused(tmp_path):
 
 @pytest.mark.parametrize("option", ["-q1", "-l", "-z"])
 @pytest.mark.parametrize(
-    ("infile", "cause"), [("missing", "missing"), ("empty", "no transactions"), (".", "folder|directory")]
+    ("infile", "cause"),
+    [("missing", "missing"), ("empty", "no transactions"), (".", "folder|directory")],
 )
 def test_a_failed_run_leaves_the_output_alone(apriori, option, infile, cause):
     (apriori.folder / "empty").touch()
@@ -80,4 +89,7 @@ def test_a_closed_pipe():
     os.close(reader)
     done = subprocess.run([*COMMAND, "-", "-"], input=b"a b", stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
-    assert (done.returncode, done.stderr) == (1, b"apriori: Cannot write the results: Broken pipe.\n")
+    assert (done.returncode, done.stderr) == (
+        1,
+        b"apriori: Cannot write the results: Broken pipe.\n",
+    )

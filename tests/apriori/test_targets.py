@@ -16,7 +16,9 @@ def measure(letter, both, body, head, total):
     confidence, prior = Fraction(both, body), Fraction(head, total)
     lift = confidence / prior
     if letter in "dqa":
-        return float({"d": abs(confidence - prior), "q": 1 - min(lift, 1 / lift), "a": abs(lift - 1)}[letter])
+        return float(
+            {"d": abs(confidence - prior), "q": 1 - min(lift, 1 / lift), "a": abs(lift - 1)}[letter]
+        )
     if total in (body, head):
         return 0.0
     if letter == "c":
@@ -65,7 +67,10 @@ class Expected:
             **self.lengths,
         ):
             support = both if "o" in o else body
-            figures = [*map(self.support, [both, body] if "x" in o else [support]), self.percent(both / body)]
+            figures = [
+                *map(self.support, [both, body] if "x" in o else [support]),
+                self.percent(both / body),
+            ]
             figures += [self.percent(both * self.total / (body * prior))] * ("y" in o)
             if "e" in o:
                 value = measure(o["e"], both, body, prior, self.total) if left else 0
@@ -75,11 +80,16 @@ class Expected:
             yield from self.line(str(head), left, support, figures)
 
     def hyperedges(self):
-        for items, count, _ in self.oracle.hyperedges(self.least, self.options["c"] / 100, **self.lengths):
+        for items, count, _ in self.oracle.hyperedges(
+            self.least, self.options["c"] / 100, **self.lengths
+        ):
             yield from self.line(None, items, count, [self.support(count)])
 
     def sets(self):
-        frequent, target = self.oracle.frequent(self.least, max_length=self.options["n"]), self.options["t"]
+        frequent, target = (
+            self.oracle.frequent(self.least, max_length=self.options["n"]),
+            self.options["t"],
+        )
         beaten = {
             subset
             for items, count in frequent.items()
@@ -96,7 +106,11 @@ def parse(line, target):
     names, figures = line.removesuffix(")").split("  (")
     head, arrow, body = names.partition(" <-")
     figures = figures.split(", ")[0] if target == "h" else figures
-    return (head, frozenset(body.split()), figures) if arrow else (None, frozenset(names.split()), figures)
+    return (
+        (head, frozenset(body.split()), figures)
+        if arrow
+        else (None, frozenset(names.split()), figures)
+    )
 
 
 OPTIONS = st.fixed_dictionaries(
@@ -118,8 +132,12 @@ OPTIONS = st.fixed_dictionaries(
 def test_output_equals_brute_force(apriori, data, oracle, options):
     if options.get("e") == "i":  # Logarithms do not tie exactly, or round alike in six places.
         options = {name: value for name, value in options.items() if name != "p"} | {"d": 1.2345}
-    listed = data.draw(st.dictionaries(st.sampled_from(oracle.items), st.sampled_from(list(SIDES)), max_size=3))
-    expected = Expected(oracle, options, {item: SIDES[listed.get(item, "both")] for item in oracle.items})
+    listed = data.draw(
+        st.dictionaries(st.sampled_from(oracle.items), st.sampled_from(list(SIDES)), max_size=3)
+    )
+    expected = Expected(
+        oracle, options, {item: SIDES[listed.get(item, "both")] for item in oracle.items}
+    )
     lines = apriori(
         [f"-{name}{value}" for name, value in options.items()],
         "".join(f"{' '.join(map(str, basket))}\n" for basket in oracle.baskets),

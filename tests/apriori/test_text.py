@@ -23,7 +23,9 @@ def test_a_percentage_converts_exactly(apriori):
     assert "a  (1.1%)" in apriori("-ts -s1.1", "a\n" * 11 + "b\n" * 989)
 
 
-@pytest.mark.parametrize(("order", "line"), [("", "c a b"), ("-q1", "c a b"), ("-q-1", "b a c"), ("-q0", "a c b")])
+@pytest.mark.parametrize(
+    ("order", "line"), [("", "c a b"), ("-q1", "c a b"), ("-q-1", "b a c"), ("-q0", "a c b")]
+)
 def test_the_order_of_items(apriori, order, line):
     assert apriori(f"-ts -m3 {order}", "a c b\nb a\nb\n") == [f"{line}  (33.3%)"]
 

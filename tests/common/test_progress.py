@@ -13,7 +13,12 @@ class Terminal(io.StringIO):
 
 @pytest.mark.parametrize(
     ("stream", "wanted", "quiet", "is_shown"),
-    [(Terminal, True, 0, True), (Terminal, False, 0, False), (Terminal, True, 1000, False), (io.StringIO, True, 0, False)],
+    [
+        (Terminal, True, 0, True),
+        (Terminal, False, 0, False),
+        (Terminal, True, 1000, False),
+        (io.StringIO, True, 0, False),
+    ],
 )
 def test_a_bar_shows_only_for_long_work_on_a_terminal(monkeypatch, stream, wanted, quiet, is_shown):
     monkeypatch.setenv("TERM", "xterm")

@@ -42,7 +42,11 @@ def start(kernels, number, **variables):
     inherited = {name: value for name, value in os.environ.items() if "NUMBA" not in name}
     command = [sys.executable, "-B", "-c", CALL.format(number)]
     return subprocess.Popen(
-        command, cwd=kernels.parents[1], env=inherited | variables, stdout=subprocess.PIPE, text=True
+        command,
+        cwd=kernels.parents[1],
+        env=inherited | variables,
+        stdout=subprocess.PIPE,
+        text=True,
     )
 
 

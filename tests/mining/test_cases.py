@@ -48,7 +48,10 @@ def test_thresholds_are_inclusive_and_exact(algorithm):
     assert sets(data, **options) == {"a": 7, "b": 5, "ab": 5}
     assert rules(data, min_confidence=5 / 7, **options) == {"a>b": 5 / 7, "b>a": 1}
     data = baskets("ab ab ab ab a z")
-    assert rules(data, min_count=1, min_confidence=0.8, algorithm=algorithm) == {"a>b": 0.8, "b>a": 1}
+    assert rules(data, min_count=1, min_confidence=0.8, algorithm=algorithm) == {
+        "a>b": 0.8,
+        "b>a": 1,
+    }
 
 
 def test_every_share_of_every_total_is_its_own_threshold():
@@ -148,7 +151,11 @@ def test_nulls_are_no_items():
 @pytest.mark.parametrize("data", [[], [[]], [[], []]])
 def test_no_items_give_typed_empty_results(data):
     for options in ({}, {"min_support": 0.5}, {"min_count": 1, "algorithm": "apriori"}):
-        assert bk.mine_itemsets(data, **options).to_arrow().column_names == ["items", "count", "support"]
+        assert bk.mine_itemsets(data, **options).to_arrow().column_names == [
+            "items",
+            "count",
+            "support",
+        ]
         assert len(bk.mine_rules(data, **options)) == 0
     assert len(bk.mine_hyperedges(data, min_count=1)) == 0
     assert {row.itemsets for row in bk.survey(data)} == {0}
@@ -156,7 +163,9 @@ def test_no_items_give_typed_empty_results(data):
 
 def test_apriori_tells_each_step():
     lines = []
-    bk.mine_itemsets(baskets("ab ab ac ac bc d"), min_count=2, algorithm="apriori", trace=lines.append)
+    bk.mine_itemsets(
+        baskets("ab ab ac ac bc d"), min_count=2, algorithm="apriori", trace=lines.append
+    )
     assert lines[0] == "Level 1: candidates 4, pruned 0, counted 4, kept 3"
     assert "  too rare {d}: 1" in lines
     assert "  kept     {a, b}: 2" in lines

@@ -29,10 +29,12 @@ def shape(name):
     if name == "long":
         return make(7, 6000, 14, 0.55), 150, s.MASKS
     if name == "dense":
-        return make(2, 40, 19, 0.75), 12, s.MASKS
+        return make(2, 60, 18, 0.75), 8, s.MASKS
     # Many common items that seldom meet, around a dense core: bitmaps first, then masks.
     core, fringe = make(4, 1200, 14, 0.8), make(8, 1200, 70, 0.13)
-    rows = [[*a, *(100 + item for item in b)] for a, b in zip(core.baskets, fringe.baskets, strict=True)]
+    rows = [
+        [*a, *(100 + item for item in b)] for a, b in zip(core.baskets, fringe.baskets, strict=True)
+    ]
     weights = [1 + row % 2 for row in range(len(rows))] if "weighted" in name else None
     return Oracle(rows, weights), 160 if weights else 110, s.BITMAPS
 
@@ -43,7 +45,9 @@ SHAPES = ["sparse", "sparse, weighted", "wide", "long", "dense", "mixed", "mixed
 def root_of(oracle, count, kind=s.FREQUENT):
     data = oracle.data
     floors = np.full(np.sum(data.counts >= count), count) if kind == s.RULES else None
-    return Walker.at_root(Plan(Scope.of(data, data.counts >= count), kind, count, head_floors=floors))
+    return Walker.at_root(
+        Plan(Scope.of(data, data.counts >= count), kind, count, head_floors=floors)
+    )
 
 
 @pytest.mark.parametrize("name", SHAPES)
@@ -61,7 +65,9 @@ def test_every_miner_equals_brute_force(name):
         found = bk.mine_itemsets(oracle.data, min_count=count, max_length=longest)
         assert sorted(rows_of(found)) == oracle.itemsets(count, max_length=longest)
     surveyed = bk.survey(oracle.data, min_counts=[count, 2 * count])
-    assert sum(row.itemsets for row in surveyed) == sum(len(oracle.frequent(n)) for n in (count, 2 * count))
+    assert sum(row.itemsets for row in surveyed) == sum(
+        len(oracle.frequent(n)) for n in (count, 2 * count)
+    )
     rules = bk.mine_rules(oracle.data, min_count=count, min_confidence=0.7, max_length=4)
     assert sorted(rows_of(rules)) == oracle.rules(count, 0.7, max_length=4)
 
@@ -86,7 +92,10 @@ def test_a_search_split_at_any_step_gives_the_same_rows_in_order(name, kind):
                     splits -= 1
             lots.append(listing.Lot(root.plan, walker.drain()))
         batches = [found for lot in lots for found in lot.batches()]
-        return [np.concatenate(part).tolist() for part in zip(*((f.sets.items, *f[1:]) for f in batches), strict=True)]
+        return [
+            np.concatenate(part).tolist()
+            for part in zip(*((f.sets.items, *f[1:]) for f in batches), strict=True)
+        ]
 
     whole = rows(0)
     assert len(whole[1]) > 20
@@ -108,25 +117,33 @@ def test_one_family_spans_batches(monkeypatch):
     data, options = [range(12)] * 2, {"min_count": 1, "min_length": 3, "max_length": 9}
     batches = list(stream_itemsets(data, **options))
     assert max(map(len, batches)) == 100
-    assert [row for batch in batches for row in rows_of(batch)] == rows_of(bk.mine_itemsets(data, **options))
+    assert [row for batch in batches for row in rows_of(batch)] == rows_of(
+        bk.mine_itemsets(data, **options)
+    )
 
 
 def test_sets_longer_than_a_vector_stay_sorted():
     order = np.random.default_rng(0).permutation(70).tolist()
     found = bk.mine_itemsets([order[:n] for n in range(1, 71)], min_count=1, kind="closed")
-    assert sorted(rows_of(found)) == sorted((tuple(sorted(order[:n])), 71 - n) for n in range(1, 71))
+    assert sorted(rows_of(found)) == sorted(
+        (tuple(sorted(order[:n])), 71 - n) for n in range(1, 71)
+    )
 
 
 def test_calls_from_several_threads_at_once():
     oracle, count, _ = shape("wide")
     data = oracle.data
     with ThreadPoolExecutor(4) as pool:
-        results = list(pool.map(lambda _: bk.mine_rules(data, min_count=count).to_arrow(), range(8)))
+        results = list(
+            pool.map(lambda _: bk.mine_rules(data, min_count=count).to_arrow(), range(8))
+        )
     assert len(results[0]) and all(result == results[0] for result in results)
 
 
 def endless_data():
-    return bk.read([np.flatnonzero(row) for row in np.random.default_rng(0).random((400, 120)) < 0.8])
+    return bk.read(
+        [np.flatnonzero(row) for row in np.random.default_rng(0).random((400, 120)) < 0.8]
+    )
 
 
 def test_ctrl_c_stops_a_search_and_its_threads():

@@ -73,7 +73,10 @@ def test_bad_options(miner, options, message):
 def test_too_many_results_name_a_threshold_that_fits(miner, options):
     with pytest.raises(bk.TooManyResults, match="100 kB") as refusal:
         miner(SHOP, min_count=1, max_memory="100kB", **options)
-    count, share = refusal.value.min_count, re.search(r"min_support=([\d.]+)", str(refusal.value))[1]
+    count, share = (
+        refusal.value.min_count,
+        re.search(r"min_support=([\d.]+)", str(refusal.value))[1],
+    )
     fitting = miner(SHOP, min_count=count, max_memory="100kB", **options)
     assert f"min_count={count} " in str(refusal.value)
     assert f"with {len(fitting):,} rows" in str(refusal.value)
@@ -114,4 +117,6 @@ def test_each_threshold_that_an_empty_result_names_gives_something(miner, option
 
 def test_the_summary_of_the_default_call_states_its_limits():
     note = bk.mine_rules(SHOP).origin.notes[0]
-    assert all(word in note for word in ("1,000", "leverage", "4 items", "max_length", "redundant=True"))
+    assert all(
+        word in note for word in ("1,000", "leverage", "4 items", "max_length", "redundant=True")
+    )

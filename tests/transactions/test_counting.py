@@ -19,7 +19,9 @@ def test_counts_equal_brute_force(seed, rows, density, weight):
     data = oracle.data
     names = data.names.to_pylist()
     sets = [random.permutation(len(names))[: random.integers(4)] for _ in range(60)]
-    queries = Rows(offsets_of(np.array([len(one) for one in sets])), np.concatenate(sets).astype(np.int32))
+    queries = Rows(
+        offsets_of(np.array([len(one) for one in sets])), np.concatenate(sets).astype(np.int32)
+    )
     expected = [oracle.count(tuple(names[code] for code in one)) for one in sets]
     assert counting.count_sets(data, queries).tolist() == expected
 

@@ -1,4 +1,4 @@
-"""How kernels are compiled and cached.
+"""How kernels are compiled.
 
 Kernels never allocate: their Python callers hand them every array. That lets them run without
 reference counting, which is faster to compile and to run. So a kernel or step cannot return a
@@ -6,71 +6,78 @@ bare array (a tuple of views is fine), or assign one slice to another.
 """
 
 import contextlib
-import hashlib
-import re
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
+from functools import cache, wraps
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.caching import FunctionCache
+from numba.core import codegen, compiler
+from numba.core.registry import cpu_target
+from numba.extending import lower_builtin, type_callable
+
+from basketry.kernels.caching import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-_KERNEL_IMPORT = re.compile(r"^from basketry\.kernels\.([\w.]+) import", re.MULTILINE)
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
-    dispatcher = numba.njit(**_OPTIONS)(function)
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
     with contextlib.suppress(RuntimeError):  # No folder is writable, so run uncached.
-        dispatcher._cache = _KernelCache(function)
+        dispatcher._cache = KernelCache(function)
     return cast(Function, dispatcher)
 
 
 def step(function: Function) -> Function:
-    """Compile a function that only kernels call."""
-    return cast(Function, numba.njit(**_OPTIONS, no_cpython_wrapper=True)(function))
+    """Let kernels call a function."""
+    return _register(function, forceinline=False)
 
 
 def inlined(function: Function) -> Function:
-    """A small step in a hot loop, where a call would cost more than the work."""
-    options = {**_OPTIONS, "no_cpython_wrapper": True, "forceinline": True}
-    return cast(Function, numba.njit(**options)(function))
+    """A step in a hot loop, where a call would cost more than the work."""
+    return _register(function, forceinline=True)
 
 
-@cache
-def _fingerprint(module: str) -> str:
-    """A digest of a kernel module's source and of the kernel modules that it imports."""
-    path = Path(__file__).parent.joinpath(*module.split(".")).with_suffix(".py")
-    source = path.read_text(encoding="utf-8")
-    imported = "".join(map(_fingerprint, _KERNEL_IMPORT.findall(source)))
-    return hashlib.sha256((source + imported).encode()).hexdigest()
+class _Unoptimized(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """LLVM code that is only ever linked into kernels.
+
+    Numba would optimise each step and generate its machine code, and then do both again in every
+    caller up to the kernel. Leaving it all to the kernel halves the time to compile.
+    """
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
 
 
-class _KernelCache(FunctionCache):  # type: ignore[misc]
-    """Numba's cache, made to notice edited steps in other files and to survive a race."""
+def _register(function: Function, forceinline: bool) -> Function:
+    @cache
+    def compiled(*types: Any) -> Any:
+        options = {
+            **_OPTIONS,
+            "nopython": True,
+            "no_cpython_wrapper": True,
+            "forceinline": forceinline,
+        }
+        flags = cpu_target.options.parse_as_flags(compiler.Flags(), options)
+        flags.no_compile = True
+        contexts = cpu_target.typing_context, cpu_target.target_context
+        library = _Unoptimized(cpu_target.target_context.codegen(), function.__name__)
+        return compiler.compile_extra(*contexts, function, types, None, flags, {}, library)
 
-    _cache_file: Any
+    @wraps(function)
+    def result_type(*types: Any) -> Any:
+        return compiled(*types).signature.return_type
 
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        self._source = _fingerprint(function.__module__.removeprefix("basketry.kernels."))
+    def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        callee = compiled(*signature.args)
+        context.add_linking_libs([callee.library])
+        return context.call_internal(builder, callee.fndesc, signature, arguments)
 
-    def _index_key(self, signature: Any, codegen: Any) -> str:
-        build = (codegen.magic_tuple(), numba.__version__, numba.config.BOUNDSCHECK)
-        key = repr((self._source, str(signature), build))
-        # Numba numbers a function's files through one index, which two processes can both
-        # rewrite. With an index of its own for each variant, they can only write the same thing.
-        self._cache_file = type(self._cache_file)(
-            self._cache_path,
-            f"{self._impl.filename_base}.{hashlib.sha256(key.encode()).hexdigest()[:16]}",
-            self._source,
-        )
-        return key
-
-    def save_overload(self, signature: Any, data: Any) -> None:
-        with contextlib.suppress(OSError):  # A full disk costs only the next start.
-            super().save_overload(signature, data)
+    type_callable(function)(lambda _: result_type)
+    lower_builtin(function, numba.types.VarArg(numba.types.Any))(call)
+    return function

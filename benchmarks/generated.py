@@ -1,0 +1,99 @@
+"""Seeded workloads that need no files."""
+
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+
+import basketry as bk
+from benchmarks.workloads import Data, Workload
+
+
+def usual() -> list[Workload]:
+    sparse, dense = Data("quest", quest), Data("table", partial(attribute_table, 20_000, 30))
+    return [
+        Workload(sparse, "frequent", 15),
+        Workload(sparse, "frequent", 2, max_length=2),
+        Workload(dense, "frequent", 3500),
+        Workload(sparse, "closed", 10),
+        Workload(dense, "closed", 4500),
+        Workload(sparse, "maximal", 10),
+        Workload(dense, "maximal", 3500),
+        Workload(dense, "generators", 4500),
+        Workload(sparse, "rules", 15, min_confidence=0.5),
+        Workload(dense, "rules", 6000, min_confidence=0.9),
+        Workload(sparse, "count", 5),
+        Workload(dense, "count", 1500),
+    ]
+
+
+def shapes(scale: float = 1) -> list[Workload]:
+    """Extremes that the search was not designed on."""
+    million = int(1e6 * scale)
+    short = Data("short rows", partial(skewed, 10 * million, 3, 5000, 1.0))
+    many = Data("many items", partial(skewed, million, 8, 2 * million, 0.7))
+    wide = Data("wide rows", partial(blocks, 300, 5000))
+    skew = Data("heavy skew", partial(skewed, million, 15, 40_000, 1.3))
+    equal = Data("equal rows", lambda: quest(2000).take(np.arange(2 * million) * 7919 % 2000))
+    dense = Data("long table", partial(attribute_table, 300_000, 30))
+    return [
+        Workload(short, "frequent", 100),
+        Workload(short, "rules", 100, min_confidence=0.1),
+        Workload(many, "frequent", 4),
+        Workload(many, "closed", 4),
+        Workload(wide, "frequent", 28),
+        Workload(wide, "closed", 22),
+        Workload(wide, "maximal", 22),
+        Workload(skew, "frequent", 300),
+        Workload(skew, "closed", 500),
+        Workload(skew, "maximal", 500),
+        Workload(skew, "frequent", 100_000),
+        Workload(equal, "frequent", 4000),
+        Workload(equal, "closed", 2000),
+        Workload(equal, "rules", 4000, min_confidence=0.5),
+        Workload(dense, "frequent", 60_000),
+        Workload(dense, "closed", 75_000),
+        Workload(dense, "maximal", 60_000),
+        Workload(dense, "rules", 100_000, min_confidence=0.9),
+        Workload(dense, "frequent", 240_000),
+    ]
+
+
+def quest(transactions: int = 100_000) -> pa.Array:
+    return bk.datasets.quest(transactions).to_arrow()
+
+
+def attribute_table(rows: int, attributes: int) -> pa.Array:
+    """Dense data: each row has one value of each attribute, mostly that of its hidden class."""
+    random = np.random.default_rng(0)
+    typical = random.choice(4, (6, attributes), p=[0.75, 0.15, 0.06, 0.04])
+    values = typical[random.integers(len(typical), size=rows)]
+    is_noise = random.random(values.shape) < random.uniform(0, 0.3, attributes)
+    values[is_noise] = random.integers(4, size=is_noise.sum())
+    return _lists(np.full(rows, attributes), (values + 4 * np.arange(attributes)).ravel())
+
+
+def skewed(rows: int, mean_length: int, items: int, exponent: float) -> pa.Array:
+    """Independent items whose popularity follows Zipf's law."""
+    random = np.random.default_rng(0)
+    lengths, weights = (
+        1 + random.poisson(mean_length - 1, rows),
+        np.arange(1, items + 1) ** -exponent,
+    )
+    drawn = random.permutation(items).repeat(
+        random.multinomial(lengths.sum(), weights / weights.sum())
+    )
+    return bk.read(_lists(lengths, random.permutation(drawn))).to_arrow()
+
+
+def blocks(rows: int, items: int) -> pa.Array:
+    """Noise with blocks of items that are on together, as in gene expression data."""
+    random = np.random.default_rng(0)
+    held = random.random((rows, items)) < 0.1
+    for _ in range(40):
+        held[np.ix_(random.choice(rows, 18), random.choice(items, 60))] = True
+    return _lists(held.sum(axis=1), held.nonzero()[1])
+
+
+def _lists(lengths: np.ndarray, items: np.ndarray) -> pa.Array:
+    return pa.ListArray.from_arrays(np.append(0, lengths.cumsum()).astype(np.int32), items)
