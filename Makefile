@@ -1,10 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
+KERNEL_TESTS := tests/apriori tests/mining tests/reading tests/results tests/transactions
 
-.PHONY: test lint
+.PHONY: demo test lint bench
+
+demo: .venv/run
+	@mkdir -p build
+	$(BIN)/python examples/shop.py build/shop.html
 
 test: .venv/dev
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist loadgroup
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n auto $(KERNEL_TESTS)
 
 lint: .venv/dev
 	$(BIN)/ruff check .
@@ -13,10 +19,27 @@ lint: .venv/dev
 	$(BIN)/lint-imports
 	npx --yes @biomejs/biome@2.6.12 ci --error-on-warnings
 
+# DATA is a folder of FIMI files with a workloads.tsv. Without it, the data is generated.
+bench: .venv/bench
+	$(BIN)/basketry warmup
+	$(BIN)/python -m benchmarks.race $(DATA)
+	$(BIN)/python -m benchmarks.race $(DATA) --apriori
+	$(BIN)/python -m benchmarks.race --shapes
+	$(BIN)/python -m benchmarks.features $(DATA)
+	$(BIN)/python -m benchmarks.commands
+
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet "pip>=25.1"
 
 .venv/dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable ".[all]" --group dev
+	touch $@
+
+.venv/run: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable ".[viz]"
+	touch $@
+
+.venv/bench: .venv/dev
+	$(BIN)/pip install --quiet --group bench
 	touch $@

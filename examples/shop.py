@@ -1,0 +1,19 @@
+"""From baskets to a report, on a synthetic shop. `make demo` runs this."""
+
+import sys
+
+import basketry as bk
+
+shop = bk.datasets.shop()
+print("A synthetic shop, in which some products were made to go together.\n")
+
+rules = bk.mine_rules(shop).significant()
+print(rules, end="\n\n")
+
+print("For a basket with gin:")
+print(rules.recommend([["gin"]], k=3), end="\n\n")
+
+print(
+    "Report:",
+    bk.report(rules, sys.argv[1] if sys.argv[1:] else "shop.html", title="A synthetic shop"),
+)
