@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from basketry.mining import survey as survey
     from basketry.reading import read as read
     from basketry.reading import read_documents as read_documents
+    from basketry.reading import scan as scan
     from basketry.reporting import report as report
     from basketry.results import Itemsets as Itemsets
     from basketry.results import Rules as Rules
@@ -32,6 +33,7 @@ _HOMES = {
     "read": "reading",
     "read_documents": "reading",
     "report": "reporting",
+    "scan": "reading",
     "survey": "mining",
 }
 _MODULES = ("datasets", "plot")

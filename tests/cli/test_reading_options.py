@@ -83,3 +83,12 @@ def test_inspect_shows_the_reading_and_keeps_text_as_text():
     for words in ("3 transactions of 3 items", "commas", "[red]tea", "66.7%", "nearly the same"):
         assert words in shown
     assert "\x1b" not in shown
+
+
+def test_scan_takes_a_pattern_and_gives_what_reading_does():
+    Path("orders2.csv").write_text("order,product\n2,jam\n")
+    line = f"itemsets orders*.csv {LINES} --scan --temp-dir . --max-memory 1MB"
+    assert found(line) == {"tea": 2, "jam": 2, "jam & tea": 2}
+    assert "would overwrite the input" in run(f"{line} -o orders2.csv", status=1).stderr
+    assert "needs --scan" in run("itemsets orders.csv --temp-dir .", status=1).stderr
+    assert "--scan does not" in run("itemsets titles.txt --documents --scan", status=1).stderr

@@ -23,6 +23,7 @@ def inspect(
     from rich.text import Text
 
     from basketry.common.errors import counted
+    from basketry.reading import read
     from basketry.reading.notes import quoted
     from basketry.reading.suspicions import suspicions
     from basketry.results.display import printable
@@ -36,7 +37,7 @@ def inspect(
         for line in lines:
             console.print(Text(f"  {printable(line)}", style), soft_wrap=True)
 
-    data = reading.read(file)
+    data = read(reading.read(file))
     lengths = lengths_of(data.rows)
     sizes = f"{counted(data.total, 'transaction')} of {counted(len(data.names), 'item')}"
     console.print(Text(sizes, "bold"))

@@ -61,7 +61,7 @@ def rules(
     refining.check(Rules)
     if not (max_consequent.isdecimal() or max_consequent.lower() == "none"):
         raise InputError(f"--max-consequent is a whole number or none, not {max_consequent!r}.")
-    data = reading.read(file)
+    data = reading.read(file, resources)
     options = given(
         support,
         resources,
@@ -112,7 +112,7 @@ def itemsets(
 
     output.check(file)
     refining.check(Itemsets)
-    data = reading.read(file)
+    data = reading.read(file, resources)
     options = given(
         support,
         resources,
@@ -146,7 +146,7 @@ def hyperedges(
 
     output.check(file)
     refining.check(Itemsets, "confidence")
-    data = reading.read(file)
+    data = reading.read(file, resources)
     limits = given(min_confidence=min_confidence, min_length=min_length, max_length=max_length)
     options = given(support, resources, **limits, **as_items(data.names, exclude=exclude))
     present(mine_hyperedges(data, **options), refining, output)
@@ -175,7 +175,7 @@ def survey(
     options = given(
         resources, min_supports=min_supports, min_counts=min_counts, max_length=max_length
     )
-    output.deliver([survey(reading.read(file), **options)])
+    output.deliver([survey(reading.read(file, resources), **options)])
 
 
 def _mine(

@@ -54,6 +54,7 @@ class Output:
 
     def check(self, *inputs: str | None) -> None:
         """Refuse what can be known before the work: a bad format, or overwriting the data."""
+        from basketry.reading.files import files_at
         from basketry.results.files import format_of
 
         if self.path is None:
@@ -63,8 +64,8 @@ class Output:
         if self.format and (self.format != kind or self.is_table):
             raise InputError(f"--format {self.format} does not go with -o {self.path}. Drop one.")
         for name in filter(None, inputs):
-            source = Path("/dev/stdin" if name == "-" else name).expanduser()
-            if path.is_file() and source.is_file() and path.samefile(source):
+            sources = files_at(Path("/dev/stdin" if name == "-" else name).expanduser())
+            if path.is_file() and any(one.is_file() and path.samefile(one) for one in sources):
                 raise InputError(f"-o {self.path} would overwrite the input. Choose another name.")
 
     def deliver(self, batches: Iterable["Result"], order: str = "") -> None:

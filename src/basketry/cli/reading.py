@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from basketry.cli.options import Resources
 from basketry.common.errors import InputError, option
 
 if TYPE_CHECKING:
     from basketry.transactions import Transactions
+    from basketry.transactions.scanned import Scanned
 
 DataFile = Annotated[str, typer.Argument(help="The transactions, or - for standard input.")]
 
@@ -57,6 +59,12 @@ class Reading:
     ] = None
     sheet: Annotated[str | None, data(metavar="NAME", help="The sheet of a workbook.")] = None
     encoding: Annotated[str | None, data(metavar="NAME", help="If not UTF-8: cp1252, gbk.")] = None
+    scan: Annotated[
+        bool, data("--scan", help="Keep the data on disk. FILE may then be a folder or a pattern.")
+    ] = False
+    temp_dir: Annotated[
+        str | None, data(metavar="FOLDER", help="Where --scan puts its temporary files.")
+    ] = None
 
     documents: Annotated[
         bool, text("--documents", help="Each line, or each file of a folder, is a document.")
@@ -70,16 +78,22 @@ class Reading:
     ] = None
     min_term_length: Annotated[int | None, text(help="The shortest term. Default: 2.")] = None
 
-    def read(self, file: str) -> "Transactions":
-        from basketry.reading import read, read_documents
+    def read(self, file: str, resources: Resources | None = None) -> "Transactions | Scanned":
+        from basketry.reading import read, read_documents, scan
 
         options = {name: value for name, value in vars(self).items() if value not in (None, [])}
+        del options["scan"]
         if options.pop("documents") or options.keys() & _FOR_DOCUMENTS:
-            for name in options.keys() - {*_FOR_DOCUMENTS, *_FOR_BOTH}:
+            for name in ["scan"] if self.scan else options.keys() - {*_FOR_DOCUMENTS, *_FOR_BOTH}:
                 raise InputError(f"{option(name)} does not apply to documents.")
             return read_documents(file, **options)
         if self.bins:
             options["bins"] = _parse_bins(self.bins)
+        if self.scan:
+            means = resources or Resources()
+            return scan(file, max_memory=means.max_memory, progress=means.progress, **options)
+        if self.temp_dir:
+            raise InputError("--temp-dir needs --scan.")
         return read(file, **options)
 
 

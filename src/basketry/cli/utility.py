@@ -39,7 +39,7 @@ def utility(
 
     output.check(file, item_weights)
     refining.check(Itemsets, "utility")
-    data = reading.read(file)
+    data = reading.read(file, resources)
     options = given(
         resources, min_utility=min_utility, top=top, min_count=min_count, max_length=max_length
     )

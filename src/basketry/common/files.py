@@ -45,6 +45,11 @@ def atomic_output(path: FilePath) -> Iterator[BinaryIO]:
         draft.unlink(missing_ok=True)
 
 
+def stamp_of(path: Path) -> tuple[int, int] | None:
+    """Something that changes when a plain file does."""
+    return (path.stat().st_size, path.stat().st_mtime_ns) if path.is_file() else None
+
+
 @contextmanager
 def _refusing(path: Path) -> Iterator[None]:
     try:

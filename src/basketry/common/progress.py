@@ -15,7 +15,9 @@ def has_audience() -> bool:
 
 
 class ProgressBar:
-    """Appears once the work has taken a second, and leaves nothing behind."""
+    """Appears once the work has taken a second, unless another shows. It leaves nothing behind."""
+
+    _showing: "ProgressBar | None" = None
 
     def __init__(self, label: str, wanted: bool = True) -> None:
         self._label = label
@@ -28,11 +30,12 @@ class ProgressBar:
     def __exit__(self, *_: object) -> None:
         if self._bar is not None:
             self._bar.stop()
+            ProgressBar._showing = None
 
     def update(self, share: float) -> None:
         """Show that `share` of the work, from 0 to 1, is done."""
-        if self._bar is None and time.monotonic() >= self._due and has_audience():
-            self._bar = self._start()
+        if not ProgressBar._showing and time.monotonic() >= self._due and has_audience():
+            self._bar, ProgressBar._showing = self._start(), self
         if self._bar is not None:
             self._bar.update(self._bar.task_ids[0], completed=share)
 

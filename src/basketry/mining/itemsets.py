@@ -12,10 +12,12 @@ from basketry.kernels.search import state as s
 from basketry.mining import advice, kinds
 from basketry.mining.best import Best
 from basketry.mining.levelwise import levels
-from basketry.mining.listing import Found, feed, find_all, find_in_batches
+from basketry.mining.listing import Found
 from basketry.mining.plans import Means, Plan, Scope
 from basketry.mining.questions import Question, collect
+from basketry.mining.searching import feed, find_all, find_in_batches
 from basketry.results import Itemsets
+from basketry.transactions import Transactions
 
 KINDS = {
     "frequent": s.FREQUENT,
@@ -38,7 +40,7 @@ class ItemsetQuestion(Question[Itemsets]):
         plan = self._plan()
         if self.algorithm == "apriori":
             return self._cut(collect(self._by_level(plan, means), means))
-        if self.kind == "maximal" and plan.min_count == 1:
+        if self._wants_rows(plan.min_count):
             return self._cut(self._constrained(kinds.maximal_rows(plan.scope, means), plan))
         if self.top is not None:
             return self._best(plan, self.top, means)
@@ -48,7 +50,7 @@ class ItemsetQuestion(Question[Itemsets]):
         return itemsets_of(plan.scope, find_all([plan], means))
 
     def batches(self, means: Means) -> Iterator[Itemsets]:
-        is_special = self.kind == "generators" or (self.kind == "maximal" and self.min_count == 1)
+        is_special = self.kind == "generators" or self._wants_rows(self.min_count)
         if self.top is None and self.algorithm == "apriori":
             yield from self._by_level(self._plan(), means)
         elif self.within_length and self.kind in ("closed", "maximal"):
@@ -93,6 +95,10 @@ class ItemsetQuestion(Question[Itemsets]):
             required=scope.positions(self.included),
             lean=self.kind == "generators",
         )
+
+    def _wants_rows(self, min_count: int | None) -> bool:
+        """Whether the result is just some of the transactions, which needs no search."""
+        return self.kind == "maximal" and min_count == 1 and isinstance(self.data, Transactions)
 
     def _sure_count(self) -> int:
         """A count that single items alone show the best sets to reach."""

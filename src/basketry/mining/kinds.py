@@ -1,7 +1,6 @@
 """Telling closed, maximal and generator sets from their neighbours, outside the search."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -51,17 +50,13 @@ class GeneratorJudge:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
 
-    @cached_property
-    def _counter(self) -> SetCounter:
-        return SetCounter(self._scope.transactions)
-
     def keep(self, sets: Itemsets) -> Itemsets:
         rows, counts = sets.sets, np.empty(len(sets.sets.items), np.int64)
         step = max(_SUBSET_ITEMS // int(lengths_of(rows).max(initial=1)), 1)
         for start in range(0, len(rows.items), step):
             left_out = np.arange(start, min(start + step, len(rows.items)))
             offsets, items = _without(rows, left_out)
-            counts[left_out] = self._counter.count(Rows(offsets, self._scope.codes[items]))
+            counts[left_out] = self._scope.counter.count(Rows(offsets, self._scope.codes[items]))
         return _kept(sets, _is_rarer(sets, counts))
 
 

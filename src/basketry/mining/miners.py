@@ -11,9 +11,10 @@ from basketry.mining import options
 from basketry.mining.hyperedges import HyperedgeQuestion
 from basketry.mining.itemsets import KINDS, ItemsetQuestion
 from basketry.mining.options import DEFAULT_TOP, Items
+from basketry.mining.plans import Data
 from basketry.mining.questions import Call
 from basketry.mining.rules import RuleQuestion
-from basketry.reading import read
+from basketry.mining.searching import at_hand
 from basketry.results import Itemsets, Rules
 
 ALGORITHMS = ("auto", "apriori")
@@ -42,7 +43,7 @@ def ask_itemsets(
     With a support threshold, every such set is returned. With none, the `top` most frequent are.
 
     Args:
-        data: `Transactions`, or anything that `read` takes without options.
+        data: What `read` or `scan` gave, or anything that `read` takes without options.
         min_support: The least share of transactions that hold a set, inclusive and exact.
         min_count: The same as a number of transactions.
         top: Return only this many, best first. It is 1,000 when there is no threshold.
@@ -63,6 +64,8 @@ def ask_itemsets(
         InputError: The data or an option cannot be used.
         TooManyResults: The result would not fit. The message names a threshold that does.
     """
+    means = options.means(threads, max_memory, progress)
+    data = at_hand(data, means)
     shared, settings = _shared(data, min_support, min_count, top, include, exclude, algorithm)
     shortest, longest = options.lengths(min_length, max_length, 1)
     if trace and algorithm != "apriori":
@@ -78,7 +81,7 @@ def ask_itemsets(
             f"These are the {DEFAULT_TOP:,} most frequent sets at most. Set {option('top')} for "
             f"another number, or {option('min_support')} for all above a threshold.",
         )
-    return Call(question, options.means(threads, max_memory, progress), settings, notes)
+    return Call(question, means, settings, notes)
 
 
 def ask_rules(
@@ -111,7 +114,7 @@ def ask_rules(
     confident than every simpler rule for their consequent.
 
     Args:
-        data: `Transactions`, or anything that `read` takes without options.
+        data: What `read` or `scan` gave, or anything that `read` takes without options.
         min_support: The least share of transactions that hold both sides, inclusive and exact.
         min_count: The same as a number of transactions.
         top: Return only this many, best first. It is 1,000 when there is no threshold.
@@ -139,8 +142,10 @@ def ask_rules(
         InputError: The data or an option cannot be used.
         TooManyResults: The result would not fit. The message names a threshold that does.
     """
+    means = options.means(threads, max_memory, progress)
+    data = at_hand(data, means)
     shared, settings = _shared(data, min_support, min_count, top, include, exclude, algorithm)
-    data, is_open = shared["data"], shared["min_count"] is None
+    is_open = shared["min_count"] is None
     shortest, longest = options.lengths(min_length, max_length, 2)
     if is_open and max_length is None:
         longest = max(BEST_RULE_LENGTH, shortest)
@@ -171,7 +176,7 @@ def ask_rules(
         "consequent": None if consequent is None else options.names_of(data, question.consequent),
     }
     notes = (_limits_of_best(question),) if is_open else ()
-    return Call(question, options.means(threads, max_memory, progress), settings, notes)
+    return Call(question, means, settings, notes)
 
 
 def ask_hyperedges(
@@ -198,6 +203,8 @@ def ask_hyperedges(
             f"Hyperedges need {option('min_support')} or {option('min_count')}, "
             "as rare coincidences are fully confident. A survey shows what each threshold yields."
         )
+    means = options.means(threads, max_memory, progress)
+    data = at_hand(data, means)
     shared, settings = _shared(data, min_support, min_count, None, None, exclude, "auto")
     shortest, longest = options.lengths(min_length, max_length, 2)
     least = options.confidence(min_confidence)
@@ -209,11 +216,11 @@ def ask_hyperedges(
         "min_confidence": least,
         **_length_settings(shortest, longest),
     }
-    return Call(question, options.means(threads, max_memory, progress), settings, ())
+    return Call(question, means, settings, ())
 
 
 def _shared(
-    data: Any,
+    data: Data,
     min_support: float | None,
     min_count: int | None,
     top: int | None,
@@ -222,7 +229,6 @@ def _shared(
     algorithm: str,
 ) -> tuple[dict[str, Any], dict[str, object]]:
     """The fields that all questions have, and the settings that describe them."""
-    data = read(data)
     count = options.threshold(min_support, min_count, data.total)
     if top is not None or count is None:
         top = DEFAULT_TOP if top is None else whole_number("top", top)

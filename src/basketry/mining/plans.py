@@ -12,20 +12,36 @@ import pyarrow as pa
 from basketry.common.memory import Budget
 from basketry.common.threads import usable_cores
 from basketry.kernels.arrays import Counts, Flags, ItemCodes, RowIds
-from basketry.kernels.search.state import NEVER
+from basketry.kernels.search.state import MAXIMAL, NEVER
 from basketry.results import Origin
 from basketry.transactions import Transactions
 from basketry.transactions.arrow import from_numpy, to_numpy
+from basketry.transactions.counting import PileCounter, SetCounter, counter_of
+from basketry.transactions.scanned import Scanned
 
 
 class OnDisk(Protocol):
     """Transactions that are read again for every pass, in chunks that share their codes."""
 
+    @property
+    def names(self) -> pa.Array: ...
+    @property
+    def counts(self) -> Counts: ...
+    @property
+    def total(self) -> int: ...
+    def chunks(self) -> Iterator[Transactions]: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """Transactions that are somewhere else. Their counts are enough to plan a search."""
+
     names: pa.Array
     counts: Counts
     total: int
 
-    def chunks(self) -> Iterator[Transactions]: ...
+    def chunks(self) -> Iterator[Transactions]:
+        raise NotImplementedError
 
 
 Data = Transactions | OnDisk
@@ -73,12 +89,17 @@ class Scope:
 
     @property
     def transactions(self) -> Transactions:
-        assert isinstance(self.data, Transactions), "Only Apriori works on disk."
+        assert isinstance(self.data, Transactions), "The transactions are not in memory."
         return self.data
+
+    @cached_property
+    def counter(self) -> SetCounter | PileCounter:
+        """It counts sets that are given in the data's codes."""
+        return counter_of(self.data if isinstance(self.data, Scanned) else self.transactions)
 
     @property
     def origin(self) -> Origin:
-        source = self.data if isinstance(self.data, Transactions) else None
+        source = self.data if isinstance(self.data, Transactions | Scanned) else None
         return Origin(self.names, self.data.total, len(self.data.names), source=source)
 
     @cached_property
@@ -149,3 +170,15 @@ class Plan:
     """How many sets of one family can matter."""
     cutoff: Cutoff = field(default_factory=Cutoff)
     shard: Shard | None = None
+
+    @property
+    def bound(self) -> int:
+        """The least count of a set that is still worth visiting."""
+        return max(self.min_count, self.cutoff.count)
+
+    @property
+    def floor(self) -> int:
+        """The least count at which an item still matters in a set's rows."""
+        if self.head_floors is not None:
+            return max(int(self.head_floors.min(initial=self.min_count)), self.cutoff.count)
+        return self.min_count if self.kind == MAXIMAL else self.bound

@@ -1,16 +1,18 @@
 """Dropping rules that are no more confident than a simpler rule, by counting in the data."""
 
-from functools import cached_property
-from itertools import combinations
+from itertools import combinations, islice
 
 import numpy as np
 
 from basketry.kernels.arrays import Counts, ItemCodes, RowIds, Rows
 from basketry.mining.plans import Scope
 from basketry.results import Rules
-from basketry.transactions.counting import SetCounter
+from basketry.transactions import Transactions
 from basketry.transactions.rows import lengths_of, rows_of_matrix
 from basketry.transactions.set_index import distinct
+
+_SETS_PER_PASS = 1 << 20
+"""On disk, fewer passes save more than dropping each rule as soon as it is beaten."""
 
 
 class RedundancyJudge:
@@ -18,10 +20,7 @@ class RedundancyJudge:
 
     def __init__(self, scope: Scope, shortest: int) -> None:
         self._scope, self._shortest = scope, shortest
-
-    @cached_property
-    def _counter(self) -> SetCounter:
-        return SetCounter(self._scope.transactions)
+        self._lot = 0 if isinstance(scope.data, Transactions) else _SETS_PER_PASS
 
     def keep(self, rules: Rules) -> Rules:
         left, right = lengths_of(rules.antecedents), lengths_of(rules.consequents)
@@ -35,19 +34,23 @@ class RedundancyJudge:
         confidences = rules.counts[rows] / rules.antecedent_counts[rows]
         alive, length = np.arange(len(rows)), antecedents.shape[1]
         for size in range(self._shortest, length):
-            for part in combinations(range(length), size):
-                simpler = antecedents[alive[:, None], part] if part else antecedents[alive, :0]
-                together = self._count(np.hstack([simpler, consequents[alive]]))
-                alive = alive[confidences[alive] > together / self._count(simpler)]
+            parts = combinations(range(length), size)
+            while some := list(islice(parts, self._lot // len(alive) + 1)):
+                simpler = np.vstack([antecedents[alive][:, part] for part in map(list, some)])
+                together = self._count(
+                    np.hstack([simpler, np.tile(consequents[alive], (len(some), 1))])
+                )
+                rivals = (together / self._count(simpler)).reshape(len(some), -1)
+                alive = alive[confidences[alive] > rivals.max(axis=0)]
                 if len(alive) == 0:
-                    return alive
+                    return rows[:0]
         return rows[alive]
 
     def _count(self, sets: ItemCodes) -> Counts:
         if sets.shape[1] == 1:
             return self._scope.counts[sets[:, 0]]
         rows, copies = distinct(rows_of_matrix(np.sort(self._scope.codes[sets], axis=1)))
-        return self._counter.count(rows, threads=1)[copies]
+        return self._scope.counter.count(rows, threads=1)[copies]
 
 
 def _matrix(side: Rows, rows: RowIds) -> ItemCodes:

@@ -18,14 +18,16 @@ from basketry.mining.best import Best
 from basketry.mining.census import count_by_length
 from basketry.mining.itemsets import itemsets_of
 from basketry.mining.levelwise import levels
-from basketry.mining.listing import Found, feed, find_all, find_in_batches
+from basketry.mining.listing import Found
 from basketry.mining.options import least_count
 from basketry.mining.plans import Cutoff, Means, Plan, Scope
 from basketry.mining.questions import Question, collect
 from basketry.mining.redundancy import RedundancyJudge
+from basketry.mining.searching import feed, find_all, find_in_batches
 from basketry.results import Rules
 from basketry.results.deriving import derive_rules
 from basketry.results.filtering import flagged_in
+from basketry.transactions import Transactions
 from basketry.transactions.rows import lengths_of
 from basketry.transactions.selecting import holding
 
@@ -137,8 +139,11 @@ class RuleQuestion(Question[Rules]):
                 continue
             if heads.sum() == 1:
                 allowed &= ~heads
-            if scope.counts[heads].sum() < scope.data.total:
-                near_heads = holding(scope.transactions, scope.codes[heads], every=False)
+            if (
+                isinstance(scope.data, Transactions)
+                and scope.counts[heads].sum() < scope.data.total
+            ):
+                near_heads = holding(scope.data, scope.codes[heads], every=False)
                 allowed &= near_heads.counts[scope.codes] >= self._floor
             yield Plan(
                 scope,

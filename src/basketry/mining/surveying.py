@@ -13,10 +13,9 @@ from basketry.kernels.arrays import Counts
 from basketry.kernels.search.state import NEVER
 from basketry.mining import options
 from basketry.mining.census import count_by_length
-from basketry.mining.plans import Means, Scope
-from basketry.reading import read
+from basketry.mining.plans import Data, Means, Scope
+from basketry.mining.searching import at_hand
 from basketry.results.listings import Survey
-from basketry.transactions import Transactions
 from basketry.transactions.arrow import from_numpy
 
 MAX_THRESHOLDS = 1000
@@ -48,7 +47,8 @@ def survey(
     One search serves all thresholds. With none given, they go down from the commonest item until a
     million sets are frequent. The other options are those of `mine_itemsets`.
     """
-    data, means = read(data), options.means(threads, max_memory, progress)
+    means = options.means(threads, max_memory, progress)
+    data = at_hand(data, means)
     _, longest = options.lengths(None, max_length, 1)
     shares = _thresholds(data, min_supports, min_counts)
     if shares is None:
@@ -71,7 +71,7 @@ def survey(
 
 
 def _thresholds(
-    data: Transactions, supports: float | Iterable[float] | None, counts: int | Iterable[int] | None
+    data: Data, supports: float | Iterable[float] | None, counts: int | Iterable[int] | None
 ) -> dict[int, float] | None:
     """Each count with its share, highest first."""
     if supports is not None and counts is not None:
@@ -90,11 +90,11 @@ def _thresholds(
     return dict(sorted(shares.items(), reverse=True))
 
 
-def _count(data: Transactions, counts: list[int], longest: int, means: Means) -> Counts:
+def _count(data: Data, counts: list[int], longest: int, means: Means) -> Counts:
     return count_by_length(Scope.of(data, data.counts >= min(counts)), counts, longest, means)
 
 
-def _descend(data: Transactions, longest: int, means: Means) -> tuple[dict[int, float], Counts]:
+def _descend(data: Data, longest: int, means: Means) -> tuple[dict[int, float], Counts]:
     """The next threshold can yield vastly more than the last, so each is searched in its turn."""
     commonest = max(int(data.counts.max(initial=0)), 1)
     ladder = {options.least_count(share, data.total): share for share in (1.0, *_LADDER)[::-1]}

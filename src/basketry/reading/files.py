@@ -1,6 +1,7 @@
 """A file's bytes, whether it is plain, compressed, in another encoding or standard input."""
 
 import bz2
+import glob
 import gzip
 import io
 import lzma
@@ -9,6 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
@@ -21,9 +23,31 @@ _COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zip")
 _UNREADABLE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
+@dataclass
+class Gauge:
+    share: float = 0.0
+    """How much of the file has been read, or 0 if that is unknown."""
+
+
 def label_of(path: Path) -> str:
     """What a message calls the file."""
     return "standard input" if str(path) == "-" else str(path)
+
+
+def files_at(path: Path) -> list[Path]:
+    """A file itself, or those that a folder holds or a pattern matches, in order of their names."""
+    if path.is_dir():
+        # Spark and Hadoop leave markers and checksums beside the data.
+        found = [
+            one
+            for one in path.rglob("*")
+            if not any(part.startswith((".", "_")) for part in one.relative_to(path).parts)
+        ]
+    elif path.exists() or glob.escape(str(path)) == str(path):
+        return [path]
+    else:
+        found = list(map(Path, glob.glob(str(path), recursive=True)))  # noqa: PTH207
+    return sorted(filter(Path.is_file, found))
 
 
 def suffix_of(path: Path) -> str:
@@ -34,10 +58,17 @@ def suffix_of(path: Path) -> str:
 @contextmanager
 def opened(path: Path) -> Iterator[IO[bytes]]:
     """The file's content. Any failure to get at it becomes an `InputError`."""
+    with _opened(path) as (_, content):
+        yield content
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+    """The file as it is stored, and its content."""
     try:
         with ExitStack() as stack:
             file = sys.stdin.buffer if str(path) == "-" else stack.enter_context(path.open("rb"))
-            yield _decompressed(file, path, stack)
+            yield file, _decompressed(file, path, stack)
     except _UNREADABLE as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"Cannot read {label_of(path)}: {cause}.") from error
@@ -52,18 +83,21 @@ def byte_blocks(path: Path) -> Iterator[bytes]:
             block = file.read(BLOCK_SIZE)
 
 
-def text_blocks(path: Path, encoding: str | None) -> Iterator[str]:
+def text_blocks(path: Path, encoding: str | None, gauge: Gauge | None = None) -> Iterator[str]:
     """The file's text in blocks of whole lines, each ending as LF."""
     not_text = InputError(
         f"Cannot read {label_of(path)} as {encoding or 'UTF-8'} text. "
         f"Name its {option('encoding')}, such as cp1252, utf-16 or gbk."
     )
-    with opened(path) as file:
+    with _opened(path) as (stored, file):
+        size = path.stat().st_size if str(path) != "-" and path.is_file() else 0
         text = io.TextIOWrapper(file, encoding or "utf-8")
         try:
             while block := text.read(BLOCK_SIZE) + text.readline():
                 if "\0" in block:
                     raise not_text
+                if gauge and size:
+                    gauge.share = stored.tell() / size
                 yield block.removeprefix("\ufeff")
         except UnicodeError as error:
             raise not_text from error

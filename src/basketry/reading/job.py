@@ -8,6 +8,7 @@ from typing import Any
 
 from basketry.common.checks import whole_number
 from basketry.common.errors import InputError, option, spell, unknown
+from basketry.reading.files import Gauge
 from basketry.reading.notes import Notes
 from basketry.transactions.vocabulary import Item, as_item
 
@@ -44,6 +45,7 @@ class Job:
     sheet: Column | None = None
     encoding: str | None = None
     notes: Notes = field(default_factory=Notes)
+    gauge: Gauge = field(default_factory=Gauge)
 
     def __post_init__(self) -> None:
         if self.layout not in (None, *LAYOUTS):

@@ -1,6 +1,7 @@
 """Chunks, each with its own vocabulary, joined into one set of transactions."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,9 @@ from basketry.kernels.arrays import Counts, ItemCodes, Rows
 from basketry.reading.items import merge_names
 from basketry.reading.layouts.lines import number_keys
 from basketry.transactions import Transactions
+from basketry.transactions.piles import stacked
 from basketry.transactions.recoding import places_of
-from basketry.transactions.rows import join_rows, lengths_of, offsets_of
+from basketry.transactions.rows import lengths_of, offsets_of
 
 _AMOUNTS = ("quantities", "revenues")
 
@@ -30,19 +32,12 @@ def join(chunks: Iterable[Transactions], by_key: bool) -> Transactions:
     for part, code_of in zip(parts, new_codes, strict=True):
         counts[code_of] += part.counts
         part.rows.items[:] = code_of[part.rows.items]
-    others: dict[str, Any] = {}
-    if parts[0].keys is not None:
+    if by_key:
         keys = pa.chunked_array([part.keys for part in parts])
-        if by_key:
-            numbers, distinct_keys = number_keys(keys)
-            if len(distinct_keys) < len(keys):
-                return _merged(parts, names, numbers, distinct_keys)
-        others["keys"] = keys.combine_chunks()
-    for name in ("weights", *_AMOUNTS):
-        if getattr(parts[0], name) is not None:
-            others[name] = np.concatenate([getattr(part, name) for part in parts])
-    rows = join_rows([part.rows for part in parts])
-    return Transactions(rows, names, **others).with_counts(counts)
+        numbers, distinct_keys = number_keys(keys)
+        if len(distinct_keys) < len(keys):
+            return _merged(parts, names, numbers, distinct_keys)
+    return replace(stacked(parts), names=names).with_counts(counts)
 
 
 def _merged(

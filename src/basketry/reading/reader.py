@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -21,6 +21,7 @@ from basketry.reading.stream import open_stream
 from basketry.reading.suspicions import case_variants
 from basketry.transactions import Transactions
 from basketry.transactions.rows import lengths_of
+from basketry.transactions.scanned import Scanned
 
 _SHAPING = ("layout", "transaction", "item", "split", "columns", "weight", "quantity", "price")
 
@@ -74,20 +75,20 @@ def read(
         encoding: The encoding of a text file, if it is not UTF-8.
     """
     source, label = locate(source)
-    listed = isinstance(weight, Iterable) and not isinstance(weight, str)
-    job = Job(
+    source = source.load() if isinstance(source, Scanned) else source
+    job = job_of(
         label,
         from_file=isinstance(source, Path),
         layout=layout,
-        transaction=several(transaction),
+        transaction=transaction,
         item=item,
         split=split,
-        columns=several(columns),
+        columns=columns,
         bins=bins,
-        missing=spellings_of(missing),
+        missing=missing,
         fold_case=fold_case,
         max_basket_size=max_basket_size,
-        weight=None if listed else cast("Column | None", weight),
+        weight=None if is_listed(weight) else weight,
         quantity=quantity,
         price=price,
         separator=separator,
@@ -103,16 +104,40 @@ def read(
     else:
         with arrow_errors(job):
             data = open_stream(source, job).collect()
-    if listed:
+    if is_listed(weight):
         data = _weighed(data, weight, job)
-    if fold_case and data.names.type == pa.string():
-        data = data.map_items(str.casefold)
-    if max_basket_size is not None:
-        too_large = lengths_of(data.rows) > max_basket_size
-        data = _without(data, too_large, f"of over {max_basket_size:,} items", job)
-    if data.weights is not None and data.weights.sum(dtype=float) >= 2**53:
-        raise InputError(f"The weights add up to too much to count. Scale {option('weight')} down.")
+    data = within_size(folded(data, job), job)
+    check_total(data)
     return data if data is source else with_notes(data, job)
+
+
+def job_of(
+    label: str, *, transaction: Any = None, columns: Any = None, missing: Any = None, **others: Any
+) -> Job:
+    """The job for options as `read` takes them."""
+    others |= {"transaction": several(transaction), "columns": several(columns)}
+    return Job(label, missing=spellings_of(missing), **others)
+
+
+def is_listed(weight: object) -> bool:
+    return isinstance(weight, Iterable) and not isinstance(weight, str)
+
+
+def folded(data: Transactions, job: Job) -> Transactions:
+    return (
+        data.map_items(str.casefold) if job.fold_case and data.names.type == pa.string() else data
+    )
+
+
+def within_size(data: Transactions, job: Job) -> Transactions:
+    if (most := job.max_basket_size) is None:
+        return data
+    return _without(data, lengths_of(data.rows) > most, f"of over {most:,} items", job)
+
+
+def check_total(data: Transactions, before: int = 0) -> None:
+    if data.weights is not None and before + data.weights.sum(dtype=float) >= 2**53:
+        raise InputError(f"The weights add up to too much to count. Scale {option('weight')} down.")
 
 
 def locate(source: Any) -> tuple[Any, str]:
@@ -133,10 +158,14 @@ def arrow_errors(job: Job) -> Iterator[None]:
 
 
 def with_notes(data: Transactions, job: Job) -> Transactions:
+    notes = all_notes(data, job)
+    return replace(data, notes=notes).with_counts(data.counts) if notes else data
+
+
+def all_notes(data: Transactions | Scanned, job: Job) -> tuple[str, ...]:
     if job.from_file and not len(data):
         raise InputError(" ".join([f"There are no transactions in {job.label}.", *job.notes]))
-    notes = tuple(dict.fromkeys([*data.notes, *job.notes, *case_variants(data)]))
-    return replace(data, notes=notes).with_counts(data.counts) if notes else data
+    return tuple(dict.fromkeys([*data.notes, *job.notes, *case_variants(data.names)]))
 
 
 def _weighed(data: Transactions, weights: Any, job: Job) -> Transactions:

@@ -1,13 +1,14 @@
 """A source as a stream of chunks, and the steps that need all of it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 
 import pyarrow as pa
 
 from basketry.common.threads import in_order
 from basketry.reading.bins import binned
+from basketry.reading.capacity import while_fitting
 from basketry.reading.chunks import chunk_of
 from basketry.reading.formats import open_source
 from basketry.reading.job import Column, Job
@@ -33,41 +34,60 @@ _LAYOUTS: dict[str, Layout] = {
 
 @dataclass(frozen=True)
 class Stream:
+    job: Job
     chunks: Iterator[Transactions]
     """Each has a vocabulary of its own."""
-    by_key: bool = False
-    """Whether transactions that share a key, in one chunk or in several, are parts of one."""
-    finish: Callable[[Transactions], Transactions] = lambda data: data
-    """Renames items in ways that depend on the counts of all of them."""
+    plan: Plan | None = None
+    columns: dict[Column, None] = field(default_factory=dict)
+    """Those of a table that have given items so far."""
+
+    @classmethod
+    def across(cls, streams: Sequence["Stream"], job: Job) -> "Stream":
+        """What is left to do for several files, once their chunks have been taken."""
+        plan = next((stream.plan for stream in streams if stream.plan), None)
+        return cls(job, iter(()), plan, {name: None for one in streams for name in one.columns})
+
+    @property
+    def by_key(self) -> bool:
+        """Whether transactions that share a key, in one chunk or in several, are parts of one."""
+        return bool(self.plan and self.plan.keys)
 
     def collect(self) -> Transactions:
-        return self.finish(join(self.chunks, self.by_key))
+        chunks = while_fitting(self.chunks, self.job) if self.job.from_file else self.chunks
+        data = join(chunks, self.by_key)
+        self.check(data.names, is_lone=len(data.rows.items) == len(data) > 1)
+        return self.binned(data)
+
+    def check(self, names: pa.Array, is_lone: bool) -> None:
+        """If no order has two items, its cells may be lists that were not split."""
+        if is_lone and self.plan and self.plan.layout == "lines" and names.type == pa.string():
+            check_lone_items(names[:1000].to_pylist(), self.job, spaced=False)
+
+    def binned(self, data: Transactions) -> Transactions:
+        """Rename items in ways that depend on the counts of all of them."""
+        if not (self.plan and self.columns):
+            return data
+        return binned(data, list(self.columns), self.job, self.plan.decimal)
 
 
 def open_stream(source: object, job: Job) -> Stream:
     opened = open_source(source, job)
     if not isinstance(opened, Table):
-        return Stream(opened)
+        return Stream(job, opened)
     first = next((batch for batch in opened.batches if batch.height), None)
     if first is None or not first.names:
-        return Stream(iter(()))
+        return Stream(job, iter(()))
     plan = plan_for(opened, first, job)
     return table_stream(chain([first], opened.batches), plan, _LAYOUTS[plan.layout], job)
 
 
 def table_stream(batches: Iterator[Batch], plan: Plan, layout: Layout, job: Job) -> Stream:
-    names: dict[int, Column] = {}
+    columns: dict[Column, None] = {}
 
     def convert(batch: Batch) -> Transactions:
         positions = plan.items(batch)
         if plan.layout == "table":
-            names.update({position: batch.names[position] for position in positions})
+            columns.update({batch.names[position]: None for position in positions})
         return chunk_of(batch, layout(batch, positions, job), plan, job)
 
-    def finish(data: Transactions) -> Transactions:
-        lone = plan.layout == "lines" and len(data.rows.items) == len(data) > 1
-        if lone and data.names.type == pa.string():
-            check_lone_items(data.names[:1000].to_pylist(), job, spaced=False)
-        return binned(data, list(names.values()), job, plan.decimal) if names else data
-
-    return Stream(in_order(convert, batches), bool(plan.keys), finish)
+    return Stream(job, in_order(convert, batches), plan, columns)

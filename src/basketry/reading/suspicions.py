@@ -16,8 +16,7 @@ from basketry.transactions import Transactions
 from basketry.transactions.rows import lengths_of
 
 
-def case_variants(data: Transactions) -> Iterator[str]:
-    names = data.names
+def case_variants(names: pa.Array) -> Iterator[str]:
     if names.type == pa.string() and len(pc.utf8_lower(names).unique()) < len(names):
         groups = _alike(names, str.casefold)
         yield (

@@ -7,11 +7,13 @@ import pyarrow as pa
 
 from basketry.common.errors import InputError
 from basketry.kernels.arrays import Rows
+from basketry.reading import read
 from basketry.results.listings import HitRates
 from basketry.results.origin import Origin
 from basketry.results.recounting import read_related
 from basketry.transactions import Transactions
 from basketry.transactions.rows import lengths_of, rows_of_matrix
+from basketry.transactions.scanned import Scanned
 from basketry.transactions.vocabulary import recode
 
 if TYPE_CHECKING:
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def hit_rate(rules: "Rules", data: Any, k: int, by: str, seed: int) -> HitRates:
-    held_out = read_related(data, rules.origin)
+    held_out = read(read_related(data, rules.origin))
     baskets = held_out.take(np.flatnonzero(lengths_of(held_out.rows) > 1))
     if not len(baskets):
         raise InputError(
@@ -54,7 +56,7 @@ def hit_rate(rules: "Rules", data: Any, k: int, by: str, seed: int) -> HitRates:
     return HitRates(origin, pa.table(list(zip(*rows, strict=True)), columns))
 
 
-def _popular(rules: "Rules", data: Transactions) -> "Rules":
+def _popular(rules: "Rules", data: Transactions | Scanned) -> "Rules":
     """For each item, a rule that offers it to everyone."""
     by_name = np.argsort(np.array(data.names.to_pylist(), object))
     origin = Origin(data.names.take(by_name), data.total, len(by_name))

@@ -10,10 +10,9 @@ from basketry.common.checks import fraction, number, whole_number
 from basketry.common.errors import InputError, TooManyResults, counted, spell
 from basketry.common.memory import Budget
 from basketry.kernels.arrays import Flags
-from basketry.reading import read
 from basketry.results.deriving import derive_rules
 from basketry.results.filtering import as_list, codes_in
-from basketry.results.recounting import Recounter
+from basketry.results.recounting import Recounter, read_or_scanned
 from basketry.results.rules import Rules
 
 if TYPE_CHECKING:
@@ -75,7 +74,7 @@ def _flags(itemsets: "Itemsets", items: list[object]) -> Flags:
 
 
 def _with_data(itemsets: "Itemsets", data: Any) -> "Itemsets":
-    source, origin = read(data), itemsets.origin
+    source, origin = read_or_scanned(data), itemsets.origin
     counts = Recounter(source, origin.names).count(itemsets.sets)
     if source.total != origin.transactions or not np.array_equal(counts, itemsets.counts):
         raise InputError(

@@ -13,6 +13,7 @@ from basketry.kernels.arrays import Rows
 from basketry.kernels.matching import Found, Sought, list_matches
 from basketry.results.listings import Matches
 from basketry.results.recounting import Recounter, read_related
+from basketry.transactions import Transactions
 from basketry.transactions.arrow import from_numpy
 from basketry.transactions.rows import offsets_of, rows_of_matrix
 from basketry.transactions.set_tree import SetTree
@@ -23,28 +24,48 @@ if TYPE_CHECKING:
 
 
 def matches(patterns: "Patterns", data: Any, max_memory: int | str | None) -> Matches:
-    other, names = read_related(data, patterns.origin), patterns.origin.names
-    sets, *consequents = patterns.sides
-    sizes = Recounter(replace(other, weights=None), names).count(sets)
-    total, ids = int(sizes.sum()), other.id_column()
-    if total * (17 + ids.nbytes / max(len(ids), 1)) > Budget(max_memory).limit:
-        raise TooManyResults(
-            f"The {total:,} matches would not fit in {option('max_memory')}. "
-            f"Take fewer {patterns.noun[1]} first, with filter() or head()."
+    other = read_related(data, patterns.origin)
+    search = _Search(patterns, other.names, Budget(max_memory).limit)
+    if isinstance(other, Transactions):
+        table = search.within(other)
+    else:
+        table = pa.concat_tables(map(search.within, other.with_ids())).sort_by("row")
+    return Matches(patterns.origin.applied_to(other), table)
+
+
+class _Search:
+    def __init__(self, patterns: "Patterns", names: pa.Array, max_memory: int) -> None:
+        self._patterns, self._bytes_left, self._total = patterns, float(max_memory), 0
+        sets, *consequents = patterns.sides
+        self._tree = tree = SetTree(sets, len(patterns.origin.names))
+        nothing = rows_of_matrix(np.empty((len(patterns), 0), np.int32))
+        self._sought = Sought(tree.tree, tree.file_under(tree.ends), (*consequents, nothing)[0])
+        self._code_of = recode(names, patterns.origin.names)
+        self._code_of[self._code_of < 0] = tree.items
+
+    def within(self, data: Transactions) -> pa.Table:
+        patterns, ids = self._patterns, data.id_column()
+        sets, *consequents = patterns.sides
+        sizes = Recounter(replace(data, weights=None), patterns.origin.names).count(sets)
+        total = int(sizes.sum())
+        self._total += total
+        self._bytes_left -= total * (17 + ids.nbytes / max(len(ids), 1))
+        if self._bytes_left < 0:
+            raise TooManyResults(
+                f"{self._total:,} matches would not fit in {option('max_memory')}. "
+                f"Take fewer {patterns.noun[1]} first, with filter() or head()."
+            )
+        baskets, walk = (
+            Rows(data.rows.offsets, self._code_of[data.rows.items]),
+            self._tree.new_walk(),
         )
-    tree = SetTree(sets, len(names))
-    nothing = rows_of_matrix(np.empty((len(patterns), 0), np.int32))
-    sought = Sought(tree.tree, tree.file_under(tree.ends), (*consequents, nothing)[0])
-    code_of = recode(other.names, names)
-    code_of[code_of < 0] = tree.items
-    baskets, walk = Rows(other.rows.offsets, code_of[other.rows.items]), tree.new_walk()
-    found = Found(offsets_of(sizes), np.empty(total, np.int64), np.empty(total, bool))
-    for start, stop in spans(len(other), 1 << 10):
-        list_matches(sought, baskets, start, stop, walk, found)
-    columns = {
-        "row": from_numpy(np.arange(len(patterns)).repeat(sizes)),
-        "transaction": ids.take(from_numpy(found.transactions)),
-    }
-    if consequents:
-        columns["has_consequent"] = from_numpy(found.has_consequent)
-    return Matches(patterns.origin.applied_to(other), pa.table(columns))
+        found = Found(offsets_of(sizes), np.empty(total, np.int64), np.empty(total, bool))
+        for start, stop in spans(len(data), 1 << 10):
+            list_matches(self._sought, baskets, start, stop, walk, found)
+        columns = {
+            "row": from_numpy(np.arange(len(patterns)).repeat(sizes)),
+            "transaction": ids.take(from_numpy(found.transactions)),
+        }
+        if consequents:
+            columns["has_consequent"] = from_numpy(found.has_consequent)
+        return pa.table(columns)

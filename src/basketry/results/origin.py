@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import pyarrow as pa
 
 from basketry.transactions import Transactions
+from basketry.transactions.scanned import Scanned
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +23,7 @@ class Origin:
     """The options in force, defaults included, as values that JSON can hold."""
     notes: tuple[str, ...] = ()
     """Sentences for the summary: the limits that apply, or why the result is empty."""
-    source: Transactions | None = None
+    source: Transactions | Scanned | None = None
     """The data, while it is at hand."""
 
     @property
@@ -30,6 +31,6 @@ class Origin:
         """The reader's notes, then the result's own."""
         return list(dict.fromkeys([*(self.source.notes if self.source else ()), *self.notes]))
 
-    def applied_to(self, data: Transactions, *notes: str, **settings: object) -> "Origin":
+    def applied_to(self, data: Transactions | Scanned, *notes: str, **settings: object) -> "Origin":
         """The origin of a table that comes from using this result on other data."""
         return Origin(self.names, data.total, len(data.names), settings, notes, data)

@@ -11,15 +11,20 @@ from basketry.reading import read
 from basketry.results.filtering import flagged_in
 from basketry.results.origin import Origin
 from basketry.transactions import Transactions
-from basketry.transactions.counting import SetCounter
+from basketry.transactions.counting import counter_of
 from basketry.transactions.rows import take_rows
+from basketry.transactions.scanned import Scanned
 from basketry.transactions.set_index import distinct
 from basketry.transactions.vocabulary import recode
 
 
-def read_related(data: Any, origin: Origin) -> Transactions:
+def read_or_scanned(data: Any) -> Transactions | Scanned:
+    return data if isinstance(data, Scanned) else read(data)
+
+
+def read_related(data: Any, origin: Origin) -> Transactions | Scanned:
     """Read data that must share an item with a result, since all zeros would hide a mistake."""
-    transactions = read(data)
+    transactions = read_or_scanned(data)
     if len(origin.names) and not (recode(transactions.names, origin.names) >= 0).any():
         raise InputError(
             f"The data shares no item with the result. It holds {_some(transactions.names)}, "
@@ -31,8 +36,8 @@ def read_related(data: Any, origin: Origin) -> Transactions:
 class Recounter:
     """Counts sets that are coded by `names`. One with an item that the data lacks counts 0."""
 
-    def __init__(self, data: Transactions, names: pa.Array) -> None:
-        self._counter, self._code_of = SetCounter(data), recode(names, data.names)
+    def __init__(self, data: Transactions | Scanned, names: pa.Array) -> None:
+        self._counter, self._code_of = counter_of(data), recode(names, data.names)
 
     def count(self, sets: Rows, threads: int | None = None) -> Counts:
         sets, inverse = distinct(sets)

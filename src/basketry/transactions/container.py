@@ -73,8 +73,10 @@ class Transactions:
         return len(self.rows.offsets) - 1
 
     def __repr__(self) -> str:
-        weighed = "" if self.weights is None else f" (weighing {self.total:,})"
-        head = f"<Transactions: {len(self):,} baskets{weighed} of {len(self.names):,} items>"
+        weighed = "" if self.total == len(self) else f" (weighing {self.total:,})"
+        head = (
+            f"<{type(self).__name__}: {len(self):,} baskets{weighed} of {len(self.names):,} items>"
+        )
         return "\n".join([head, *(f"  {note}" for note in self.notes)])
 
     @cached_property
@@ -112,14 +114,18 @@ class Transactions:
 
     def take(self, positions: RowIds) -> "Transactions":
         """The transactions at these positions. They keep their ids."""
+        return self.rows_at(positions).recoded(
+            np.arange(len(self.names), dtype=np.int32), self.names
+        )
+
+    def rows_at(self, positions: RowIds) -> "Transactions":
+        """The same under the codes here, of which some may then be unused."""
         lengths = lengths_of(self.rows)[positions]
         offsets = offsets_of(lengths)
         entries = (self.rows.offsets[positions] - offsets[:-1]).repeat(lengths)
         entries += np.arange(len(entries))
-        return self.from_lists(
-            offsets,
-            self.rows.items[entries],
-            np.arange(len(self.names), dtype=np.int32),
+        return Transactions(
+            Rows(offsets, self.rows.items[entries]),
             self.names,
             weights=None if self.weights is None else self.weights[positions],
             notes=self.notes,
@@ -162,6 +168,10 @@ class Transactions:
             kept_as = str if to_text and self.names.type == pa.int64() else as_item
             renamed = [new_names.get(item, kept_as(item)) for item in items]
         names, code_of = vocabulary_of(map(as_item, renamed))
+        return self.recoded(code_of, names)
+
+    def recoded(self, code_of: ItemCodes, names: pa.Array) -> "Transactions":
+        """The transactions with names[code_of[c]] for each code c, merged as by `from_lists`."""
         others = ("weights", "notes", "keys", "quantities", "revenues")
         kept = {name: getattr(self, name) for name in others}
         return self.from_lists(*self.rows, code_of, names, **kept)

@@ -8,6 +8,7 @@ from basketry.kernels.arrays import Counts, Rows
 from basketry.kernels.search.bitmaps import Bitmaps
 from basketry.kernels.search.state import Source
 from basketry.transactions.container import Transactions
+from basketry.transactions.piles import Pile
 from basketry.transactions.rows import lengths_of, offsets_of
 
 _COMMON = 32
@@ -62,6 +63,23 @@ class SetCounter:
         run_all(count_span, spans(size, sets_per_task), threads)
         work.counts[lengths_of(sets) == 0] = self._total
         return work.counts
+
+
+class PileCounter:
+    """The same for transactions on disk. Each lot of sets takes a pass over them."""
+
+    def __init__(self, pile: Pile) -> None:
+        self._pile = pile
+
+    def count(self, sets: Rows, threads: int | None = None) -> Counts:
+        counts = np.zeros(len(sets.offsets) - 1, np.int64)
+        for chunk in self._pile.chunks() if len(counts) else ():
+            counts += count_sets(chunk, sets, threads)
+        return counts
+
+
+def counter_of(data: Transactions | Pile) -> SetCounter | PileCounter:
+    return SetCounter(data) if isinstance(data, Transactions) else PileCounter(data)
 
 
 def count_sets(transactions: Transactions, sets: Rows, threads: int | None = None) -> Counts:

@@ -46,12 +46,16 @@ def slice_rows(rows: Rows, start: int, stop: int) -> Rows:
 
 
 def take_rows(rows: Rows, positions: RowIds) -> Rows:
+    return take_spans(rows.items, rows.offsets[:-1][positions], rows.offsets[1:][positions])
+
+
+def take_spans(items: ItemCodes, starts: Offsets, stops: Offsets) -> Rows:
+    """A row for each stretch of `items`."""
     from basketry.kernels.rows import copy_rows  # Imports Numba.
 
-    starts = rows.offsets[:-1][positions]
-    offsets = offsets_of(rows.offsets[1:][positions] - starts)
+    offsets = offsets_of(stops - starts)
     taken = Rows(offsets, pooled(offsets[-1], np.int32))
-    copy_rows(rows.items, starts, taken)
+    copy_rows(items, starts, taken)
     return taken
 
 

@@ -6,6 +6,7 @@ from basketry.kernels.arrays import ItemCodes, Rows
 from basketry.transactions.container import Transactions
 from basketry.transactions.recoding import recode_rows
 from basketry.transactions.rows import lengths_of, take_rows
+from basketry.transactions.set_index import distinct
 
 
 def holding(data: Transactions, items: ItemCodes, *, every: bool) -> Transactions:
@@ -19,6 +20,12 @@ def holding(data: Transactions, items: ItemCodes, *, every: bool) -> Transaction
     rows = np.flatnonzero(held >= (len(items) if every else 1))
     weights = None if data.weights is None else data.weights[rows]
     return Transactions(take_rows(data.rows, rows), data.names, weights)
+
+
+def merge_equal(data: Transactions) -> Transactions:
+    """Each of the ascending rows once, with the weight of all its copies."""
+    rows, copies = distinct(data.rows)
+    return Transactions(rows, data.names, np.bincount(copies, data.weights).astype(np.int64))
 
 
 def sorted_rows(rows: Rows, code_of: ItemCodes) -> Rows:

@@ -39,7 +39,7 @@ def open_source(source: object, job: Job) -> Table | Iterator[Transactions]:
     if suffix in ARROW:
         with opened(source) as file:
             return open_object(pa.ipc.open_file(file).read_all(), job)
-    texts = text_blocks(source, job.encoding)
+    texts = text_blocks(source, job.encoding, job.gauge)
     first = next(texts, "")
     if first.startswith("```"):  # Pasted from Markdown, fences and all.
         first = re.sub(r"(?m)^```\w*$", "", first)

@@ -32,6 +32,10 @@ def open_parquet(path: Path, job: Job) -> Table:
         size = min(ROWS_PER_BATCH, _CELLS_PER_BATCH // max(len(names), 1))
         with opened(path) as file:
             reader = pq.ParquetFile(file, read_dictionary=coded, pre_buffer=False)
-            yield from arrow_batches(reader.iter_batches(size, columns=names, use_threads=False))
+            rows = 0
+            for batch in arrow_batches(reader.iter_batches(size, columns=names, use_threads=False)):
+                rows += batch.height
+                job.gauge.share = rows / max(reader.metadata.num_rows, 1)
+                yield batch
 
     return Table(batches(), index=tuple(map(names.index, index)), decimal=".")

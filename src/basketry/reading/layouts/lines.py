@@ -29,7 +29,7 @@ def keys_of(columns: Sequence[pa.Array], names: Sequence[object]) -> pa.Array:
 def lacking(keys: pa.Array, job: Job) -> Flags:
     """Which keys are absent in whole or part. NULL would join all such rows into one basket."""
     absent = np.zeros(len(keys), bool)
-    for part in _parts(keys):
+    for part in parts_of(keys):
         absent |= to_numpy(pc.is_null(part, nan_is_null=True))
         if part.type == pa.string():
             absent |= among(part, {"", *(_NO_KEY if job.missing is None else job.missing)})
@@ -39,7 +39,7 @@ def lacking(keys: pa.Array, job: Job) -> Flags:
 def run_starts(keys: pa.Array) -> Flags:
     """Which keys differ from the one before."""
     starts: Flags = np.arange(len(keys)) == 0
-    for part in _parts(keys) if len(keys) else ():
+    for part in parts_of(keys) if len(keys) else ():
         starts[1:] |= to_numpy(pc.not_equal(part[1:], part[:-1]))
     return starts
 
@@ -57,5 +57,5 @@ def number_keys(keys: pa.ChunkedArray) -> tuple[ItemCodes, pa.Array]:
     return numbers, keys.take(from_numpy(firsts)).combine_chunks()
 
 
-def _parts(keys: pa.Array) -> list[pa.Array]:
+def parts_of(keys: pa.Array) -> list[pa.Array]:
     return list(keys.flatten()) if pa.types.is_struct(keys.type) else [keys]

@@ -1,0 +1,77 @@
+"""Running a search wherever its transactions are: as it stands in memory, or shard by shard."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from typing import Any
+
+import numpy as np
+
+from basketry.mining import listing
+from basketry.mining.listing import BATCH_ROWS, Found
+from basketry.mining.plans import Data, Means, Outline, Plan
+from basketry.mining.spilling import Cutter
+from basketry.reading import read
+from basketry.transactions import Transactions
+from basketry.transactions.piles import room_in
+from basketry.transactions.rows import join_rows
+from basketry.transactions.scanned import Scanned
+
+
+def at_hand(data: Any, means: Means) -> Data:
+    """What a miner was given, in memory unless it is known not to fit."""
+    if isinstance(data, Outline) or (isinstance(data, Scanned) and data.cells > _room(data, means)):
+        return data
+    return read(data)
+
+
+def parts_of(plan: Plan, means: Means, in_waves: bool = False) -> Iterator[Plan]:
+    """Searches in memory that add up to this one. Finish each before taking the next."""
+    data = plan.scope.data
+    if not isinstance(data, Scanned):
+        return iter([plan])
+    return Cutter(_room(data, means), data.spool.folder, means, in_waves).cut(plan, data)
+
+
+def find_all(plans: Iterable[Plan], means: Means) -> Found:
+    """Every result, in arrays of the final size."""
+    with closing(part for plan in plans for part in parts_of(plan, means)) as parts:
+        return listing.find_all(parts, means)
+
+
+def find_in_batches(plan: Plan, means: Means, in_waves: bool = False) -> Iterator[Found]:
+    """Every result, in one or more batches.
+
+    Judging a batch may take passes over the disk, so the small ones of many shards are joined.
+    """
+    if isinstance(plan.scope.data, Transactions):
+        yield from listing.find_in_batches(plan, means)
+        return
+    held = [find_all([], means)]
+    for number, part in enumerate(parts_of(plan, means, in_waves), 1):
+        for found in listing.find_in_batches(part, means):
+            held.append(found)
+            if sum(len(one.counts) for one in held) >= BATCH_ROWS:
+                yield _drained(held)
+        if in_waves and number.bit_count() == 1:
+            yield _drained(held)
+    yield _drained(held)
+
+
+def feed(plan: Plan, means: Means, consider: Callable[[Found], None]) -> None:
+    """Pass results to `consider` in any order and thread, so that it can raise the cutoff."""
+    if isinstance(plan.scope.data, Transactions):
+        listing.feed(plan, means, consider)
+    else:
+        for found in find_in_batches(plan, means, in_waves=True):
+            consider(found)
+
+
+def _room(data: Scanned, means: Means) -> int:
+    return min(data.room, room_in(means.budget.limit))
+
+
+def _drained(held: list[Found]) -> Found:
+    """All as one. Only the first, which is empty, stays behind."""
+    sets, *columns = zip(*held, strict=True)
+    del held[1:]
+    return Found(join_rows(sets), *map(np.concatenate, columns))

@@ -1,0 +1,52 @@
+"""Bringing the lines of each order together, when there are too many to hold at once."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import pairwise
+
+import numpy as np
+import pyarrow as pa
+
+from basketry.common.spool import Spool
+from basketry.kernels.arrays import Counts
+from basketry.kernels.hashing import hash_texts
+from basketry.reading.joining import join
+from basketry.reading.layouts.lines import parts_of
+from basketry.transactions import Transactions
+from basketry.transactions.piles import Pile, in_lots, stacked
+from basketry.transactions.rows import for_kernel, offsets_of
+
+
+def gathered(lines: Pile, cells: int) -> Iterator[Transactions]:
+    """Whole transactions, in chunks of about this size. It closes the spool of `lines`."""
+    with closing(lines.spool), closing(Spool(lines.spool.folder)) as spool:
+        buckets = [lines]
+        if lines.cells > cells:
+            buckets = [Pile(spool, lines.names) for _ in range(lines.cells // cells + 1)]
+            for lot in in_lots(lines.chunks(), cells // 2):
+                _scatter(stacked(lot), buckets)
+            lines.spool.close()
+        for bucket in filter(lambda bucket: bucket.rows, buckets):
+            yield join([stacked(list(bucket.chunks()))], by_key=True)
+
+
+def _scatter(lines: Transactions, buckets: list[Pile]) -> None:
+    homes = (hashes_of(lines.keys) % len(buckets)).astype(np.min_scalar_type(len(buckets)))
+    order = np.argsort(homes, kind="stable")
+    starts = offsets_of(np.bincount(homes, minlength=len(buckets)))
+    for bucket, (start, stop) in zip(buckets, pairwise(starts), strict=True):
+        bucket.add(lines.rows_at(order[start:stop]))
+
+
+def hashes_of(keys: pa.Array) -> Counts:
+    hashes = np.zeros(len(keys), np.int64)
+    for part in parts_of(keys):
+        is_bytes = "binary" in str(part.type)
+        texts = part.cast(pa.large_binary() if is_bytes else pa.large_string())
+        _, offsets, letters = texts.buffers()
+        hash_texts(
+            for_kernel(np.frombuffer(offsets, np.int64)[texts.offset :], np.int64),
+            for_kernel(np.frombuffer(letters, np.uint8), np.uint8),
+            hashes,
+        )
+    return hashes

@@ -1,0 +1,43 @@
+"""Transactions that stay on disk."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from basketry.common.errors import InputError, option
+from basketry.common.memory import available_memory, describe_size
+from basketry.transactions.arrow import from_numpy
+from basketry.transactions.container import Transactions
+from basketry.transactions.piles import Pile, stacked
+
+
+class Scanned(Pile):
+    """Baskets of items in a temporary file, which lasts as long as this. Make them with `scan`."""
+
+    room: int
+    """How many cells of them may be in memory at once."""
+    notes: tuple[str, ...] = ()
+    """What the reader skipped, merged or found suspicious."""
+
+    __repr__ = Transactions.__repr__
+    item_counts = Transactions.item_counts
+
+    def __len__(self) -> int:
+        return self.rows
+
+    def with_ids(self) -> Iterator[Transactions]:
+        """The chunks, in which a transaction with no key has its position among all as one."""
+        start = 0
+        for chunk in self.chunks():
+            positions = from_numpy(np.arange(start, start := start + len(chunk)))
+            yield replace(chunk, keys=positions) if chunk.keys is None else chunk
+
+    def load(self) -> Transactions:
+        """All of them in memory."""
+        if (needed := 8 * self.cells) > available_memory():
+            raise InputError(
+                f"This needs all {len(self):,} scanned transactions in memory, which would take "
+                f"about {describe_size(needed)}. Use a part of them, without {option('scan')}."
+            )
+        return replace(stacked(list(self.chunks())), notes=self.notes).with_counts(self.counts)
