@@ -7,6 +7,8 @@ python -m benchmarks.scale spark --min-count 10 --copies 1 [--file retail.dat.gz
 import argparse
 import hashlib
 import multiprocessing
+import os
+import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -14,7 +16,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
 import basketry as bk
 from benchmarks.timing import peak_bytes
@@ -62,6 +66,43 @@ def disk(folder: Path, options: argparse.Namespace) -> None:
         print(f"{way:6} | {apart(run, path, *ways[way], options)}", flush=True)
 
 
+def spark(folder: Path, options: argparse.Namespace) -> None:
+    """Both read one Parquet file, and produce every row. A small run of each goes first."""
+    from pyspark.ml.fpm import FPGrowth
+    from pyspark.sql import SparkSession, functions
+
+    import basketry.spark
+
+    data = bk.read(options.file) if options.file else bk.datasets.quest()
+    baskets = pa.table({"items": pa.chunked_array([data.to_arrow()] * options.copies)})
+    pq.write_table(baskets, folder / "baskets.parquet", row_group_size=len(baskets) // 4 + 1)
+    os.environ |= {"SPARK_LOCAL_IP": "127.0.0.1", "PYSPARK_PYTHON": sys.executable}
+    settings = {
+        "spark.ui.enabled": "false",
+        "spark.ui.showConsoleProgress": "false",
+        "spark.driver.memory": "8g",
+    }
+    session = SparkSession.builder.master("local[*]").config(map=settings).getOrCreate()
+    session.sparkContext.setLogLevel("ERROR")
+    frame = session.read.parquet(str(folder / "baskets.parquet"))
+
+    def ours(count: int) -> Any:
+        return basketry.spark.mine_itemsets(frame, item="items", min_count=count)
+
+    def mllib(count: int) -> Any:
+        model = FPGrowth(minSupport=(count - 0.5) / len(baskets))
+        return model.fit(frame).freqItemsets.toDF("items", "count")
+
+    totals = functions.count("*"), functions.sum("count"), functions.sum(functions.size("items"))
+    for miner in (ours,) if options.alone else (ours, mllib):
+        miner(len(baskets) // 20).agg(*totals).first()
+        start = time.perf_counter()
+        found = tuple(miner(options.min_count * options.copies).agg(*totals).first())
+        seconds = time.perf_counter() - start
+        print(f"{miner.__name__:6} | {seconds:.1f} s | sets, counts, items: {found}", flush=True)
+    session.stop()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--temp-dir")
@@ -73,6 +114,12 @@ def main() -> None:
     on_disk.add_argument("--min-support", type=float, default=0.001)
     on_disk.add_argument("--kind", default="frequent")
     on_disk.add_argument("--ways", nargs="+", default=["read", "scan", "capped"])
+    on_spark = races.add_parser("spark")
+    on_spark.set_defaults(race=spark)
+    on_spark.add_argument("--file", help="By default, 100,000 generated baskets.")
+    on_spark.add_argument("--min-count", type=int, default=10, help="For each copy.")
+    on_spark.add_argument("--copies", type=int, default=1)
+    on_spark.add_argument("--alone", action="store_true", help="Leave MLlib out.")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(dir=options.temp_dir) as folder:
         options.race(Path(folder), options)

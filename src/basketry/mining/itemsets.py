@@ -37,7 +37,7 @@ class ItemsetQuestion(Question[Itemsets]):
     ways_out: ClassVar = {"top": 1000, "kind": "closed", "max_length": 3}
 
     def whole(self, means: Means) -> Itemsets:
-        plan = self._plan()
+        plan = self.plan()
         if self.algorithm == "apriori":
             return self._cut(collect(self._by_level(plan, means), means))
         if self._wants_rows(plan.min_count):
@@ -52,7 +52,7 @@ class ItemsetQuestion(Question[Itemsets]):
     def batches(self, means: Means) -> Iterator[Itemsets]:
         is_special = self.kind == "generators" or self._wants_rows(self.min_count)
         if self.top is None and self.algorithm == "apriori":
-            yield from self._by_level(self._plan(), means)
+            yield from self._by_level(self.plan(), means)
         elif self.within_length and self.kind in ("closed", "maximal"):
             # Only the longest sets are judged differently: nothing can beat them.
             usual = replace(self, within_length=False, max_length=self.max_length - 1)
@@ -62,7 +62,7 @@ class ItemsetQuestion(Question[Itemsets]):
         elif self.top is not None or is_special:
             yield self.whole(means)
         else:
-            plan = self._plan()
+            plan = self.plan()
             yield from (itemsets_of(plan.scope, found) for found in find_in_batches(plan, means))
 
     def why_empty(self, means: Means) -> str:
@@ -83,7 +83,7 @@ class ItemsetQuestion(Question[Itemsets]):
             f"Raise {option('max_length')}, or use {spell(kind='frequent')}."
         )
 
-    def _plan(self) -> Plan:
+    def plan(self) -> Plan:
         min_count = self.min_count or self._sure_count()
         scope = Scope.of(self.data, (self.usable & (self.data.counts >= min_count)) | self.included)
         return Plan(

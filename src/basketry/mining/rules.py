@@ -53,15 +53,15 @@ class RuleQuestion(Question[Rules]):
         if self.top is not None:
             return self._best(self.top, means)
         if self._is_direct and self.redundant:
-            scope = self._scope()
-            return _rules_of(scope, find_all(self._plans(scope), means))
+            scope = self.scope()
+            return rules_of(scope, find_all(self.plans(scope), means))
         return collect(self.batches(means), means)
 
     def batches(self, means: Means) -> Iterator[Rules]:
         if self.top is not None:
             yield self.whole(means)
             return
-        scope = self._scope()
+        scope = self.scope()
         judge = self._judge(scope)
         found = self._direct(scope, means) if self._is_direct else self._derived(scope, means)
         is_empty = True
@@ -69,7 +69,7 @@ class RuleQuestion(Question[Rules]):
             is_empty = False
             yield judge.keep(rules) if judge else rules
         if is_empty:
-            yield _rules_of(scope, find_all([], means))
+            yield rules_of(scope, find_all([], means))
 
     def why_empty(self, means: Means) -> str:
         plain = replace(self, redundant=True, max_consequent=1)
@@ -112,7 +112,7 @@ class RuleQuestion(Question[Rules]):
             min_count if self.support_of == "rule" else least_count(self.min_confidence, min_count)
         )
 
-    def _scope(self) -> Scope:
+    def scope(self) -> Scope:
         chosen = (
             self.usable & (self.antecedent | self.consequent) & (self.data.counts >= self._floor)
         )
@@ -122,10 +122,10 @@ class RuleQuestion(Question[Rules]):
         return None if self.redundant else RedundancyJudge(scope, min(self.min_length - 1, 1))
 
     def _direct(self, scope: Scope, means: Means) -> Iterator[Rules]:
-        for plan in self._plans(scope):
-            yield from (_rules_of(scope, found) for found in find_in_batches(plan, means))
+        for plan in self.plans(scope):
+            yield from (rules_of(scope, found) for found in find_in_batches(plan, means))
 
-    def _plans(self, scope: Scope) -> Iterator[Plan]:
+    def plans(self, scope: Scope) -> Iterator[Plan]:
         """A search with all included items in the antecedent, and one with each as the head."""
         included = scope.positions(self.included)
         antecedent, consequent = self.antecedent[scope.codes], self.consequent[scope.codes]
@@ -189,8 +189,8 @@ class RuleQuestion(Question[Rules]):
             yield _holding_all(rules, included) if self.algorithm == "apriori" else rules
 
     def _best(self, top: int, means: Means) -> Rules:
-        scope = self._scope()
-        best = Best(top, self.by, _rules_of(scope, find_all([], means)), means.budget)
+        scope = self.scope()
+        best = Best(top, self.by, rules_of(scope, find_all([], means)), means.budget)
         judge = self._judge(scope)
         cutoff = Cutoff(leverage=_POSITIVE if self.min_count is None else -np.inf)
 
@@ -201,11 +201,11 @@ class RuleQuestion(Question[Rules]):
                 _raise_cutoff(cutoff, best.last, self.by)
 
         if self.algorithm != "apriori":
-            for plan in self._plans(scope):
+            for plan in self.plans(scope):
                 # A family's sets tie, unless some are dropped as redundant.
                 plan = replace(plan, cutoff=cutoff, quota=top if self.redundant else NEVER)
                 for part in _by_length(plan) if self.by in ("support", "leverage") else [plan]:
-                    feed(part, means, lambda found: consider(_rules_of(scope, found)))
+                    feed(part, means, lambda found: consider(rules_of(scope, found)))
         if not self._is_direct:
             for rules in self._derived(scope, means, cutoff.count):
                 is_new = (self.algorithm == "apriori") | (lengths_of(rules.consequents) > 1)
@@ -231,7 +231,7 @@ def _raise_cutoff(cutoff: Cutoff, last: Rules, by: str) -> None:
         cutoff.count_and_length = int(cutoff.leverage * last.origin.transactions), NEVER
 
 
-def _rules_of(scope: Scope, found: Found) -> Rules:
+def rules_of(scope: Scope, found: Found) -> Rules:
     heads = Rows(np.arange(len(found.heads) + 1), found.heads)
     head_counts = scope.counts.take(found.heads)
     return Rules(scope.origin, found.sets, heads, found.counts, found.set_counts, head_counts)

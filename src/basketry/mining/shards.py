@@ -7,10 +7,11 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 
-from basketry.kernels.arrays import Counts, ItemCodes, Rows
+from basketry.kernels.arrays import Counts, Floats, ItemCodes, Rows
 from basketry.kernels.search.state import CLOSED, MAXIMAL, NEVER, RULES
 from basketry.mining.plans import Plan, Shard
 from basketry.transactions import Transactions
+from basketry.transactions.piles import CELLS_PER_ROW
 from basketry.transactions.rows import lengths_of, offsets_of
 from basketry.transactions.selecting import holding, sorted_rows
 
@@ -74,6 +75,12 @@ class Ranked:
 
 def needs_whole_rows(plan: Plan) -> bool:
     return plan.kind in (CLOSED, MAXIMAL, RULES)
+
+
+def row_sizes(shares: Floats, is_whole: bool) -> Floats:
+    """The cells in a row of each item's shard, from the items' supports, if they were unrelated."""
+    others: Floats = np.full(len(shares), shares.sum()) if is_whole else shares.cumsum()
+    return CELLS_PER_ROW + 1 + others
 
 
 def root_of(plan: Plan, counts: Counts) -> Iterator[Plan]:

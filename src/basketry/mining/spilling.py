@@ -13,10 +13,10 @@ from basketry.common.progress import ProgressBar
 from basketry.common.spool import Spool
 from basketry.common.threads import run_all
 from basketry.mining.plans import Means, Plan
-from basketry.mining.shards import Ranked, needs_whole_rows, root_of
+from basketry.mining.shards import Ranked, needs_whole_rows, root_of, row_sizes
 from basketry.transactions import Transactions
 from basketry.transactions.dealing import Deal
-from basketry.transactions.piles import CELLS_PER_ROW, Pile, cells_of, in_lots, stacked
+from basketry.transactions.piles import Pile, cells_of, in_lots, stacked
 from basketry.transactions.selecting import merge_equal
 
 _FILLING = 0.8
@@ -105,9 +105,7 @@ class Cutter:
 def _bounds(pile: Pile, group: range, is_whole: bool, cells: float) -> list[int]:
     """Where to cut a group, for two or more shards of this size if items were independent."""
     shares = pile.counts / pile.total
-    widths = (
-        CELLS_PER_ROW + 1 + (np.full(len(shares), shares.sum()) if is_whole else shares.cumsum())
-    )
+    widths = row_sizes(shares, is_whole)
     bounds = [group.start]
     while (start := bounds[-1]) < group.stop:
         holders = pile.rows * (1 - np.cumprod(1 - shares[start : group.stop]))

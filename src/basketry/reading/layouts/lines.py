@@ -13,7 +13,7 @@ from basketry.reading.job import Job
 from basketry.reading.numbers import NULL_WORDS
 from basketry.transactions.arrow import from_numpy, to_numpy
 
-_NO_KEY = NULL_WORDS - {"NA", "None"}  # These two may well be a region and a category.
+NO_KEY = NULL_WORDS - {"NA", "None"}  # These two may well be a region and a category.
 
 
 def keys_of(columns: Sequence[pa.Array], names: Sequence[object]) -> pa.Array:
@@ -32,7 +32,7 @@ def lacking(keys: pa.Array, job: Job) -> Flags:
     for part in parts_of(keys):
         absent |= to_numpy(pc.is_null(part, nan_is_null=True))
         if part.type == pa.string():
-            absent |= among(part, {"", *(_NO_KEY if job.missing is None else job.missing)})
+            absent |= among(part, {"", *(NO_KEY if job.missing is None else job.missing)})
     return absent
 
 

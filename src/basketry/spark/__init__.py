@@ -1,0 +1,11 @@
+"""Itemsets and rules from Spark DataFrames, found on the executors by the same search."""
+
+# ruff: noqa: E402
+
+from basketry.common.extras import require
+
+require("pyspark", "spark")
+
+from basketry.spark.miners import mine_itemsets, mine_rules
+
+__all__ = ["mine_itemsets", "mine_rules"]

@@ -1,0 +1,134 @@
+"""A frame's transactions: gathered by Spark, and read on the executors as `read` would."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Self
+
+import numpy as np
+import pyarrow as pa
+from pyspark.sql import DataFrame, types
+from pyspark.sql import functions as sql
+
+from basketry.common.errors import InputError
+from basketry.mining.plans import Outline
+from basketry.reading import read
+from basketry.reading.job import Column, several
+from basketry.reading.joining import join
+from basketry.reading.layouts.lines import NO_KEY
+from basketry.reading.tables import find_column
+from basketry.transactions import Transactions
+from basketry.transactions.arrow import from_numpy
+from basketry.transactions.piles import in_lots
+from basketry.transactions.rows import lengths_of
+from basketry.transactions.selecting import holding
+from basketry.transactions.vocabulary import recode
+
+Batches = Iterable[pa.RecordBatch]
+Columns = Column | Sequence[Column] | None
+
+_CELLS_PER_CHUNK = 1 << 22
+_KINDS = {types.StringType: "string", types.IntegralType: "bigint", types.BinaryType: "binary"}
+ARROW_TYPES = {"string": pa.string(), "bigint": pa.int64(), "binary": pa.binary()}
+
+
+@dataclass(frozen=True)
+class Reader:
+    """What an executor needs to turn batches, whose last column lists items, into transactions."""
+
+    kind: str
+    """Spark's name for the type of the items."""
+    keeps_empty: bool
+
+    def chunks(self, batches: Batches) -> Iterator[Transactions]:
+        """Each has a vocabulary of its own."""
+        parts = (self._read(batch.columns[-1]) for batch in batches)
+        return (join(lot, by_key=False) for lot in in_lots(parts, _CELLS_PER_CHUNK))
+
+    def count(self, required: pa.Array | None, batches: Batches) -> Iterator[pa.RecordBatch]:
+        """Items with their counts, and a null with the number of transactions."""
+        for chunk in self.chunks(batches):
+            if required is not None:
+                if (codes := recode(required, chunk.names)).min() < 0:
+                    continue
+                chunk = holding(chunk, codes, every=True)
+            names = chunk.names.cast(ARROW_TYPES[self.kind])
+            items = pa.concat_arrays([names, pa.nulls(1, names.type)])
+            counts = from_numpy(np.append(chunk.counts, chunk.total))
+            yield pa.record_batch([items, counts], ["item", "count"])
+
+    def _read(self, lists: pa.Array) -> Transactions:
+        data = read(lists, missing=())
+        if self.keeps_empty or (lengths := lengths_of(data.rows)).all():
+            return data
+        return data.rows_at(np.flatnonzero(lengths))
+
+
+@dataclass(frozen=True)
+class Baskets:
+    frame: DataFrame
+    """The columns to mine `per`, and last a list of items."""
+    per: list[types.StructField]
+    item_type: types.DataType
+    reader: Reader
+
+    @classmethod
+    def of(cls, frame: Any, item: Column, transaction: Columns, per: Columns) -> Self:
+        if not isinstance(frame, DataFrame):
+            raise InputError(
+                f"This takes a Spark DataFrame, not a {type(frame).__name__}. "
+                "For other data, use the function of the same name in basketry."
+            )
+
+        def fields(columns: Columns) -> list[types.StructField]:
+            return [frame.schema[find_column(frame.columns, one)] for one in several(columns)]
+
+        (listed,), keys, groups = fields([item]), fields(transaction), fields(per)
+        is_list = isinstance(listed.dataType, types.ArrayType)
+        item_type = listed.dataType.elementType if is_list else listed.dataType
+        kind = next((name for one, name in _KINDS.items() if isinstance(item_type, one)), None)
+        if kind is None:
+            raise InputError(
+                f"An item is text or an integer, but {listed.name!r} holds "
+                f"{listed.dataType.simpleString()}. Cast it."
+            )
+        if not (is_list or keys):
+            raise InputError(
+                f"{listed.name!r} holds one item a row, so name the column whose values make rows "
+                "one basket, as transaction."
+            )
+        items = column(listed.name).cast(f"array<{kind}>" if is_list else kind)
+        own = [column(field.name).alias(f"per{place}") for place, field in enumerate(groups)]
+        if keys:
+            for key in keys:
+                frame = frame.where(_is_present(key))
+            items = sql.flatten(sql.collect_list(items)) if is_list else sql.collect_list(items)
+            frame = frame.groupBy(*own, *map(_key, keys)).agg(items.alias("basket"))
+            own, items = frame.columns[: len(own)], sql.col("basket")
+        frame = frame.select(*own, items.alias("basket"))
+        return cls(frame, groups, item_type, Reader(kind, keeps_empty=not keys))
+
+    def outline(self, required: pa.Array | None = None) -> Outline:
+        """Count the items: in all transactions, or in those that hold the `required` ones."""
+        schema = f"item {self.reader.kind}, count bigint"
+        counted = self.frame.select("basket").mapInArrow(
+            partial(self.reader.count, required), schema
+        )
+        table = counted.groupBy("item").sum("count").toArrow().sort_by("item")
+        names, counts = table["item"].drop_null().combine_chunks(), table.columns[1].to_numpy()
+        return Outline(names, counts[: len(names)], int(counts[len(names) :].sum()))
+
+
+def column(name: str) -> Any:
+    """A column by its exact name, in which a dot means nothing."""
+    return sql.col(f"`{name.replace('`', '``')}`")
+
+
+def _key(field: types.StructField) -> Any:
+    is_text = isinstance(field.dataType, types.StringType)
+    return (sql.trim(column(field.name)) if is_text else column(field.name)).alias("key")
+
+
+def _is_present(key: types.StructField) -> Any:
+    """Lines with no key would all fall into one basket."""
+    return ~sql.trim(column(key.name).cast("string")).isin("", *NO_KEY)

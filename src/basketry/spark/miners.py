@@ -1,0 +1,119 @@
+"""The public miners for Spark. They check their options through the local ones."""
+
+from collections.abc import Callable
+from typing import Any
+
+from pyspark.sql import DataFrame, types
+
+from basketry.common.checks import whole_number
+from basketry.common.errors import InputError, spell
+from basketry.mining.itemsets import itemsets_of
+from basketry.mining.miners import ask_itemsets, ask_rules
+from basketry.mining.questions import Call
+from basketry.mining.rules import rules_of
+from basketry.reading.job import Column
+from basketry.results import Itemsets, Rules
+from basketry.results.patterns import Patterns
+from basketry.spark.baskets import Baskets, Columns
+from basketry.spark.groups import per_group
+from basketry.spark.joining import joined_rules
+from basketry.spark.sharding import Cluster
+from basketry.spark.tables import schema_of
+
+_FOR_A_TASK = {"threads": 1, "max_memory": "1GB", "progress": False}
+
+
+def mine_itemsets(
+    frame: DataFrame,
+    *,
+    item: Column,
+    transaction: Columns = None,
+    per: Columns = None,
+    shards: int | None = None,
+    **options: Any,
+) -> DataFrame:
+    """Find the sets of items that occur together, as a frame of `items`, `count` and `support`.
+
+    The items are counted at once. The search runs whenever the result is used.
+
+    Args:
+        frame: The transactions. It is read twice or more, and must give the same rows each time.
+        item: The column that holds an array of items, or with `transaction` an item.
+        transaction: The column or columns whose values make rows one transaction.
+        per: Mine the rows with each value of this column, or of these, separately.
+        shards: The most tasks to search in. By default it follows the size of the data.
+        **options: Those of `basketry.mine_itemsets`. `threads` and `max_memory` are for each task,
+            and are 1 and "1GB" by default.
+    """
+    baskets = Baskets.of(frame, item, transaction, per)
+
+    def search(question: Any, cluster: Cluster, schema: str) -> DataFrame:
+        return cluster.search([question.plan()], itemsets_of, schema)
+
+    return _mine(Itemsets, ask_itemsets, search, baskets, shards, options)
+
+
+def mine_rules(
+    frame: DataFrame,
+    *,
+    item: Column,
+    transaction: Columns = None,
+    per: Columns = None,
+    shards: int | None = None,
+    **options: Any,
+) -> DataFrame:
+    """Find association rules, as a frame with the columns of `basketry.Rules`.
+
+    The options are those of `basketry.spark.mine_itemsets` and `basketry.mine_rules`.
+    """
+    baskets = Baskets.of(frame, item, transaction, per)
+
+    def search(question: Any, cluster: Cluster, schema: str) -> DataFrame:
+        if question.max_consequent > 1:
+            return joined_rules(question, cluster)
+        return cluster.search(question.plans(question.scope()), rules_of, schema)
+
+    return _mine(Rules, ask_rules, search, baskets, shards, options)
+
+
+def _mine(
+    result: type[Patterns],
+    ask: Callable[..., Call[Any]],
+    search: Callable[[Any, Cluster, str], DataFrame],
+    baskets: Baskets,
+    shards: int | None,
+    options: dict[str, Any],
+) -> DataFrame:
+    options, schema = _FOR_A_TASK | options, schema_of(result, baskets.reader.kind)
+    shards = None if shards is None else whole_number("shards", shards)
+    if baskets.per:
+        found = per_group(baskets, ask, options, schema)
+    else:
+        _refuse_what_needs_one_machine(options)
+        call = ask(baskets.outline(), **options)
+        cluster = Cluster(baskets, shards, call.means.threads, call.means.budget.limit)
+        found = search(call.question, cluster, ", ".join(schema))
+    sets = types.ArrayType(baskets.item_type)
+    return found.withColumns({side: found[side].cast(sets) for side in result.side_names})
+
+
+def _refuse_what_needs_one_machine(options: dict[str, Any]) -> None:
+    if options.get("min_support") is None and options.get("min_count") is None:
+        raise InputError("On Spark, give min_support or min_count, or mine per group.")
+    given = options.get
+    for name, is_given, instead in [
+        ("top", given("top") is not None, "Sort the result and take its limit"),
+        ("kind", given("kind") == "generators", "Use closed sets"),
+        ("algorithm", given("algorithm") == "apriori", "Leave it out for the same rows"),
+        ("redundant", given("redundant") not in (None, True), "Leave it out"),
+        (
+            "support_of",
+            given("support_of") == "antecedent" and given("max_consequent", 1) != 1,
+            f"Use {spell(max_consequent=1)}",
+        ),
+    ]:
+        if is_given:
+            raise InputError(
+                f"{spell(**{name: options[name]})} does not work across a cluster. "
+                f"{instead}, mine per group, or use scan."
+            )

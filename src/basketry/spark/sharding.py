@@ -1,0 +1,124 @@
+"""One search across a cluster: deal the rows out to groups of items, and search each group."""
+
+import math
+import pickle
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import partial, reduce
+
+import numpy as np
+import pyarrow as pa
+from pyspark.sql import DataFrame
+
+from basketry.common.spool import Spool
+from basketry.kernels.arrays import Counts
+from basketry.mining import options
+from basketry.mining.listing import Found, find_in_batches
+from basketry.mining.plans import Means, Outline, Plan, Scope
+from basketry.mining.shards import Ranked, needs_whole_rows, root_of, row_sizes
+from basketry.mining.spilling import Cutter
+from basketry.results.patterns import Patterns
+from basketry.spark.baskets import Baskets, Batches, Reader
+from basketry.spark.tables import batches_of
+from basketry.transactions import Transactions
+from basketry.transactions.arrow import from_numpy
+from basketry.transactions.dealing import Deal
+from basketry.transactions.piles import Pile, pack, room_in, unpack
+from basketry.transactions.recoding import recode_rows
+from basketry.transactions.vocabulary import recode
+
+Maker = Callable[[Scope, Found], Patterns]
+
+_CELLS_PER_SHARD = 1 << 25
+_FEWEST_SHARDS = 8
+
+
+@dataclass(frozen=True)
+class Cluster:
+    baskets: Baskets
+    shards: int | None
+    threads: int
+    max_memory: int
+
+    def search(self, plans: Iterable[Plan], make: Maker, schema: str) -> DataFrame:
+        """A frame of what the plans find. Nothing but counting runs until it is used."""
+        frames = [self.baskets.frame.sparkSession.createDataFrame([], schema)]
+        for plan in plans:
+            frames += self._frames(plan, Lister(make, self.threads, self.max_memory), schema)
+        return reduce(DataFrame.union, frames[1:] or frames)
+
+    def _frames(self, plan: Plan, lister: "Lister", schema: str) -> Iterator[DataFrame]:
+        scope, frame = plan.scope, self.baskets.frame
+        # Executors need only the items that a result may hold.
+        outline = Outline(scope.names, scope.counts, scope.data.total)
+        codes = np.arange(len(scope.names), dtype=np.int32)
+        plan = replace(plan, scope=replace(scope, data=outline, codes=codes))
+        if plan.required:
+            outline = self.baskets.outline(scope.names.take(list(plan.required)))
+        counts = np.append(outline.counts, 0)[recode(scope.names, outline.names)]
+        if roots := list(root_of(plan, counts)):
+            one_task = frame.sparkSession.range(1, numPartitions=1)
+            yield one_task.mapInArrow(lambda _: lister.rows(roots), schema)
+        ranked = Ranked.of(plan, counts)
+        if ranked.candidates and len(plan.required) < plan.max_length:
+            bounds = self._bounds(ranked, counts, outline.total)
+            deal = partial(_deal, self.baskets.reader, ranked, bounds)
+            hands = frame.mapInArrow(deal, "shard int, rows binary")
+            shards = hands.repartitionById(len(bounds) - 1, "shard")
+            yield shards.mapInArrow(partial(lister.shard, ranked, bounds), schema)
+
+    def _bounds(self, ranked: Ranked, counts: Counts, total: int) -> list[int]:
+        """Groups of about equal work, taking an item's to be the cells of its rows."""
+        span, by_code = ranked.candidates, np.zeros(len(ranked.names))
+        by_code[ranked.plan.scope.codes] = counts
+        sizes = by_code * row_sizes(by_code / total, needs_whole_rows(ranked.plan))
+        work = sizes[span.start : span.stop].cumsum()
+        shards = self.shards or max(math.ceil(work[-1] / _CELLS_PER_SHARD), _FEWEST_SHARDS)
+        shares = np.linspace(0, work[-1], min(shards, len(span)) + 1)[1:-1]
+        cuts = span.start + np.searchsorted(work, shares)
+        return sorted({span.start, *cuts.tolist(), span.stop})
+
+
+def _deal(
+    reader: Reader, ranked: Ranked, bounds: list[int], batches: Batches
+) -> Iterator[pa.RecordBatch]:
+    """A shard's part of a chunk travels as one value, which spares Spark a row for each basket."""
+    names, is_whole = ranked.plan.scope.names, needs_whole_rows(ranked.plan)
+    for chunk in reader.chunks(batches):
+        rows, _ = recode_rows(*chunk.rows, recode(chunk.names, names), len(names))
+        deal = Deal(ranked.rows_of(Transactions(rows, names)), bounds, is_whole)
+        for shard in range(len(bounds) - 1):
+            if hand := deal.hand(shard):
+                number, packed = from_numpy(np.array([shard], np.int32)), pickle.dumps(pack(hand))
+                yield pa.record_batch([number, pa.array([packed])], ["shard", "rows"])
+
+
+@dataclass(frozen=True)
+class Lister:
+    """The executors' side of a search."""
+
+    make: Maker
+    threads: int
+    max_memory: int
+
+    def shard(
+        self, ranked: Ranked, bounds: list[int], batches: Batches
+    ) -> Iterator[pa.RecordBatch]:
+        """Search a partition, which is one shard. If it is too large, it is cut again on disk."""
+        with closing(Spool(None)) as spool:
+            pile, group = Pile(spool, ranked.names), range(0)
+            for batch in batches:
+                group = range(*bounds[batch["shard"][0].as_py() :][:2])
+                for packed in batch["rows"]:
+                    pile.add(unpack(pickle.loads(packed.as_buffer()), ranked.names))
+            cutter = Cutter(room_in(self.max_memory), None, self._means())
+            yield from self.rows(cutter.shards(ranked, group, pile))
+
+    def rows(self, plans: Iterable[Plan]) -> Iterator[pa.RecordBatch]:
+        for plan in plans:
+            found = find_in_batches(plan, self._means())
+            yield from batches_of(self.make(plan.scope, lot) for lot in found)
+
+    def _means(self) -> Means:
+        return options.means(self.threads, self.max_memory, progress=False)

@@ -1,0 +1,123 @@
+import pyarrow as pa
+import pytest
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+
+import basketry as bk
+from tests.mining.oracle import counts_in, make, oracles
+from tests.mining.test_itemsets import draw_constraints
+from tests.mining.test_rules import draw_options
+from tests.spark.frames import frame_of, miners, rows_in
+
+pytestmark = pytest.mark.xdist_group("spark")
+MASTER = "local[2]"
+FEW = settings(max_examples=18, phases=[Phase.generate])
+SHARDS = st.sampled_from([3, 1, 9])
+
+
+@FEW
+@given(st.data(), oracles(9, [None]), st.sampled_from(["closed", "frequent", "maximal"]), SHARDS)
+def test_itemsets_equal_those_in_memory(spark, data, oracle, kind, shards):
+    limits = draw_constraints(data.draw, oracle) if data.draw(st.booleans()) else {}
+    options = {"min_count": data.draw(counts_in(oracle)), "kind": kind, **limits}
+    found = miners().mine_itemsets(frame_of(spark, oracle), item="items", shards=shards, **options)
+    assert rows_in(found) == rows_in(bk.mine_itemsets(oracle.data, **options))
+
+
+@FEW
+@given(st.data(), oracles(7, [None]), SHARDS)
+def test_rules_equal_those_in_memory(spark, data, oracle, shards):
+    options = {"min_count": data.draw(counts_in(oracle)), **draw_options(data.draw, oracle)}
+    options |= {"redundant": True, "max_consequent": 1}
+    found = miners().mine_rules(frame_of(spark, oracle), item="items", shards=shards, **options)
+    assert rows_in(found) == rows_in(bk.mine_rules(oracle.data, **options))
+
+
+@pytest.mark.parametrize(
+    ("miner", "options"),
+    [
+        ("mine_itemsets", {"kind": "closed", "include": 2, "exclude": 3}),
+        ("mine_rules", {"min_length": 1, "min_confidence": 0.5, "support_of": "antecedent"}),
+        ("mine_rules", {"include": [1, 2], "max_length": 4}),
+        ("mine_rules", {"max_consequent": None, "min_length": 1, "min_lift": 1, "include": 1}),
+        ("mine_rules", {"max_consequent": 2, "antecedent": [0, 1, 2], "consequent": [2, 3, 4]}),
+    ],
+)
+def test_roots_and_joins_equal_those_in_memory(spark, miner, options):
+    oracle = make(1, 200, 7, 0.6)
+    frame = frame_of(spark, oracle)
+    found = getattr(miners(), miner)(frame, item="items", min_support=0.07, shards=2, **options)
+    expected = getattr(bk, miner)(oracle.data, min_support=0.07, **options)
+    assert len(expected) and rows_in(found) == rows_in(expected)
+
+
+def test_a_shard_too_large_for_its_task_is_cut_again(spark):
+    data = bk.datasets.quest(20_000, 100)
+    frame = spark.createDataFrame(pa.table({"items": data.to_arrow()}))
+    options = {"min_count": 200, "kind": "closed"}
+    found = miners().mine_itemsets(frame, item="items", shards=1, max_memory="1MB", **options)
+    assert rows_in(found) == rows_in(bk.mine_itemsets(data, **options))
+
+
+def test_order_lines_are_cleaned_as_read_does(spark):
+    lines = [("1", "tea"), ("2", " tea"), (" 1", "jam"), ("1", "jam"), ("3", "cafe\u0301")]
+    lines += [("2", "café"), (None, "tea"), ("", "jam"), ("NULL", "jam"), ("4", None), ("5", " ")]
+    frame = spark.createDataFrame(lines, "`order.id` string, product string")
+    found = miners().mine_rules(
+        frame, transaction="order.id", item="product", min_count=1, shards=2
+    )
+    data = bk.read(frame.toArrow(), transaction="order.id", item="product")
+    assert data.total == 3 and rows_in(found) == rows_in(bk.mine_rules(data, min_count=1))
+
+
+def test_null_baskets_count_and_items_keep_their_type(spark):
+    frame = spark.createDataFrame([([1, 1, None],), (None,), ([],), ([1],)], "items array<int>")
+    found = miners().mine_itemsets(frame, item="items", min_count=1)
+    assert rows_in(found)[1] == [([1], 2, 0.5)]
+    for empty in (frame, frame.limit(0)):
+        nothing = miners().mine_itemsets(empty, item="items", min_count=3)
+        assert (nothing.dtypes, nothing.count()) == (found.dtypes, 0)
+    assert found.dtypes[0] == ("items", "array<int>")
+
+
+@pytest.mark.parametrize(
+    "options", [{"min_support": 0.2, "exclude": 7}, {"top": 5}, {"min_count": 2, "include": 7}]
+)
+def test_each_group_is_mined_separately(spark, options):
+    stores = {"north": make(1, 60, 8, 0.5), "south": make(2, 30, 4, 0.6), None: make(4, 9, 8, 0.7)}
+    lines = [
+        (store, order, item)
+        for store, oracle in stores.items()
+        for order, basket in enumerate(oracle.baskets)
+        for item in basket
+    ]
+    frame = spark.createDataFrame(lines, "store string, id int, item int")
+    found = miners().mine_rules(frame, transaction="id", item="item", per="store", **options)
+    assert found.columns[:2] == ["store", "antecedent"]
+    rows = [tuple(row) for row in found.collect()]
+    for store, oracle in stores.items():
+        own = {name: value for name, value in options.items() if 7 in oracle.items or value != 7}
+        expected = rows_in(bk.mine_rules([one for one in oracle.baskets if one], **own))[1]
+        is_possible = "include" in own or "include" not in options
+        assert sorted(row[1:] for row in rows if row[0] == store) == expected * is_possible
+
+
+def test_refusals_name_their_cause(spark):
+    frame = spark.createDataFrame(
+        [(["tea"], 1, 0.5)], "items array<string>, count int, price float"
+    )
+    for miner, options, cause in [
+        ("itemsets", {"min_count": None}, "give min_support or min_count"),
+        ("itemsets", {"top": 3}, "top=3 does not work"),
+        ("itemsets", {"kind": "generators"}, "kind='generators' does not work"),
+        ("rules", {"redundant": False}, "redundant=False does not work"),
+        ("rules", {"item": "itmes"}, "Did you mean 'items'"),
+        ("rules", {"item": "count"}, "as transaction"),
+        ("rules", {"item": "price"}, "holds float"),
+        ("rules", {"consequent": "tae"}, "Did you mean 'tea'"),
+        ("rules", {"per": "count"}, "Rename"),
+    ]:
+        with pytest.raises(bk.InputError, match=cause):
+            getattr(miners(), f"mine_{miner}")(frame, **{"item": "items", "min_count": 1} | options)
+    with pytest.raises(bk.InputError, match="takes a Spark DataFrame"):
+        miners().mine_itemsets([["tea"]], item="items")
