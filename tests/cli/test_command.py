@@ -219,3 +219,9 @@ def test_a_stopped_run_leaves_no_file(stop):
         assert b"Traceback" not in process.stderr.read()
     assert process.returncode == 128 + stop
     assert sorted(path.name for path in Path().iterdir()) == ["long.dat", "shop.csv"]
+
+
+def test_a_misspelt_item_of_a_basket_gets_the_nearest_names():
+    run("rules shop.csv -o rules.parquet")
+    assert "Did you mean 'bread'?" in run("recommend rules.parquet --basket Bread").stderr
+    assert "Did you mean" not in run("recommend rules.parquet --basket bread").stderr

@@ -128,7 +128,7 @@ def test_cropped_itemsets_need_support_only():
     [
         (lambda df: apriori(df, 0.0), r"`\(0, 1\]`. Got 0.0"),
         (lambda df: apriori(df * 2), "Found value 2"),
-        (lambda df: hmine(df.where(df)), "NaN values are not permitted"),
+        (lambda df: hmine(df.where(df)), "has gaps"),
         (lambda df: fpgrowth(df.where(df), null_values=True), "not supported"),
         (lambda df: apriori(df.to_numpy()), "DataFrame"),
         (lambda df: association_rules(df), "'support' and 'itemsets'"),

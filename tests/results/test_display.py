@@ -1,5 +1,8 @@
 from dataclasses import replace
 
+import pytest
+
+import basketry as bk
 from tests.results.naive import baskets, itemsets_of, rules_of
 
 
@@ -14,6 +17,34 @@ def test_the_summary_holds_settings_and_all_notes():
         "Skipped a title.",
         "A limit.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("miner", "options", "line"),
+    [
+        (bk.mine_rules, {}, "top=1000, max_length=4, max_consequent=1"),
+        (bk.mine_rules, {"min_count": 1}, "min_count=1, max_consequent=1"),
+        (
+            bk.mine_rules,
+            {"min_count": 1, "redundant": False, "min_length": 1},
+            "min_count=1, redundant=False, min_length=1, max_consequent=1",
+        ),
+        (bk.mine_itemsets, {"min_length": 2}, "top=1000, min_length=2"),
+        (
+            bk.mine_itemsets,
+            {"exclude": list("cdefgh")},
+            "top=1000, exclude=['c', 'd', 'e', 'f', 'g', '…']",
+        ),
+    ],
+)
+def test_the_settings_leave_out_defaults_that_restrict_nothing(miner, options, line):
+    assert miner(baskets("2xab cdefgh"), **options).summary().splitlines()[1] == line
+
+
+def test_a_survey_counts_its_thresholds():
+    assert bk.survey(baskets("2xab a"), min_counts=[1, 2, 3]).summary() == (
+        "Itemsets counted at 3 thresholds, from 3 transactions of 2 items"
+    )
 
 
 def test_a_rule_and_its_reverse_share_a_line():

@@ -8,7 +8,7 @@ import typer
 from basketry.cli import options as shared
 from basketry.cli.commands import given
 from basketry.cli.options import Resources, Support, as_items, machine, shape, threshold
-from basketry.cli.output import Output
+from basketry.cli.output import Output, PatternOutput
 from basketry.cli.reading import DataFile, Reading
 from basketry.cli.refining import Refining, RuleRefining, present
 from basketry.common.errors import InputError
@@ -32,10 +32,10 @@ def rules(
         str | None, threshold(metavar="MEASURE", help="What --top ranks by. Default: leverage.")
     ] = None,
     antecedent: Annotated[
-        list[str] | None, shape(metavar="ITEM", help="An item allowed on the left. Repeatable.")
+        list[str] | None, shape(metavar="ITEM", help="An item or column for the left. Repeatable.")
     ] = None,
     consequent: Annotated[
-        list[str] | None, shape(metavar="ITEM", help="An item allowed on the right. Repeatable.")
+        list[str] | None, shape(metavar="ITEM", help="An item or column for the right. Repeatable.")
     ] = None,
     include: shared.Include = None,
     exclude: shared.Exclude = None,
@@ -49,7 +49,7 @@ def rules(
     ] = None,
     reading: Reading,
     refining: RuleRefining,
-    output: Output,
+    output: PatternOutput,
     algorithm: shared.Algorithm = None,
     resources: Resources,
 ) -> None:
@@ -95,7 +95,7 @@ def itemsets(
     max_length: shared.MaxLength = None,
     reading: Reading,
     refining: Refining,
-    output: Output,
+    output: PatternOutput,
     algorithm: shared.Algorithm = None,
     trace: Annotated[
         bool, machine("--trace", help="Show each level of --algorithm apriori on standard error.")
@@ -137,7 +137,7 @@ def hyperedges(
     max_length: shared.MaxLength = None,
     reading: Reading,
     refining: Refining,
-    output: Output,
+    output: PatternOutput,
     resources: Resources,
 ) -> None:
     """Find itemsets whose rules are confident on average, each item in turn as the consequent."""
@@ -183,7 +183,7 @@ def _mine(
     batches: Callable[..., Iterable["Patterns"]],
     arguments: dict[str, Any],
     refining: Refining,
-    output: Output,
+    output: PatternOutput,
 ) -> None:
     """Stream where nothing needs the whole result, so that the output may exceed memory."""
     if output.is_table or output.is_page or output.head is not None or refining.is_asked:

@@ -22,7 +22,10 @@ MaxLength = Annotated[int | None, shape(help="The most items in a result.")]
 Include = Annotated[
     list[str] | None, shape(metavar="ITEM", help="An item that every result holds. Repeatable.")
 ]
-Exclude = Annotated[list[str] | None, shape(metavar="ITEM", help="An item to ignore. Repeatable.")]
+Exclude = Annotated[
+    list[str] | None,
+    shape(metavar="ITEM", help="An item or a table's column to ignore. Repeatable."),
+]
 Algorithm = Annotated[
     str | None, machine(metavar="NAME", help="apriori: search level by level, to the same result.")
 ]

@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, Annotated, Literal, cast
 
 import typer
 
+from basketry.cli.commands import given
 from basketry.common.errors import InputError
+from basketry.common.extras import require
 from basketry.common.files import atomic_output
 
 if TYPE_CHECKING:
@@ -18,19 +20,16 @@ if TYPE_CHECKING:
 
 _ROWS_ON_SCREEN = 20
 written = partial(typer.Option, rich_help_panel="Output")
+destination = partial(written, "--output", "-o", metavar="FILE")
 
 
 @dataclass(frozen=True)
 class Output:
-    output: Annotated[
-        str | None,
-        written(
-            "--output",
-            "-o",
-            metavar="FILE",
-            help="A .csv, .parquet, .jsonl or .xlsx file, or an .html report.",
-        ),
-    ] = None
+    """For any result."""
+
+    output: Annotated[str | None, destination(help="A .csv, .parquet, .jsonl or .xlsx file.")] = (
+        None
+    )
     format: Annotated[
         Literal["table", "csv", "jsonl"] | None,
         written(help="What to print. Default: a table on a terminal, and CSV in a pipe."),
@@ -48,44 +47,39 @@ class Output:
     def is_table(self) -> bool:
         return self.format == "table" if self.format or self.output else sys.stdout.isatty()
 
-    @property
-    def is_page(self) -> bool:
-        return Path(self.path or "").suffix.lower() == ".html"
+    def file_format(self) -> str:
+        """Refuses a format that is unknown, or that needs an extra which is not installed."""
+        from basketry.results.files import format_of
+
+        kind = format_of(self.path or "", self.format or "csv")
+        if kind == "xlsx":
+            require("xlsxwriter", "excel")
+        return kind
 
     def check(self, *inputs: str | None) -> None:
-        """Refuse what can be known before the work: a bad format, or overwriting the data."""
+        """Refuse what can be known before the work: a bad name, or overwriting the data."""
         from basketry.reading.files import files_at
-        from basketry.results.files import format_of
 
         if self.path is None:
             return
-        kind = "html" if self.is_page else format_of(self.path, self.format or "csv")
         path = Path(self.path).expanduser()
-        if self.format and (self.format != kind or self.is_table):
+        if self.format == "table" or self.format not in (None, self.file_format()):
             raise InputError(f"--format {self.format} does not go with -o {self.path}. Drop one.")
+        if not path.parent.is_dir():
+            raise InputError(f"Cannot write {self.path}: there is no folder {path.parent}.")
         for name in filter(None, inputs):
             sources = files_at(Path("/dev/stdin" if name == "-" else name).expanduser())
             if path.is_file() and any(one.is_file() and path.samefile(one) for one in sources):
                 raise InputError(f"-o {self.path} would overwrite the input. Choose another name.")
 
     def deliver(self, batches: Iterable["Result"], order: str = "") -> None:
-        """Print or write a result, with its summary. A table, page or --head takes one batch."""
+        """Print or write a result, with its summary. A table or --head takes one batch."""
         from basketry.cli import terminal
-        from basketry.results.files import format_of, writer
+        from basketry.results.files import writer
 
         if self.is_table:
             (result,) = batches
             terminal.print_table(result, _ROWS_ON_SCREEN if self.head is None else self.head, order)
-            return
-        if self.is_page:
-            from basketry.reporting import report
-
-            (whole,) = cast("Iterable[Rules]", batches)
-            by = order.partition(",")[0]
-            shown = whole if self.head is None else whole.head(self.head)
-            report(shown, str(self.path), by=by if by and by not in whole.side_names else None)
-            terminal.print_summary(shown, len(shown), None, None)
-            typer.echo(f"Wrote a report to {self.path}.", err=True)
             return
         rows, last = 0, None
 
@@ -95,9 +89,55 @@ class Output:
                 rows += len(last)
                 yield last if self.head is None else last.head(self.head)
 
-        write = writer(format_of(self.path or "", self.format or "csv"))
+        write = writer(self.file_format())
         with atomic_output(self.path) if self.path else nullcontext(sys.stdout.buffer) as file:
             write(counted(), file)
             file.flush()
         assert last is not None
         terminal.print_summary(last, rows, self.head, self.path)
+
+
+@dataclass(frozen=True)
+class PatternOutput(Output):
+    """For rules and itemsets, which can also become a report."""
+
+    output: Annotated[
+        str | None, destination(help="A .csv, .parquet, .jsonl or .xlsx file, or an .html report.")
+    ] = None
+    title: Annotated[str | None, written(metavar="TEXT", help="The report's heading.")] = None
+    unit: Annotated[
+        str | None,
+        written(metavar="WORD", help="What the report calls the transactions. Default: baskets."),
+    ] = None
+
+    @property
+    def is_page(self) -> bool:
+        return Path(self.path or "").suffix.lower() == ".html"
+
+    def file_format(self) -> str:
+        if not self.is_page:
+            return super().file_format()
+        require("jinja2", "viz")
+        require("networkx", "viz")
+        return "html"
+
+    def check(self, *inputs: str | None) -> None:
+        if given(title=self.title, unit=self.unit) and not self.is_page:
+            raise InputError("--title and --unit are for a report. Add -o FILE.html.")
+        super().check(*inputs)
+
+    def deliver(self, batches: Iterable["Result"], order: str = "") -> None:
+        """A report takes one batch."""
+        if not self.is_page:
+            super().deliver(batches, order)
+            return
+        from basketry.cli import terminal
+        from basketry.reporting import report
+
+        (whole,) = cast("Iterable[Rules]", batches)
+        first = order.partition(",")[0]
+        by = first if first and first not in whole.side_names else None
+        shown = whole if self.head is None else whole.head(self.head)
+        report(shown, str(self.path), **given(title=self.title, unit=self.unit, by=by))
+        terminal.print_summary(shown, len(shown), None, None)
+        typer.echo(f"Wrote a report to {self.path}.", err=True)

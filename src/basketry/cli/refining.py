@@ -8,7 +8,7 @@ import typer
 
 from basketry.cli.commands import Bounds
 from basketry.cli.options import as_items
-from basketry.cli.output import Output
+from basketry.cli.output import PatternOutput
 from basketry.common.errors import InputError, option, unknown
 
 if TYPE_CHECKING:
@@ -130,7 +130,7 @@ class RuleRefining(Refining):
         return super().item_conditions() | sides
 
 
-def present(result: "Patterns", refining: Refining, output: Output) -> None:
+def present(result: "Patterns", refining: Refining, output: PatternOutput) -> None:
     """Refine a whole result and deliver it. Where only its first rows are seen, the best lead."""
     result, order = refining.apply(result), ", then ".join(refining.sort or ())
     if not order and (output.is_table or output.head is not None):

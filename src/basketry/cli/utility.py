@@ -5,7 +5,7 @@ from typing import Annotated
 
 from basketry.cli.commands import given
 from basketry.cli.options import Resources, as_items, shape, threshold
-from basketry.cli.output import Output
+from basketry.cli.output import PatternOutput
 from basketry.cli.reading import DataFile, Reading
 from basketry.cli.refining import Refining, present
 
@@ -29,7 +29,7 @@ def utility(
     ] = None,
     reading: Reading,
     refining: Refining,
-    output: Output,
+    output: PatternOutput,
     resources: Resources,
 ) -> None:
     """Find the itemsets that bring in most, by --quantity times --price."""

@@ -60,4 +60,4 @@ def _fingerprint(module: str) -> str:
 @cache
 def _announce_compiling() -> None:
     if has_audience():
-        print("Compiling Basketry for this processor. Later runs skip this.", file=sys.stderr)
+        print("Compiling what this job needs for your processor, once.", file=sys.stderr)

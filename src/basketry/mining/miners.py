@@ -52,7 +52,7 @@ def ask_itemsets(
         min_length: The fewest items in a set.
         max_length: The most items in a set.
         include: Items that every set must hold.
-        exclude: Items to ignore.
+        exclude: Items to ignore. The name of a table's column stands for all its values.
         algorithm: "auto", or "apriori" for the classic level-wise search. The rows are the same.
         trace: With "apriori", called with a line of text for each step.
         threads: How many cores to use. By default, all.
@@ -78,7 +78,7 @@ def ask_itemsets(
     notes: tuple[str, ...] = ()
     if question.min_count is None and top is None:
         notes = (
-            f"These are the {DEFAULT_TOP:,} most frequent sets at most. Set {option('top')} for "
+            f"Looked for the {DEFAULT_TOP:,} most frequent sets. Set {option('top')} for "
             f"another number, or {option('min_support')} for all above a threshold.",
         )
     return Call(question, means, settings, notes)
@@ -128,10 +128,10 @@ def ask_rules(
         min_length: The fewest items on both sides together: 2, or 1 for empty antecedents too.
         max_length: The most items on both sides together.
         max_consequent: The most items in a consequent. None lifts the limit.
-        antecedent: The items allowed in an antecedent.
-        consequent: The items allowed in a consequent.
+        antecedent: The items, or columns of a table, allowed in an antecedent.
+        consequent: The same for a consequent.
         include: Items that every rule must hold, on either side.
-        exclude: Items to ignore.
+        exclude: Items to ignore. The name of a table's column stands for all its values.
         algorithm: "auto", or "apriori" for the classic level-wise search. The rows are the same.
         threads: How many cores to use. By default, all.
         max_memory: The most that the result may take, in bytes or as text such as "2GB". By
@@ -152,8 +152,8 @@ def ask_rules(
     question = RuleQuestion(
         min_length=shortest,
         max_length=longest,
-        antecedent=options.items(data, antecedent, True),
-        consequent=options.items(data, consequent, True),
+        antecedent=options.any_of(data, antecedent, True),
+        consequent=options.any_of(data, consequent, True),
         min_confidence=options.confidence(min_confidence),
         min_lift=0.0 if min_lift is None else number("min_lift", min_lift),
         support_of=options.choice("support_of", support_of, ("rule", "antecedent")),
@@ -264,13 +264,13 @@ def _ranking(by: str | None, is_open: bool, top: int | None) -> str:
 
 
 def _limits_of_best(question: RuleQuestion) -> str:
-    limits = ["beat chance", f"have at most {question.max_length} items"]
-    lifts = [option("top"), option("max_length")]
+    best = "strongest rules (by leverage)" if question.by == "leverage" else "most frequent rules"
+    limits, lifts = "beat chance", [option("top"), option("max_length")]
     if not question.redundant:
-        limits.append("are more confident than every simpler rule")
+        limits += " and improve on every simpler rule"
         lifts.append(spell(redundant=True))
     return (
-        f"With no support threshold, these are the best {question.top:,} by {question.by} of the "
-        f"rules that {', '.join(limits[:-1])} and {limits[-1]}. Change that with "
+        f"Looked for the {question.top:,} {best} of up to {question.max_length} items that "
+        f"{limits}. Change that with "
         f"{', '.join(lifts[:-1])} or {lifts[-1]}, or set {option('min_support')} to get every rule."
     )

@@ -13,7 +13,8 @@ from basketry.common.threads import usable_cores
 from basketry.kernels.arrays import Flags
 from basketry.kernels.search.state import NEVER
 from basketry.mining.plans import Data, Means
-from basketry.transactions.vocabulary import Item, codes_of
+from basketry.results.filtering import as_list
+from basketry.transactions.vocabulary import Item, codes_of, with_column_values
 
 Items = Item | Iterable[Item]
 DEFAULT_TOP = 1000
@@ -79,19 +80,24 @@ def choice(name: str, value: str, choices: Collection[str]) -> str:
     return value
 
 
-def items(data: Data, named: Items | None, default: bool) -> Flags:
-    """Which of the data's items are named. With None, all are `default`."""
-    flags = np.full(len(data.names), default and named is None)
-    if named is not None:
-        is_one = isinstance(named, str | bytes) or not isinstance(named, Iterable)
-        flags[codes_of(data.names, [named] if is_one else named)] = True  # type: ignore[arg-type]
+def any_of(data: Data, named: Items | None, default: bool) -> Flags:
+    """Which items are named, themselves or by their column. With None, all are `default`."""
+    if named is None:
+        return np.full(len(data.names), default)
+    return _flags(data, with_column_values(data.names, as_list(named)))
+
+
+def _flags(data: Data, items: Iterable[object]) -> Flags:
+    flags = np.zeros(len(data.names), bool)
+    flags[codes_of(data.names, items)] = True
     return flags
 
 
 def included_and_usable(
     data: Data, include: Items | None, exclude: Items | None
 ) -> tuple[Flags, Flags]:
-    included, excluded = items(data, include, False), items(data, exclude, False)
+    excluded = any_of(data, exclude, False)
+    included = np.zeros_like(excluded) if include is None else _flags(data, as_list(include))
     if both := names_of(data, included & excluded):
         raise InputError(f"{both[0]!r} is in both {option('include')} and {option('exclude')}.")
     return included, ~excluded

@@ -63,8 +63,8 @@ def mine_utility_itemsets(
         if max_length is None:
             max_length = _BEST_LENGTH
             notes.append(
-                f"With no {option('min_utility')}, sets have at most {max_length} items, or the "
-                f"subsets of one bulk order would fill the top. {option('max_length')} lifts that."
+                f"Looked for sets of up to {max_length} items, as longer ones mostly come from "
+                f"bulk orders. Change that with {option('max_length')}."
             )
     elif not 0 <= (min_utility := number("min_utility", min_utility)) < math.inf:
         raise InputError(f"{option('min_utility')} is an amount from 0, not {min_utility!r}.")

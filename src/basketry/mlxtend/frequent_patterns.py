@@ -1,7 +1,4 @@
-"""The miners of `mlxtend.frequent_patterns`. All run the same engine.
-
-Callers match on the wording of mlxtend's errors and progress lines, so those are kept as they are.
-"""
+"""The miners of `mlxtend.frequent_patterns`. All run the same engine."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -12,6 +9,7 @@ import pandas as pd
 from basketry.common.errors import InputError
 from basketry.kernels.arrays import Counts, ItemCodes
 from basketry.mining import mine_itemsets
+from basketry.mlxtend import fixed_text
 from basketry.mlxtend.onehot import read_onehot
 from basketry.mlxtend.rules import association_rules
 from basketry.results import Itemsets
@@ -34,8 +32,7 @@ def apriori(
     found = _mine(df, min_support, use_colnames, max_len)
     if verbose:
         for length, sets in found["itemsets"].map(len).value_counts().sort_index()[1:].items():
-            cells = sets * (length + 1)
-            print(f"\rProcessing {cells} combinations | Sampling itemset size {length}", end="")
+            print(fixed_text.PROGRESS.format(sets * (length + 1), length), end="")
         print()
     return found
 
@@ -84,10 +81,7 @@ def _mine(
     kind: str = "frequent",
 ) -> pd.DataFrame:
     if not 0 < min_support <= 1:
-        raise InputError(
-            "`min_support` must be a positive number within the interval `(0, 1]`. "
-            f"Got {min_support}."
-        )
+        raise InputError(fixed_text.BAD_SUPPORT.format(min_support))
     data = read_onehot(df, null_values)
     supports, sets = [np.empty(0)], list[frozenset[Any]]()
     if len(data.names):

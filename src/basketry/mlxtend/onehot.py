@@ -1,4 +1,4 @@
-"""One-hot frames as mlxtend accepts them, with its errors."""
+"""One-hot frames as mlxtend accepts them."""
 
 from typing import Any
 
@@ -9,6 +9,7 @@ from scipy import sparse
 
 from basketry.common.errors import InputError
 from basketry.common.threads import run_all, spans
+from basketry.mlxtend import fixed_text
 from basketry.reading import read
 from basketry.transactions import Transactions
 
@@ -20,11 +21,7 @@ def read_onehot(df: pd.DataFrame, null_values: bool) -> Transactions:
     kinds = set(df.dtypes.to_numpy().tolist())
     if df.size and all(isinstance(kind, pd.SparseDtype) for kind in kinds):
         if not isinstance(df.columns[0], str) and df.columns[0] != 0:
-            raise InputError(
-                "Due to current limitations in Pandas, if the sparse format has integer column "
-                "names,names, please make sure they either start with `0` or cast them as string "
-                "column names: `df.columns = [str(i) for i in df.columns`]."
-            )
+            raise InputError(fixed_text.BAD_SPARSE_COLUMNS)
         if all(pd.isna(kind.fill_value) or not kind.fill_value for kind in kinds):
             matrix = df.sparse.to_coo()
             matrix.data = _as_flags(matrix.data, null_values)
@@ -36,15 +33,13 @@ def _as_flags(values: NDArray[Any], null_values: bool) -> NDArray[np.bool_]:
     if values.dtype == bool:
         return values
     if pd.isna(values).any():
-        raise InputError(
-            "null_values=True is not supported. Fill the gaps first, as in df.fillna(False)."
-            if null_values
-            else "NaN values are not permitted in the DataFrame when null_values=False."
-        )
+        refusal = "null_values=True is not supported." if null_values else "The frame has gaps."
+        raise InputError(f"{refusal} Fill each NaN first, as in df.fillna(False).")
     flags: NDArray[np.bool_] = values == 1
     if len(others := values[~flags & (values != 0)]):
         raise InputError(
-            f"The allowed values for a DataFrame are True, False, 0, 1. Found value {others[0]}"
+            f"{fixed_text.BAD_VALUE.format(others[0])}. Move a column of ids to the index, "
+            "and turn counts into flags with df > 0."
         )
     return flags
 

@@ -63,9 +63,9 @@ def association_rules(
     if null_values and (df_orig is None or df_orig.isna().any(axis=None)):
         raise InputError("null_values=True is not supported. Fill the gaps before mining.")
     if not len(df):
-        raise InputError("The input DataFrame `df` containing the frequent itemsets is empty.")
+        raise InputError("No rules can come from an empty frame. Mine with a lower min_support.")
     if not {"support", "itemsets"} <= set(df.columns):
-        raise InputError("The DataFrame needs the columns 'support' and 'itemsets'.")
+        raise InputError("Pass what a miner returned: a frame of 'support' and 'itemsets'.")
     for name in [*return_metrics] if support_only else [metric, *return_metrics]:
         if name not in METRICS:
             raise unknown("metric", name, METRICS)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from statistics import median_low
 
-from basketry.common.errors import InputError, spell
+from basketry.common.errors import InputError, on_command_line, spell
 from basketry.reading.job import Job
 from basketry.reading.layouts.basket import LIST_LITERAL
 from basketry.reading.layouts.onehot import count_of
@@ -21,6 +21,7 @@ Row = list[str]
 _MOST_TITLES = 30
 _MARKS = ",;|\uff0c\u3001"
 _NUMBER = re.compile(r"-?\d(?:[\d.,]*\d)?")
+_WORD = re.compile(r"[\u4e00-\u9fff]{2}|(?<!\S)[^\W\d_]+(?!\S)")
 _HEADING = re.compile(
     r"(?:(?:item|product|article|basket|transaction|order|itemset)(?:s|\(s\))?|t?id|v|x|col(?:umn)?)"
     r"[\W_]*(?:\d+|id|list)?",
@@ -72,6 +73,13 @@ def check_baskets(rows: Sequence[Row], job: Job) -> None:
     rows = [cells for row in rows if (cells := [c for c in row if c and c not in absent])]
     if not rows:
         return
+    if not (job.split or job.separator) and _is_prose(rows):
+        way_in = "--documents" if on_command_line.get() else "read_documents()"
+        raise InputError(
+            f"{job.label} looks like sentences, such as {quoted([max(rows[0], key=len)])}. For "
+            f"baskets of their terms, use {way_in}. If they are baskets already, use "
+            f"{spell(layout='basket')}, or name what parts items, as in {spell(separator=' ')}."
+        )
     others = f"{spell(layout='lines')}, {spell(layout='onehot')} or {spell(layout='table')}"
     if _numbered(rows):
         raise InputError(
@@ -125,6 +133,13 @@ def is_units(rows: Sequence[Row]) -> bool:
         for at, cell in enumerate(rows[0])
         if cell
     )
+
+
+def _is_prose(rows: Sequence[Row]) -> bool:
+    """Whether rows hold long phrases that hardly ever recur, as the names of products would."""
+    phrases = [max(row, key=len) for row in rows]
+    is_varied = len(rows) >= 50 and len(set(phrases)) >= 0.98 * len(rows)
+    return is_varied and median_low(len(_WORD.findall(phrase)) for phrase in phrases) >= 5
 
 
 def _filled(row: Row) -> int:

@@ -9,10 +9,11 @@ from collections.abc import Set
 
 from basketry.common.errors import counted
 from basketry.results import Origin
-from basketry.results.display import label, printable
+from basketry.results.display import label, printable, telling_settings
 
 _LITERAL = r"""(?<!\w)b?(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
 _QUOTATION = re.compile(rf"{_LITERAL}(?:, {_LITERAL})*(?:, \.\.\.)?")
+_FIRST_SENTENCE = re.compile(rf"(?>{_LITERAL}|.)*?(?:\.(?= [\w-])|$)")
 
 
 def notes_of(origin: Origin, items: Set[object]) -> list[str]:
@@ -25,6 +26,11 @@ def notes_of(origin: Origin, items: Set[object]) -> list[str]:
     return [printable(_QUOTATION.sub(vetted, note)) for note in origin.all_notes]
 
 
+def facts_of(notes: list[str]) -> list[str]:
+    """Each note's first sentence. The rest is advice on options, which a reader cannot take."""
+    return [fact[0] for fact in map(_FIRST_SENTENCE.match, notes) if fact]
+
+
 def settings_of(origin: Origin, items: Set[object]) -> dict[str, str]:
     """The options in force. A list of other items than these is given by its length."""
 
@@ -34,7 +40,5 @@ def settings_of(origin: Origin, items: Set[object]) -> dict[str, str]:
         few_and_known = len(value) <= 5 and items >= set(value)
         return ", ".join(map(label, value)) if few_and_known else counted(len(value), "item")
 
-    given = {
-        name: value for name, value in origin.settings.items() if value not in (None, [], "auto")
-    }
-    return {name: printable(vetted(value)) for name, value in given.items()}
+    given = telling_settings(origin.settings)
+    return {name: printable(vetted(value)) for name, value in given.items() if value is not None}

@@ -6,7 +6,7 @@ from pathlib import Path
 from basketry.common.files import FilePath
 from basketry.plot.network import LABEL_SIZE, network_of
 from basketry.plot.parts.ranking import rank
-from basketry.reporting.discretion import notes_of, settings_of
+from basketry.reporting.discretion import facts_of, notes_of, settings_of
 from basketry.reporting.explorer import columns_of, explorer_of
 from basketry.reporting.findings import findings_of
 from basketry.reporting.glossary import glossary_of
@@ -46,7 +46,7 @@ def report(
         fitting = _FIGURES // len(columns_of(result, ranking.by))
         ranking = replace(ranking, rows=ranking.rows.head(fitting))
     items = set(ranking.vocabulary.values())
-    explorer = explorer_of(ranking)
+    explorer, notes = explorer_of(ranking), notes_of(result.origin, items)
     return write_page(
         "report.html",
         path,
@@ -60,7 +60,7 @@ def report(
         explorer=explorer,
         networks={name: network_of(ranking, *frame) for name, frame in _FRAMES.items()},
         label_size=LABEL_SIZE,
-        notes=notes_of(result.origin, items),
+        notes=facts_of(notes) if len(result) else notes,
         settings=settings_of(result.origin, items),
         glossary=glossary_of(result, explorer.columns, unit),
     )

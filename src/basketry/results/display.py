@@ -4,6 +4,7 @@ import html
 import io
 import json
 import unicodedata
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pyarrow as pa
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from basketry.results.result import Result
 
 _ROWS = 10
+_LISTED = 5
 _SHARES = ("support", "confidence", "reverse", "hit_rate")
 _LABELS = ("basket", "item", "row", "transaction")
 _HIDDEN = ("antecedent_count", "consequent_count")
@@ -86,18 +88,34 @@ def summarize(result: "Result", rows: int) -> Summary:
     origin = result.origin
     data = f"{counted(origin.transactions, 'transaction')} of "
     data += counted(origin.distinct_items, "item")
-    in_force = {
-        name: value
-        for name, value in origin.settings.items()
-        if value is not False
-        and value not in ([], "auto")
-        and (value is not None or name == "max_consequent")
+    settings = {
+        name: [*value[:_LISTED], "…"] if isinstance(value, list) and value[_LISTED:] else value
+        for name, value in telling_settings(origin.settings).items()
     }
     return Summary(
-        f"{counted(rows, *result.noun)} from {data}",
-        printable(spell(**in_force)),
+        f"{result.size_in_words(rows)} from {data}",
+        printable(spell(**settings)),
         list(map(printable, origin.all_notes)),
     )
+
+
+def telling_settings(settings: Mapping[str, object]) -> dict[str, object]:
+    """The settings that are worth a reader's time: all but the defaults that leave nothing out."""
+    ties_items = "max_consequent" in settings or settings.get("kind") == "hyperedges"
+    plain: dict[str, object] = {
+        "algorithm": "auto",
+        "by": "leverage",
+        "kind": "frequent",
+        "min_confidence": 0,
+        "min_length": 2 if ties_items else 1,
+        "redundant": settings.get("min_count") is not None,
+        "support_of": "rule",
+    }
+    return {
+        name: value
+        for name, value in settings.items()
+        if value not in (None, [], plain.get(name)) or name == "max_consequent"
+    }
 
 
 def preview_of(first_rows: pa.Table, total: int) -> Preview:

@@ -14,6 +14,7 @@ from basketry.results.deriving import derive_rules
 from basketry.results.filtering import as_list, codes_in
 from basketry.results.recounting import Recounter, read_or_scanned
 from basketry.results.rules import Rules
+from basketry.transactions.vocabulary import with_column_values
 
 if TYPE_CHECKING:
     from basketry.results.itemsets import Itemsets
@@ -70,7 +71,9 @@ def collect(batches: Iterable[Rules], budget: Budget, parts_pass: bool) -> Rules
 
 
 def _flags(itemsets: "Itemsets", items: list[object]) -> Flags:
-    return np.isin(np.arange(len(itemsets.origin.names)), codes_in(itemsets.origin, items))
+    names = itemsets.origin.names
+    codes = codes_in(itemsets.origin, list(with_column_values(names, items)))
+    return np.isin(np.arange(len(names)), codes)
 
 
 def _with_data(itemsets: "Itemsets", data: Any) -> "Itemsets":

@@ -6,6 +6,7 @@ from typing import Self
 
 import pyarrow as pa
 
+from basketry.common.errors import counted
 from basketry.kernels.arrays import RowIds
 from basketry.results.display import Column, Preview, column_of
 from basketry.results.origin import Origin
@@ -53,7 +54,11 @@ class HitRates(Listing):
 class Survey(Listing):
     """Numbers of itemsets, with the columns `min_count`, `min_support`, `length` and `itemsets`."""
 
-    noun = ("count of itemsets", "counts of itemsets")
+    noun = ("count", "counts")
+
+    def size_in_words(self, rows: int) -> str:
+        thresholds = len(set(self.table["min_count"].to_pylist()))
+        return f"Itemsets counted at {counted(thresholds, 'threshold')},"
 
     def preview(self, rows: int) -> Preview:
         """A line for every threshold, however few `rows` are asked for, with lengths across."""
@@ -63,7 +68,7 @@ class Survey(Listing):
         longest = [max((n for n in sets if sets[n]), default=0) for sets in found.values()]
         columns = [
             column_of("min_count", [count for count, _ in found]),
-            column_of("min_support", [support for _, support in found]),
+            Column("min_support", [f"{support:.3g}" for _, support in found], numeric=True),
             column_of("itemsets", [sum(sets.values()) for sets in found.values()]),
             column_of("longest", longest),
         ]

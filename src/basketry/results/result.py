@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.common.checks import whole_number
+from basketry.common.errors import counted
 from basketry.common.files import FilePath, atomic_output
 from basketry.kernels.arrays import RowIds
 from basketry.results import display, files, frames
@@ -67,6 +68,10 @@ class Result(ABC):
     def summary(self) -> str:
         """What was found, under which settings, and any notes."""
         return "\n".join(display.summarize(self, len(self)).lines)
+
+    def size_in_words(self, rows: int) -> str:
+        """How the summary of this many rows begins."""
+        return counted(rows, *self.noun)
 
     def preview(self, rows: int) -> display.Preview:
         """At most this many lines of a printed table."""

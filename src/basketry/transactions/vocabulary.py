@@ -1,7 +1,7 @@
 """Item names: how they are cleaned wherever they enter, and how they are found again."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from numbers import Integral
 from typing import Any
@@ -81,6 +81,16 @@ def codes_of(names: pa.Array, items: Iterable[object]) -> ItemCodes:
             raise unknown("item", typed, known)
         codes.append(known[item])
     return np.array(codes, np.int32)
+
+
+def with_column_values(names: pa.Array, items: Iterable[object]) -> Iterator[object]:
+    """The items, with each name of a table's column replaced by all its `column=value` items."""
+    known = dict.fromkeys(names.to_pylist() if names.type == pa.string() else ())
+    for item in items:
+        if isinstance(item, str) and (column := clean(item)) not in known:
+            yield from [name for name in known if name.startswith(f"{column}=")] or [item]
+        else:
+            yield item
 
 
 def recode(names: pa.Array, into: pa.Array) -> ItemCodes:

@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from basketry.common.errors import InputError
+from basketry.common.errors import InputError, on_command_line
 from basketry.common.files import FilePath
 
 if TYPE_CHECKING:
@@ -27,5 +27,9 @@ def format_of(path: FilePath, default: str) -> str:
     kind = Path(path).suffix.lower().removeprefix(".") or default
     if kind not in _MODULES:
         choices = ", ".join(f".{known}" for known in _MODULES)
-        raise InputError(f"Cannot tell how to write {path}. End its name with one of {choices}.")
+        how = "" if on_command_line.get() else ", through basketry.report()"
+        raise InputError(
+            f"Cannot tell how to write {path}. End its name with one of {choices}. "
+            f"A result of rules or itemsets can also become an .html report{how}."
+        )
     return kind

@@ -1,0 +1,13 @@
+"""Text that is part of mlxtend's interface: its test suite matches these, letter for letter.
+
+They are quoted from mlxtend, by Sebastian Raschka and contributors, under the BSD 3-clause licence.
+"""
+
+BAD_SUPPORT = "`min_support` must be a positive number within the interval `(0, 1]`. Got {}."
+BAD_VALUE = "The allowed values for a DataFrame are True, False, 0, 1. Found value {}"
+BAD_SPARSE_COLUMNS = (
+    "Due to current limitations in Pandas, if the sparse format has integer column names,names, "
+    "please make sure they either start with `0` or cast them as string column names: "
+    "`df.columns = [str(i) for i in df.columns`]."
+)
+PROGRESS = "\rProcessing {} combinations | Sampling itemset size {}"
