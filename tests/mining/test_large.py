@@ -10,10 +10,12 @@ import pytest
 
 import basketry as bk
 from basketry.kernels.search import state as s
-from basketry.mining import listing, stream_itemsets
+from basketry.mining import listing, rooting, stream_itemsets
 from basketry.mining.itemsets import KINDS
 from basketry.mining.plans import Plan, Scope
-from basketry.mining.walkers import ROOT, Walker
+from basketry.mining.rooting import ROOT
+from basketry.mining.walkers import Walker
+from basketry.transactions import merging
 from tests.mining.oracle import Oracle, make, rows_of
 
 
@@ -167,3 +169,25 @@ def test_a_stream_that_is_dropped_stops_its_threads():
     for thread in workers:
         thread.join(60)
     assert workers and not any(thread.is_alive() for thread in workers)
+
+
+@pytest.mark.parametrize("name", SHAPES)
+def test_a_root_built_in_many_spans_gives_the_same_rows(name, monkeypatch):
+    oracle, count, _ = shape(name)
+    monkeypatch.setattr(rooting, "_SPAN_CELLS", 1)
+    for kind in ("frequent", "closed"):
+        found = bk.mine_itemsets(oracle.data, min_count=count, kind=kind, threads=3)
+        assert sorted(rows_of(found)) == oracle.itemsets(count, kind)
+
+
+@pytest.mark.parametrize("name", ["sparse", "sparse, weighted", "dense"])
+def test_equal_rows_merge_into_weights(name, monkeypatch):
+    oracle, count, _ = shape(name)
+    monkeypatch.setattr(merging, "_FEWEST_ITEMS", 0)
+    monkeypatch.setattr(merging, "_ONE_IN", 2)
+    once = oracle.data
+    repeated = once.take(np.tile(np.arange(len(once)), 40))
+    assert merging.with_equal_rows_merged(once) is once
+    assert len(merging.with_equal_rows_merged(repeated)) <= len(once)
+    found = bk.mine_itemsets(repeated, min_count=40 * count)
+    assert sorted(rows_of(found)) == [(items, 40 * n) for items, n in oracle.itemsets(count)]

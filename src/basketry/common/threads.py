@@ -24,37 +24,56 @@ def run_all(
     work: Callable[[Task], Outcome], tasks: Iterable[Task], threads: int | None = None
 ) -> list[Outcome]:
     """Do `work` on each task. Keep tasks short: Ctrl-C waits for those that have started."""
-    return _run(work, list(tasks), threads, lambda: None)
+    outcomes: dict[int, Outcome] = {}
+
+    def job(number: int, task: Task) -> Iterator[None]:
+        outcomes[number] = work(task)
+        yield
+
+    run_in_steps([job(*numbered) for numbered in enumerate(tasks)], threads)
+    return [outcomes[number] for number in range(len(outcomes))]
 
 
 def run_in_steps(jobs: Iterable[Iterator[None]], threads: int | None = None) -> None:
-    """Run generators to their ends. Ctrl-C waits only until those that have started next yield."""
-    is_cancelled = threading.Event()
+    """Run generators to their ends. Ctrl-C waits only until those that have started next yield.
 
-    def finish(job: Iterator[None]) -> None:
-        for _ in job:
-            if is_cancelled.is_set():
-                return
+    The caller's thread works too, and the others live for one call, which is safe across a fork.
+    That takes a third of the time that an executor needs to start and stop.
+    """
+    waiting = deque(jobs)
+    failures: list[BaseException] = []
 
-    _run(finish, list(jobs), threads, is_cancelled.set)
-
-
-def _run(
-    work: Callable[[Task], Outcome],
-    tasks: list[Task],
-    threads: int | None,
-    cancel: Callable[[], None],
-) -> list[Outcome]:
-    threads = min(threads or usable_cores(), len(tasks))
-    if threads <= 1:
-        return [work(task) for task in tasks]
-    # A pool lives for one call, which keeps it safe across a fork.
-    with ThreadPoolExecutor(threads) as pool:
+    def serve() -> None:
         try:
-            context = copy_context()  # It says how errors name options.
-            return list(pool.map(lambda task: context.copy().run(work, task), tasks))
-        finally:
-            cancel()
+            while not failures and (job := _next_job(waiting)):
+                for _ in job:
+                    if failures:
+                        return
+        except BaseException as error:
+            failures.append(error)
+
+    # The context says how errors name options.
+    helpers = [
+        threading.Thread(target=copy_context().run, args=(serve,))
+        for _ in range(min(threads or usable_cores(), len(waiting)) - 1)
+    ]
+    try:
+        for helper in helpers:
+            helper.start()
+        serve()
+        for helper in helpers:
+            helper.join()
+    except BaseException as interruption:
+        failures.append(interruption)
+    if failures:
+        raise failures[0]
+
+
+def _next_job(waiting: deque[Iterator[None]]) -> Iterator[None] | None:
+    try:
+        return waiting.popleft()
+    except IndexError:
+        return None
 
 
 def in_order(work: Callable[[Task], Outcome], tasks: Iterable[Task]) -> Iterator[Outcome]:

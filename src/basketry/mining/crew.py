@@ -18,7 +18,8 @@ import numpy as np
 from basketry.common.progress import ProgressBar
 from basketry.kernels.arrays import Records
 from basketry.mining.plans import Means, Plan
-from basketry.mining.walkers import ROOT, Walker
+from basketry.mining.rooting import ROOT
+from basketry.mining.walkers import Walker
 
 Digest = TypeVar("Digest")
 
@@ -48,7 +49,7 @@ class Crew(Generic[Digest]):
     ) -> None:
         self._means, self._digest = means, digest
         self._room = backlog * means.threads or float("inf")
-        self._root = Walker.at_root(plan)
+        self._root = Walker.at_root(plan, means.threads)
         self.walkers = [self._root]
         self._runs = deque(_cut_runs(self._root, means.threads))
         self._share_of_run = 1 / max(len(self._runs), 1)
@@ -170,7 +171,7 @@ def _cut_runs(root: Walker, threads: int) -> list[tuple[int, int]]:
     counts, node = root.root_counts(), root.search.nodes[ROOT]
     if len(counts) == 0:
         return []
-    runs = min(1 + len(root.source.items) // _CELLS_PER_RUN, _MOST_RUNS_PER_THREAD * threads)
     reached = np.cumsum(counts, dtype=np.float64)
+    runs = min(1 + int(reached[-1]) // _CELLS_PER_RUN, _MOST_RUNS_PER_THREAD * threads)
     cuts = node.next + np.searchsorted(reached, reached[-1] * np.arange(1, runs) / runs)
     return list(pairwise(np.union1d(cuts[cuts >= node.table], [node.next, node.stop]).tolist()))

@@ -4,18 +4,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from basketry.common.errors import InputError
 from basketry.kernels.arrays import Counts, Flags, Records, pooled
 from basketry.kernels.search import state as s
 from basketry.kernels.search.walking import walk
 from basketry.mining.plans import Plan
+from basketry.mining.rooting import ROOT, build_root
 from basketry.transactions import Transactions
-from basketry.transactions.counting import planes_of, source_of
 from basketry.transactions.selecting import holding
 
-ROOT = 1
-MAX_ROWS = 2**31 - 1
-MAX_CELLS = 2**32 - 2
 _MAX_DEPTH = 2**16 - 32
 _FIRST_ENTRIES = 1 << 10
 _MOST_ENTRIES = 1 << 16
@@ -26,52 +22,44 @@ class Overflow(Exception):
 
 
 class Walker:
-    def __init__(self, plan: Plan, search: s.Search, source: s.Source) -> None:
-        self.plan, self.search, self.source = plan, search, source
+    def __init__(self, plan: Plan, search: s.Search) -> None:
+        self.plan, self.search = plan, search
         self.state = search.state[0]
         self.state.pause_at, self.state.last_depth = _FIRST_ENTRIES, -2
 
     @classmethod
-    def at_root(cls, plan: Plan) -> Self:
+    def at_root(cls, plan: Plan, threads: int = 1) -> Self:
         """A walker that has visited the root, whose rows all its forks then share."""
         rows = plan.shard.rows if plan.shard else plan.scope.transactions
         data = holding(rows, plan.scope.codes[list(plan.required)], every=True)
-        source = source_of(data)
         columns, candidates = _first_columns(plan, data)
-        search = _blank_search(plan, source, len(columns), len(data.names))
-        walker = cls(plan, search._replace(columns=np.concatenate([columns, columns])), source)
-        above = search.nodes[0]
-        above.columns, above.next, above.stop = len(columns), candidates, candidates + 1
-        above.rows, above.size = len(data), len(data) + len(source.items)
-        if above.rows > MAX_ROWS or above.size > MAX_CELLS:
-            raise InputError(
-                f"One search takes up to {MAX_ROWS:,} transactions, "
-                f"and {MAX_CELLS:,} transactions and items in them together."
-            )
+        walker = cls(plan, _blank_search(plan, len(columns) // 2)._replace(columns=columns))
+        above = walker.search.nodes[0]
+        above.columns, above.next, above.stop = len(columns) // 2, candidates, candidates + 1
         above.length = above.path_end = len(plan.required)
         for position, item in enumerate(plan.required):
-            search.path[position] = (data.total, item, 0, s.FIXED, False)
+            walker.search.path[position] = (data.total, item, 0, s.FIXED, False)
         walker.state.last_depth = ROOT
         while not walker.advance() and walker.state.depth != ROOT:
             pass
-        root = search.nodes[ROOT]
-        root.shared, root.end = True, 0
+        if walker.search.nodes[ROOT].form != s.INPUT:
+            memory, weights = build_root(walker.search, data, threads)
+            walker.search = walker.search._replace(root=memory, weights=weights)
         if plan.shard:
             walker._confine_to(plan.shard.group)
-        walker.search = walker.search._replace(root=walker.search.memory, memory=search.root)
         return walker
 
     def fork(self) -> Self:
         """An idle walker over the same root."""
         mine = self.search
-        search = _blank_search(self.plan, self.source, int(mine.nodes[0].columns), 0)
-        return type(self)(self.plan, search._replace(root=mine.root), self.source)
+        search = _blank_search(self.plan, int(mine.nodes[0].columns))
+        return type(self)(self.plan, search._replace(root=mine.root, weights=mine.weights))
 
     def advance(self) -> bool:
         """Search until there are entries to drain or another thread asks. Return whether done."""
         while True:
             self._follow_cutoff()
-            status, wanted = walk(self.search, self.source), int(self.state.wanted)
+            status, wanted = walk(self.search), int(self.state.wanted)
             self.search.signal[0] = 0
             if status == s.OVERFLOWED:
                 raise Overflow
@@ -179,13 +167,16 @@ def _floors_to_gain(plan: Plan) -> Counts:
 
 
 def _first_columns(plan: Plan, data: Transactions) -> tuple[Records, int]:
-    """The root is a branch like any other: candidates come before it, watched items after."""
+    """The root is a branch like any other: candidates come before it, watched items after.
+
+    The second half of the array is room for the root's own columns.
+    """
     counts = data.counts[plan.scope.codes]
     counts[list(plan.required)] = 0
     order = plan.scope.ranking[counts[plan.scope.ranking] >= _floor_of(plan)]
     allowed = np.ones(len(order), bool) if plan.allowed is None else plan.allowed[order]
     items = np.concatenate([order[allowed], order[~allowed]])
-    columns, candidates = np.empty(len(items) + 1, s.COLUMN), int(allowed.sum())
+    columns, candidates = pooled(2 * len(items) + 2, s.COLUMN), int(allowed.sum())
     places = np.arange(len(items))
     places[candidates:] += 1
     columns["item"][places], columns["slot"][places] = items, plan.scope.codes[items]
@@ -194,14 +185,14 @@ def _first_columns(plan: Plan, data: Transactions) -> tuple[Records, int]:
     return columns, candidates
 
 
-def _blank_search(plan: Plan, source: s.Source, columns: int, slots: int) -> s.Search:
+def _blank_search(plan: Plan, columns: int) -> s.Search:
     query = np.zeros(1, s.QUERY)
     asked = query[0]
     asked.kind, asked.min_count, asked.lean = plan.kind, plan.min_count, plan.lean
     asked.in_shard = plan.shard is not None
     asked.min_length, asked.max_length = plan.min_length, plan.max_length
     asked.min_confidence, asked.min_lift = plan.min_confidence, plan.min_lift
-    asked.total, asked.planes = plan.scope.data.total, planes_of(source)
+    asked.total = plan.scope.data.total
     floors = np.empty(0, np.int64) if plan.head_floors is None else plan.head_floors.copy()
     return s.Search(
         query=query,
@@ -212,8 +203,9 @@ def _blank_search(plan: Plan, source: s.Source, columns: int, slots: int) -> s.S
         entries=np.empty(2 * _FIRST_ENTRIES, s.ENTRY),
         memory=pooled(1 << 16, np.uint64),
         root=np.empty(0, np.uint64),
+        weights=np.empty(0, np.int64),
         tally=np.zeros(columns + 8, np.int64),
-        renumber=np.zeros(max(columns, slots) + 1, np.uint32),
+        renumber=np.zeros(columns + 1, np.uint32),
         heads=s.Heads(plan.scope.counts, floors),
         thresholds=np.array(plan.thresholds, np.int64),
         census=np.zeros(len(plan.thresholds) * s.CENSUS_LENGTHS, np.int64),

@@ -1,11 +1,17 @@
 """Compiling the miners' kernels ahead of use."""
 
 from basketry.mining import mine_itemsets, mine_rules, mine_utility_itemsets
+from basketry.reading import read
+from basketry.transactions.merging import estimate_merged_size
 
 
 def warm_up() -> None:
     baskets = [[0, 1, 2, 3], [0, 1, 2], [0, 1], [2, 3]]
     mine_rules(baskets)
+    # The root takes each of its forms: bitmaps above, then lists, then masks.
+    mine_itemsets([[item, item + 1] for item in range(1000)], min_count=1)
+    mine_itemsets([set(range(12)) - {item} for item in range(12)], min_count=1)
+    estimate_merged_size(read(baskets))
     mine_itemsets(baskets, min_count=1, algorithm="apriori")
     mine_itemsets(baskets, min_count=1, kind="generators")
     mine_utility_itemsets(baskets, item_weights=dict.fromkeys(range(4), 1))

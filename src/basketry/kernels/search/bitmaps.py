@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from basketry.kernels.arrays import Words
+from basketry.kernels.arrays import Counts, Words
 from basketry.kernels.compiling import inlined, step
 from basketry.kernels.lanes import Lanes, at_least, carve, load, popcounts, splat, store, total
-from basketry.kernels.search.lists import ONE, Cells, Lists
+from basketry.kernels.search.lists import HEADER, ONE, Cells
 from basketry.kernels.search.space import BLOCK_WORDS, blocks_for, reserve
 
 
@@ -31,9 +31,9 @@ class Cover(NamedTuple):
 
 
 @inlined
-def bitmaps_of(node: Any, memory: Words, planes: int) -> Bitmaps:
-    words = carve(memory, node.rows_at, node.bitmaps * node.size, np.uint64)
-    return Bitmaps(words, node.size, planes)
+def bitmaps_of(node: Any, memory: Words) -> Bitmaps:
+    words = carve(memory, node.rows_at, node.bitmaps * node.width, np.uint64)
+    return Bitmaps(words, node.width, node.planes)
 
 
 @inlined
@@ -46,7 +46,7 @@ def cover_of(node: Any, memory: Words) -> Cover:
 
 @inlined
 def _starts_room(node: Any) -> int:
-    return ((node.size >> 7) + 1) * BLOCK_WORDS  # type: ignore[no-any-return]
+    return ((node.width >> 7) + 1) * BLOCK_WORDS  # type: ignore[no-any-return]
 
 
 @inlined
@@ -54,23 +54,23 @@ def reserve_cover(node: Any) -> None:
     node.index_at = reserve(node, _starts_room(node) + node.blocks * BLOCK_WORDS)
 
 
-@step
-def build_bitmaps(node: Any, picked: Lists, memory: Words, planes: int) -> None:
-    """Turn picked rows into bitmaps, with a cover of all of them."""
-    cells = picked.cells[: node.size]
-    node.blocks, node.bitmaps = blocks_for(node.rows), planes + node.columns + 1
-    node.size = node.blocks * BLOCK_WORDS
-    node.rows_at = reserve(node, node.bitmaps * node.size)
-    bitmaps = bitmaps_of(node, memory, planes)
-    bitmaps.words.fill(0)
-    row, spare = -1, np.uint32(node.columns)
-    for cell in cells:  # Headers go to a spare bitmap, which saves a branch.
-        row += cell >> 31
-        set_bit(bitmaps, planes + min(cell, spare), row)
-    for row in range(node.rows if planes else 0):
-        set_weight(bitmaps, row, picked.weights[row])
+@inlined
+def reserve_bitmaps(node: Any) -> None:
+    node.blocks, node.bitmaps = blocks_for(node.rows), node.planes + node.columns + 1
+    node.width = node.blocks * BLOCK_WORDS
+    node.rows_at = reserve(node, node.bitmaps * node.width)
     reserve_cover(node)
-    cover_all(cover_of(node, memory))
+
+
+@step
+def fill_bitmaps(cells: Cells, weights: Counts, bitmaps: Bitmaps, first_row: int) -> None:
+    """Set the bits of listed rows. Headers go to the last bitmap, which saves a branch."""
+    row, spare = first_row - 1, np.uint32(len(bitmaps.words) // bitmaps.width - bitmaps.planes - 1)
+    for cell in cells:
+        row += cell >> 31
+        set_bit(bitmaps, bitmaps.planes + min(cell, spare), row)
+        if bitmaps.planes and cell >= HEADER:
+            set_weight(bitmaps, row, weights[cell - HEADER])
 
 
 @inlined

@@ -24,9 +24,9 @@ from basketry.kernels.search.bitmaps import (
 )
 from basketry.kernels.search.lists import (
     cell_words,
+    cells_of,
     gather,
     index_of,
-    lists_of,
     tally_cells,
 )
 from basketry.kernels.search.masks import (
@@ -66,9 +66,9 @@ def is_watching(query: Any) -> bool:
 def counting_words(parent: Any) -> int:
     """The most memory that counting a child can take."""
     if parent.form == BITMAPS:
-        return int(2 * (parent.size + CORE_WORDS))
+        return int(2 * (parent.width + CORE_WORDS))
     if parent.form == LISTS:
-        return cell_words(parent.size)
+        return cell_words(parent.cells)
     return 2 * parent.rows + MASK_BITS if parent.form == MASKS else 0
 
 
@@ -80,7 +80,7 @@ def count_candidates(search: Search, depth: int) -> None:
         _tally(search, memory, parent, child)
         _take_tallies(search, depth, 0, child.branch)
         return
-    bitmaps = bitmaps_of(parent, memory, query.planes)
+    bitmaps = bitmaps_of(parent, memory)
     # A few blocks usually show that a leaf is closed, so the rest wait until they are needed.
     is_sampled = query.kind == CLOSED and child.branch == 0
     cover, end = _cover_child(search, bitmaps, depth, is_sampled), child.first
@@ -98,7 +98,7 @@ def count_watched(search: Search, depth: int) -> None:
         search.tally[child.branch] = 0
         _take_tallies(search, depth, child.branch + 1, parent.columns)
         return
-    bitmaps = bitmaps_of(parent, search.root if parent.shared else search.memory, query.planes)
+    bitmaps = bitmaps_of(parent, search.root if parent.shared else search.memory)
     cover, end = cover_of(child, search.memory), child.first + child.columns
     core = _core_of(search, bitmaps, cover, child)
     is_sampled = query.kind == CLOSED and child.branch == 0 and parent.blocks > CORE_BLOCKS
@@ -138,15 +138,14 @@ def _tally(search: Search, memory: Words, parent: Any, child: Any) -> None:
     """Count by position. Rows that are copied for it stay where the child can keep them."""
     query = search.query[0]
     if parent.form == LISTS:
-        lists, index = lists_of(parent, memory), index_of(parent, memory)
+        index = index_of(parent, memory)
         holders = index.holders[index.starts[child.branch] : index.starts[child.branch + 1]]
         child.rows_at, child.rows = child.end, len(holders)
-        room = carve(search.memory, child.end, 2 * cell_words(parent.size), np.uint32)
+        room = carve(search.memory, child.end, 2 * cell_words(parent.cells), np.uint32)
         limit = parent.columns if is_watching(query) else child.branch
-        child.size = gather(lists.cells, holders, limit, room)
-        tally_cells(
-            room[: child.size], lists.weights[: parent.rows * (query.planes > 0)], search.tally
-        )
+        child.cells = gather(cells_of(parent, memory)[0], holders, limit, room)
+        weights = search.weights[: len(search.weights) if parent.planes else 0]
+        tally_cells(room[: child.cells], weights, search.tally)
     elif parent.form == MASKS:
         reserve_masks(child, parent.rows)
         child.rows = keep_holders(
@@ -157,7 +156,6 @@ def _tally(search: Search, memory: Words, parent: Any, child: Any) -> None:
         for position in range(child.branch):
             search.tally[position] = counts[position]
     else:
-        child.rows_at, child.rows, child.size = child.end, parent.rows, parent.size
         for position in range(parent.columns if is_watching(query) else child.branch):
             search.tally[position] = search.columns[position].count
 
@@ -168,8 +166,8 @@ def _take_tallies(search: Search, depth: int, low: int, high: int) -> None:
     tally, floor = search.tally, search.query[0].floor
     parent, child = search.nodes[depth], search.nodes[depth + 1]
     end = child.first + child.columns
-    if parent.form == LISTS and child.size * SPARSE_TALLY < high - low:
-        for cell in carve(search.memory, child.end, child.size, np.uint32):
+    if parent.form == LISTS and child.cells * SPARSE_TALLY < high - low:
+        for cell in carve(search.memory, child.end, child.cells, np.uint32):
             if low <= cell < high:
                 if tally[cell] >= floor:
                     end = _offer(
@@ -194,7 +192,7 @@ def _take_tallies(search: Search, depth: int, low: int, high: int) -> None:
 @inlined
 def _cover_child(search: Search, bitmaps: Bitmaps, depth: int, is_sampled: bool) -> Cover:
     parent, child = search.nodes[depth], search.nodes[depth + 1]
-    child.size, child.blocks, child.end = parent.size, parent.blocks, parent.end
+    child.width, child.blocks, child.end = parent.width, parent.blocks, parent.end
     reserve_cover(child)
     above = cover_of(parent, search.root if depth == ROOT_DEPTH else search.memory)
     above = Cover(above.words, above.starts[: CORE_BLOCKS if is_sampled else parent.blocks])

@@ -5,17 +5,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from basketry.kernels.arrays import Counts, Records, Words
-from basketry.kernels.bits import lowest_bit
 from basketry.kernels.compiling import inlined, step
 from basketry.kernels.lanes import carve, load, splat, store, where_bits
 from basketry.kernels.search.bitmaps import Bitmaps, Cover
-from basketry.kernels.search.lists import HEADER, ONE, Cells, Lists
-from basketry.kernels.search.space import BLOCK_BITS, BLOCK_WORDS, reserve
+from basketry.kernels.search.lists import HEADER, ONE, Cells
+from basketry.kernels.search.space import BLOCK_WORDS, reserve
 
 MASK_BITS = 64
 MAX_MASK_TOTAL = 2**31 - 1
 """Masks and tables count in lanes of 32 bits."""
 SEEN_BITS = 16
+MERGING_WORDS = (1 << SEEN_BITS) // 2 + 16 * BLOCK_WORDS
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -74,34 +74,43 @@ def renumber_masks(node: Any, columns: Records, memory: Words) -> None:
 
 
 @step
-def masks_from_lists(node: Any, picked: Lists, memory: Words) -> None:
-    node.rows_at = reserve(node, node.rows)
-    masks, position = masks_of(node, memory).masks, np.uint64(0)
-    for row in range(node.rows):
-        mask = np.uint64(0)
-        position += ONE
-        while picked.cells[position] < HEADER:
-            mask |= ONE << picked.cells[position]
-            position += ONE
-        masks[row] = mask
+def fill_masks(cells: Cells, weights: Counts, into: Masks) -> None:
+    """Turn listed rows into masks. A header starts a new one, by arithmetic instead of a branch."""
+    row, mask = -1, np.uint64(0)
+    for cell in cells:
+        is_header = cell >> 31
+        row += is_header
+        mask = (mask | ONE << np.uint64(cell & 63)) & np.uint64(is_header - 1)
+        into.masks[np.uint64(row)] = mask
+        if len(weights) and is_header:
+            into.weights[row] = weights[cell - HEADER]
+    if len(weights) == 0:
+        into.weights[: row + 1].fill(1)
 
 
 @step
-def masks_from_bitmaps(
-    bitmaps: Bitmaps, cover: Cover, weights: Counts, columns: Records, into: Masks
-) -> None:
+def masks_from_bitmaps(bitmaps: Bitmaps, cover: Cover, columns: Records, into: Masks) -> None:
     """Transpose the covered blocks. Rows outside the cover become empty masks."""
+    into.masks.fill(0)
+    into.weights.fill(bitmaps.planes == 0)
     for word in range(len(cover.words)):
         start = cover.starts[word // BLOCK_WORDS] + word % BLOCK_WORDS
-        for row in range(64):
-            into.masks[word * 64 + row] = 0
-            into.weights[word * 64 + row] = weights[min(start * 64 + row, len(weights) - 1)]
+        for plane in range(bitmaps.planes):
+            rows = cover.words[word] & bitmaps.words[plane * bitmaps.width + start]
+            _add_to_rows(into.weights, word, rows, 1 << plane)
         for position in range(len(columns)):
             bitmap = (bitmaps.planes + columns[position].slot) * bitmaps.width
             rows = cover.words[word] & bitmaps.words[bitmap + start]
-            while rows:
-                into.masks[word * 64 + lowest_bit(rows)] |= ONE << np.uint64(position)
-                rows &= rows - ONE
+            _add_to_rows(into.masks, word, rows, ONE << np.uint64(position))
+
+
+@inlined
+def _add_to_rows(values: Counts | Words, word: int, rows: Any, value: Any) -> None:
+    for lane in range(0, 64, BLOCK_WORDS):
+        start = word * 64 + lane
+        store(
+            values, start, load(values, start) | where_bits(rows >> np.uint64(lane), splat(value))
+        )
 
 
 @step
@@ -126,8 +135,3 @@ def merge_equal(node: Any, memory: Words) -> None:
         seen[bucket] = target
         kept += np.uint64((target == kept) & (mask != 0))
     node.rows = kept
-
-
-@inlined
-def transposed_rows(node: Any) -> int:
-    return node.blocks * BLOCK_BITS  # type: ignore[no-any-return]

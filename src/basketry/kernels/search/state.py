@@ -44,7 +44,6 @@ QUERY = _record(
     lean=np.bool_,  # Skip sets that hold the same rows as one of their subsets.
     in_shard=np.bool_,  # The root's counts are partial, so its candidates stay just as given.
     total=np.int64,  # The weight of all transactions.
-    planes=np.int64,  # The bits in the greatest weight, or 0 if rows have no weights.
 )
 STATE = _record(
     depth=np.int64,
@@ -69,7 +68,9 @@ NODE = _record(
     table=np.int64,  # A table finishes this many candidates in one step.
     form=np.int64,
     rows=np.int64,
-    size=np.int64,  # Cells of its lists, or words in one bitmap.
+    cells=np.int64,
+    width=np.int64,  # Words in one bitmap.
+    planes=np.int64,  # The bits in its rows' greatest weight, or 0 if each weighs 1.
     bitmaps=np.int64,
     blocks=np.int64,  # Blocks in its cover.
     shared=np.bool_,  # Its rows lie in the root's memory.
@@ -100,7 +101,7 @@ class Source(NamedTuple):
 
 
 class Search(NamedTuple):
-    """One thread's search. Only `root` is shared with the other threads."""
+    """One thread's search. `root` and `weights` are shared with the other threads."""
 
     query: Records
     state: Records
@@ -110,6 +111,7 @@ class Search(NamedTuple):
     entries: Records
     memory: Words
     root: Words
+    weights: Counts
     tally: Counts
     renumber: NDArray[np.uint32]
     """This and `tally` have a place for each column, which steps leave zeroed, and a spare one."""

@@ -33,13 +33,12 @@ from basketry.kernels.search.state import (
     RULES,
     RUNNING,
     Search,
-    Source,
 )
 from basketry.kernels.search.table import finish_by_table, table_cells, table_words
 
 
 @kernel
-def walk(search: Search, source: Source) -> int:
+def walk(search: Search) -> int:
     """Search until done, out of room or asked to pause, and say which."""
     state = search.state[0]
     while state.depth >= 0:
@@ -51,7 +50,7 @@ def walk(search: Search, source: Source) -> int:
         if node.next < node.table:
             status = _take_table(search, state.depth)
         else:
-            status = _visit_child(search, source, state.depth)
+            status = _visit_child(search, state.depth)
         if status != RUNNING:
             return status
         if state.filled >= state.pause_at or state.depth == state.last_depth:
@@ -81,7 +80,7 @@ def _take_table(search: Search, depth: int) -> int:
 
 
 @inlined
-def _visit_child(search: Search, source: Source, depth: int) -> int:
+def _visit_child(search: Search, depth: int) -> int:
     query, state = search.query[0], search.state[0]
     parent, child = search.nodes[depth], search.nodes[depth + 1]
     _begin_child(search, parent, child)
@@ -98,7 +97,7 @@ def _visit_child(search: Search, source: Source, depth: int) -> int:
     fill_entry(search.path[parent.path_end], BRANCH, item, child.count, depth + 1)
     settle_candidates(search, child, depth + 1)
     if _survives_watching(search, depth) and _is_promising(query, child, child.candidates):
-        status = _enter_child(search, source, depth)
+        status = _enter_child(search, depth)
         if status != RUNNING:
             return status
     parent.next = child.branch + 1
@@ -138,7 +137,7 @@ def _is_promising(query: Any, node: Any, candidates: int) -> bool:
 
 
 @inlined
-def _enter_child(search: Search, source: Source, depth: int) -> int:
+def _enter_child(search: Search, depth: int) -> int:
     """Report the child, and make it the current node if it has children of its own."""
     query, state, child = search.query[0], search.state[0], search.nodes[depth + 1]
     entries = 2 * child.path_end + child.columns
@@ -147,7 +146,7 @@ def _enter_child(search: Search, source: Source, depth: int) -> int:
     if child.candidates and child.length < query.max_length:
         # Children that cannot grow, and watch nothing, need no rows.
         if is_watching(query) or (child.candidates > 1 and child.length + 1 < query.max_length):
-            status = project(search, source, depth)
+            status = project(search, depth)
             if status != RUNNING:
                 return status
         child.stop = child.candidates

@@ -1,0 +1,135 @@
+"""The root's rows, built from the transactions on all threads."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from basketry.common.errors import InputError
+from basketry.common.threads import run_all
+from basketry.kernels.arrays import Counts, Records, Words, pooled
+from basketry.kernels.search import bitmaps, forms, lists, masks
+from basketry.kernels.search import rooting as kernels
+from basketry.kernels.search.space import reserve
+from basketry.kernels.search.state import BITMAPS, LISTS, MASKS, Search, Source
+from basketry.transactions import Transactions
+from basketry.transactions.counting import planes_of, source_of
+from basketry.transactions.merging import with_equal_rows_merged
+
+ROOT = 1
+MAX_ROWS = 2**31 - 1
+MAX_CELLS = 4 * 10**9
+_SPAN_CELLS = 1 << 17
+_MOST_SPANS = 256
+_GAP = 2 * lists.LANES
+
+
+def build_root(search: Search, data: Transactions, threads: int) -> tuple[Words, Counts]:
+    """Lay out the rows and complete the root's node. Return their memory and their weights."""
+    source, node = source_of(with_equal_rows_merged(data, threads)), search.nodes[ROOT]
+    if len(data) > MAX_ROWS or len(data) + len(source.items) > MAX_CELLS:
+        raise InputError(
+            f"One search takes up to {MAX_ROWS:,} transactions, and {MAX_CELLS:,} transactions "
+            "and items in them together. Leave more on disk with scan."
+        )
+    columns = search.columns[node.first : node.first + node.columns]
+    renumber = np.zeros(len(data.names), np.uint32)
+    renumber[columns["slot"]] = np.arange(1, len(columns) + 1)
+    columns["slot"] = np.arange(len(columns))
+    builder = _Builder(source, search.nodes[ROOT : ROOT + 1], threads)
+    builder.pick(renumber)
+    if forms.suits_masks(search.query[0], node, search.columns):
+        memory = builder.as_masks()
+    else:
+        memory = builder.as_bitmaps() if forms.suits_bitmaps(node) else builder.as_lists()
+    node.shared, node.end = True, 0
+    return memory, source.weights
+
+
+class _Builder:
+    """Spans depend on the data alone, so that the layout is the same on any number of threads."""
+
+    def __init__(self, source: Source, root: Records, threads: int) -> None:
+        self._source, self._root, self._threads = source, root, threads
+        self._node: Any = root[0]
+
+    def pick(self, renumber: lists.Cells) -> None:
+        """Copy the transactions with only the root's columns. Each span has room for all it has."""
+        source, node = self._source, self._node
+        rows, items = len(source.offsets) - 1, len(source.items)
+        count = min(1 + items // max(_SPAN_CELLS, 8 * node.columns), _MOST_SPANS)
+        cuts = [*np.searchsorted(source.offsets, np.arange(count) * items // count).tolist(), rows]
+        room = rows + items + _GAP * count
+        # The index will follow the cells. Pages that it does not need are never touched.
+        self._memory = pooled(2 * lists.cell_words(room) + node.columns + 16, np.uint64)
+        self._cells = self._memory.view(np.uint32)[: room + _GAP]
+
+        def pick_span(task: tuple[int, tuple[int, int]]) -> kernels.Span:
+            number, (first, last) = task
+            start = first + int(source.offsets[first]) + _GAP * number
+            return kernels.pick_span(source, first, last, renumber, self._cells, start)
+
+        self._spans = run_all(pick_span, enumerate(pairwise(cuts)), self._threads)
+        node.rows = sum(span.rows for span in self._spans)
+        node.cells = sum(span.stop - span.start for span in self._spans)
+        node.planes, node.end = planes_of(source), 0
+
+    def as_lists(self) -> Words:
+        node, cells = self._node, self._cells
+        node.form, node.cells = LISTS, len(cells) - _GAP
+        node.rows_at = reserve(node, lists.cell_words(node.cells))
+        node.index_at = node.end
+        index = lists.index_of(node, self._memory)
+        holders = np.zeros((len(self._spans), node.columns + 8), np.int64)
+        tasks = list(zip(self._spans, holders, strict=True))
+        run_all(
+            lambda t: kernels.count_holders(cells[t[0].start : t[0].stop], t[1]),
+            tasks,
+            self._threads,
+        )
+        # Within a column, each span's holders follow those of the span before.
+        counts = holders[:, : node.columns]
+        index.starts[0], index.starts[1:-1] = 0, counts.sum(axis=0).cumsum()
+        counts[:] = index.starts[:-2] + counts.cumsum(axis=0) - counts
+
+        def index_span(task: tuple[kernels.Span, Counts]) -> None:
+            row = np.empty(node.columns + _GAP, np.uint32)
+            kernels.index_span(cells, task[0], lists.Index(task[1], index.holders), row)
+
+        run_all(index_span, tasks, self._threads)
+        return self._memory
+
+    def as_bitmaps(self) -> Words:
+        first_rows = self._place_rows()
+        self._node.form = BITMAPS
+        bitmaps.reserve_bitmaps(self._node)
+        memory = self._transpose(first_rows)
+        cover = bitmaps.cover_of(self._node, memory)
+        cover.words[:], cover.starts[:] = ~np.uint64(0), np.arange(0, len(cover.words), 8)
+        return memory
+
+    def as_masks(self) -> Words:
+        first_rows = self._place_rows()
+        self._node.form = MASKS
+        masks.reserve_masks(self._node, self._node.rows)
+        memory = self._transpose(first_rows)
+        kernels.merge_root(self._root, memory)
+        self._node.table = forms.table_bits(self._node)
+        return memory
+
+    def _place_rows(self) -> list[int]:
+        """Each span starts a word of its own in a bitmap, so that threads never share one."""
+        ends = np.cumsum([0, *(-(-span.rows // 64) * 64 for span in self._spans)]).tolist()
+        self._node.rows = ends.pop()
+        return list(ends)
+
+    def _transpose(self, first_rows: list[int]) -> Words:
+        memory = pooled(self._node.end + masks.MERGING_WORDS, np.uint64)
+        memory[: self._node.end] = 0
+
+        def transpose(task: tuple[kernels.Span, int]) -> None:
+            cells = self._cells[task[0].start : task[0].stop]
+            kernels.transpose_span(cells, self._source.weights, task[1], self._root, memory)
+
+        run_all(transpose, zip(self._spans, first_rows, strict=True), self._threads)
+        return memory

@@ -1,0 +1,34 @@
+"""Merging equal transactions into weights, where there are enough of them to be worth it."""
+
+from functools import partial
+
+import numpy as np
+
+from basketry.common.threads import run_all, spans
+from basketry.kernels.rows import sample_by_content
+from basketry.transactions.container import Transactions
+from basketry.transactions.rows import take_rows
+from basketry.transactions.set_index import distinct
+
+_FEWEST_ITEMS = 1 << 22
+_LEAST_GAIN = 4
+"""Weights slow a search down, so the data must shrink by this factor."""
+_ONE_IN = 64
+
+
+def with_equal_rows_merged(data: Transactions, threads: int | None = None) -> Transactions:
+    """The same counts from fewer rows, or the data itself. Rows merge if they list items alike."""
+    size = len(data.rows.items)
+    if size < _FEWEST_ITEMS or estimate_merged_size(data, threads) * _LEAST_GAIN > size:
+        return data
+    rows, copies = distinct(data.rows)
+    if len(rows.items) * _LEAST_GAIN > size:
+        return data
+    return Transactions(rows, data.names, np.bincount(copies, data.weights).astype(np.int64))
+
+
+def estimate_merged_size(data: Transactions, threads: int | None = None) -> int:
+    is_sampled = np.empty(len(data), bool)
+    sample = partial(sample_by_content, data.rows, _ONE_IN, is_sampled)
+    run_all(sample, spans(len(data), 1 << 16), threads)
+    return _ONE_IN * len(distinct(take_rows(data.rows, np.flatnonzero(is_sampled)))[0].items)
