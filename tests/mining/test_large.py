@@ -31,7 +31,7 @@ def shape(name):
     if name == "long":
         return make(7, 6000, 14, 0.55), 150, s.MASKS
     if name == "dense":
-        return make(2, 60, 18, 0.75), 8, s.MASKS
+        return make(7, 100, 17, 0.6), 5, s.MASKS
     # Many common items that seldom meet, around a dense core: bitmaps first, then masks.
     core, fringe = make(4, 1200, 14, 0.8), make(8, 1200, 70, 0.13)
     rows = [

@@ -3,6 +3,7 @@
 import math
 from decimal import Decimal
 from numbers import Real
+from typing import SupportsInt, cast
 
 from basketry.common.errors import InputError, option, spell
 
@@ -19,7 +20,7 @@ def number(name: str, value: object) -> float:
 def whole_number(name: str, value: object, least: int = 1) -> int:
     if isinstance(value, bool) or not isinstance(value, Real) or value % 1 != 0 or value < least:
         raise InputError(f"{option(name)} is a whole number from {least}, not {value!r}.")
-    return min(math.floor(value), _LARGEST)
+    return min(int(cast(SupportsInt, value)), _LARGEST)
 
 
 def fraction(name: str, value: object) -> float:

@@ -90,7 +90,7 @@ def renumber_cells(node: Any, cells: Cells, renumber: Cells) -> None:
     spare, size, rows, is_empty = np.uint32(len(renumber) - 1), 0, 0, 0
     renumber[spare] = 1
     for cell in cells[: node.cells]:
-        number, is_header = renumber[min(cell, spare)], np.int64(cell >> 31)
+        number, is_header = renumber[min(cell, spare)], int(cell >= HEADER)
         size, rows = size - (is_header & is_empty), rows + (is_header & ~is_empty)
         cells[np.uint64(size)] = number - 1 + cell * is_header
         size += number != 0

@@ -32,7 +32,7 @@ def pick_span(
             number = renumber[np.uint32(source.items[position])]
             cells[end] = number - 1
             end += np.uint64(number != 0)
-        is_kept = end > size + ONE
+        is_kept = bool(end > size + ONE)
         size, rows = end if is_kept else size, rows + is_kept
     cells[size] = HEADER
     return Span(start, np.int64(size), rows)  # type: ignore[arg-type]
