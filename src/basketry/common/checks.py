@@ -1,6 +1,7 @@
 """Checks of numeric options, with errors that name the option as the user typed it."""
 
 import math
+from contextlib import suppress
 from decimal import Decimal
 from numbers import Real
 from typing import SupportsInt, cast
@@ -12,9 +13,10 @@ _LARGEST = 2**62
 
 
 def number(name: str, value: object) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real | Decimal) or math.isnan(value):
-        raise InputError(f"{option(name)} must be a number, not {value!r}.")
-    return float(value)
+    with suppress(OverflowError):
+        if isinstance(value, Real | Decimal) and not (isinstance(value, bool) or math.isnan(value)):
+            return float(value)
+    raise InputError(f"{option(name)} must be a number, not {value!r:.60}.")
 
 
 def whole_number(name: str, value: object, least: int = 1) -> int:

@@ -4,7 +4,7 @@ import errno
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,6 +13,7 @@ from basketry.common.errors import InputError
 FilePath = str | os.PathLike[str]
 
 _DESCRIPTORS = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/")
+_OWN_FILES = "/proc/self/fd"
 
 
 @contextmanager
@@ -34,15 +35,28 @@ def atomic_output(path: FilePath) -> Iterator[BinaryIO]:
     with _refusing(path):
         if target.exists() and not os.access(target, os.W_OK):
             raise OSError(errno.EACCES, os.strerror(errno.EACCES))
-        file = draft.open("xb")
+        nameless = _nameless_file(target.parent)
+        file = nameless or draft.open("xb")
     try:
         with file:
+            handle = Path(_OWN_FILES, str(file.fileno())) if nameless else draft
             if target.exists():
-                shutil.copymode(target, draft)
+                shutil.copymode(target, handle)
             yield file
+            file.flush()
+            if nameless:  # Only with a `dir_fd` does Python ask the system to follow the link.
+                os.link(handle, draft, src_dir_fd=file.fileno())
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _nameless_file(folder: Path) -> BinaryIO | None:
+    """A file that not even a killed process leaves behind, if the file system has such files."""
+    if hasattr(os, "O_TMPFILE") and Path(_OWN_FILES).is_dir():
+        with suppress(OSError):
+            return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_WRONLY, 0o666), "wb")
+    return None
 
 
 def stamp_of(path: Path) -> tuple[int, int] | None:

@@ -1,4 +1,8 @@
-"""A Python list of lists, walked through CPython's stable C API. Objects go by their `id`."""
+"""A Python list of lists, walked through CPython's stable C API. Objects go by their `id`.
+
+Only exact lists, strings and integers are touched, and nothing is made that the garbage collector
+tracks. So no Python code can run during a walk and free an object that it has borrowed.
+"""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -18,11 +22,10 @@ class Objects(NamedTuple):
     list_type: int
     int_type: int
     str_type: int
-    bool_type: int
     numbering: int
-    """A mapping that numbers each new item, or 0 if items are their own numbers."""
+    """A dict from each string to its number, or 0 if items are their own numbers."""
     recent: Counts
-    """By hash, rows of a string and its number. Being sparse, it is faster than the mapping."""
+    """By hash, rows of a string and its number. Being sparse, it is faster than the dict."""
 
 
 def _api(name: str, result: Any, *arguments: Any) -> Callable[..., int]:
@@ -34,7 +37,10 @@ _take_gil = _api("PyGILState_Ensure", types.intc)
 _release_gil = _api("PyGILState_Release", types.void, types.intc)
 _length = _api("PyList_Size", types.intp, types.intp)
 _element = _api("PyList_GetItem", types.intp, types.intp, types.intp)
-_look_up = _api("PyObject_GetItem", types.intp, types.intp, types.intp)
+_look_up = _api("PyDict_GetItem", types.intp, types.intp, types.intp)
+_enter = _api("PyDict_SetItem", types.intc, types.intp, types.intp, types.intp)
+_entries = _api("PyDict_Size", types.intp, types.intp)
+_box = _api("PyLong_FromSsize_t", types.intp, types.intp)
 _hash = _api("PyObject_Hash", types.intp, types.intp)
 _compare = _api("PyUnicode_Compare", types.intc, types.intp, types.intp)
 _integer = _api("PyLong_AsSsize_t", types.intp, types.intp)
@@ -58,11 +64,15 @@ def _is(thing: int, kind: int) -> bool:
 
 
 @inlined
-def _ask_mapping(item: int, objects: Objects) -> int:
-    boxed = _look_up(objects.numbering, item)
-    number = _integer(boxed)
+def _ask_dict(item: int, numbering: int) -> int:
+    boxed = _look_up(numbering, item)
+    if boxed:
+        return _integer(boxed)
+    number = _entries(numbering)
+    boxed = _box(number)
+    is_entered = boxed != 0 and _enter(numbering, item, boxed) == 0
     _release(boxed)
-    return number
+    return number if is_entered else -1
 
 
 @inlined
@@ -70,14 +80,12 @@ def _number_of(item: int, objects: Objects) -> int:
     """A number from 0 for the item, or a negative one if it cannot be had this way."""
     if objects.numbering == 0:
         return _integer(item) if _is(item, objects.int_type) else -1
-    if item == 0 or _is(item, objects.bool_type):  # A mapping would take True for 1.
-        return -1
     if not _is(item, objects.str_type):
-        return _ask_mapping(item, objects)
+        return -1
     slot = np.uint64(_hash(item) & (len(objects.recent) - 1))
     seen = objects.recent[slot, 0]
     if seen == 0 or _compare(seen, item):
-        objects.recent[slot, 0], objects.recent[slot, 1] = item, _ask_mapping(item, objects)
+        objects.recent[slot, 0], objects.recent[slot, 1] = item, _ask_dict(item, objects.numbering)
     return int(objects.recent[slot, 1])
 
 
@@ -98,25 +106,25 @@ def measure_baskets(objects: Objects, offsets: Offsets) -> bool:
 
 
 @inlined
-def _number_rows(objects: Objects, rows: Rows) -> int:
+def _number_rows(objects: Objects, rows: Rows) -> bool:
     for row in range(len(rows.offsets) - 1):
         basket = _element(objects.baskets, row)
-        if basket == 0:
-            return row
         start = rows.offsets[row]
+        if not _is(basket, objects.list_type) or start + _length(basket) != rows.offsets[row + 1]:
+            return False  # Another thread has changed it since it was measured.
         for place in range(rows.offsets[row + 1] - start):
             number = _number_of(_element(basket, place), objects)
             if not 0 <= number < 2**31:
-                return row
+                return False
             rows.items[np.uint64(start + place)] = number
-    return -1
+    return True
 
 
 @kernel
-def number_items(objects: Objects, rows: Rows) -> int:
-    """Fill in a number for each item. Return the first row where that fails, or -1."""
+def number_items(objects: Objects, rows: Rows) -> bool:
+    """Fill in a number for each item. Return whether all of them have one."""
     gil = _take_gil()
-    failed = _number_rows(objects, rows)
+    is_done = _number_rows(objects, rows)
     _clear_error()
     _release_gil(gil)
-    return failed
+    return is_done

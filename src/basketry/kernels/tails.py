@@ -17,17 +17,40 @@ class Margins(NamedTuple):
     total: float
 
 
-@inlined
-def log_choose(total: float, chosen: float) -> float:
-    return math.lgamma(total + 1) - math.lgamma(chosen + 1) - math.lgamma(total - chosen + 1)
+@step
+def stirling_rest(n: float) -> float:
+    """log n! less its leading terms, n log n - n."""
+    if n < 50:
+        return math.lgamma(n + 1) - n * (math.log(max(n, 1.0)) - 1)
+    return math.log(math.tau * n) / 2 + (1 / 12 - (1 / 360 - 1 / (1260 * n * n)) / (n * n)) / n
+
+
+@step
+def cell_cost(count: float, expected: float) -> float:
+    excess = count - expected
+    if count == 0:
+        return expected
+    log_ratio = (
+        math.log1p(excess / expected) if 2 * count > expected else math.log(count / expected)
+    )
+    return count * log_ratio - excess + stirling_rest(count)
 
 
 @step
 def log_chance(margins: Margins, both: float) -> float:
-    """The logarithm of the chance that the sides meet exactly this often."""
+    """The logarithm of the chance that the sides meet exactly this often.
+
+    The factorials' leading terms are cancelled on paper, after Loader's saddle-point method (2000).
+    Subtracting them as floats would leave no correct digit at a total of 10^15.
+    """
     left, right, total = margins
-    ways = log_choose(left, both) + log_choose(total - left, right - both)
-    return ways - log_choose(total, right)
+    no_left, no_right = total - left, total - right
+    result = stirling_rest(left) + stirling_rest(no_left) - stirling_rest(total)
+    result += stirling_rest(right) + stirling_rest(no_right)
+    result -= cell_cost(both, left * right / total)
+    result -= cell_cost(left - both, left * no_right / total)
+    result -= cell_cost(right - both, no_left * right / total)
+    return result - cell_cost(no_left - right + both, no_left * no_right / total)
 
 
 @inlined

@@ -1,5 +1,6 @@
 """Tail probabilities. Their kernels load on first use, so that listing measures needs no Numba."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -45,6 +46,7 @@ def _once_each(
     rows, inverse = distinct(rows_of_matrix(matrix.view(np.int32)))
     tables = rows.items.view(np.int64).reshape(-1, len(columns))
     values = np.empty(len(tables))
-    parts = [slice(*span) for span in spans(len(tables), 1 << 14)]
+    terms = math.isqrt(t.total) + 1  # About the most that one tail sums.
+    parts = [slice(*span) for span in spans(len(tables), min(2**25 // terms + 1, 2**14))]
     run_all(lambda part: compute(tables[part], values[part]), parts)
     return values[inverse].reshape(t.both.shape)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from basketry.common.errors import InputError, option, spell
+from basketry.common.limits import MOST_WEIGHT
 from basketry.kernels.arrays import Counts, Flags, Floats
 from basketry.reading.job import Job
 from basketry.reading.layouts.entries import Entries
@@ -77,12 +78,12 @@ def chunk_of(batch: Batch, entries: Entries, plan: Plan, job: Job) -> Transactio
 
 
 def whole_weights(weights: Floats) -> Counts:
-    faulty = ~((weights >= 0) & (weights < 2**53) & (weights == np.floor(weights)))
+    faulty = ~((weights >= 0) & (weights <= MOST_WEIGHT) & (weights == np.floor(weights)))
     if faulty.any():
         one = "missing" if np.isnan(weights).any() else weights[faulty][0]
         raise InputError(
             f"{option('weight')} says how many times a transaction counts, so it is a whole number "
-            f"from 0, but one is {one}. Scale and round fractions. "
+            f"from 0 to under 2^53, but one is {one}. Scale and round fractions. "
             "To weigh by value, mine utility itemsets."
         )
     return weights.astype(np.int64)

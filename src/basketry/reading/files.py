@@ -17,6 +17,7 @@ from typing import IO, Any
 import pyarrow as pa
 
 from basketry.common.errors import InputError, option
+from basketry.common.limits import LONGEST_ROW
 
 BLOCK_SIZE = 1 << 20
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zip")
@@ -89,13 +90,19 @@ def text_blocks(path: Path, encoding: str | None, gauge: Gauge | None = None) ->
         f"Cannot read {label_of(path)} as {encoding or 'UTF-8'} text. "
         f"Name its {option('encoding')}, such as cp1252, utf-16 or gbk."
     )
+    longest = -1 if suffix_of(path) == ".json" else LONGEST_ROW  # That is parsed whole anyway.
     with _opened(path) as (stored, file):
         size = path.stat().st_size if str(path) != "-" and path.is_file() else 0
         text = io.TextIOWrapper(file, encoding or "utf-8")
         try:
-            while block := text.read(BLOCK_SIZE) + text.readline():
+            while block := text.read(BLOCK_SIZE) + (end := text.readline(longest)):
                 if "\0" in block:
                     raise not_text
+                if len(end) == longest:
+                    raise InputError(
+                        f"{label_of(path)} has a line of over {longest:,} characters. "
+                        "Put each transaction on a line of its own."
+                    )
                 if gauge and size:
                     gauge.share = stored.tell() / size
                 yield block.removeprefix("\ufeff")
@@ -116,9 +123,16 @@ def _decompressed(file: Any, path: Path, stack: ExitStack) -> Any:
         case ".zst":
             return pa.CompressedInputStream(file, "zstd")
         case ".zip":
-            archive = stack.enter_context(zipfile.ZipFile(file))
-            members = [n for n in archive.namelist() if not n.endswith("/") and "__MACOSX" not in n]
-            if len(members) != 1:
-                raise InputError(f"{path} holds {len(members)} files. Unpack the one to read.")
-            return stack.enter_context(archive.open(members[0]))
+            try:
+                archive = stack.enter_context(zipfile.ZipFile(file))
+                return stack.enter_context(_only_member(archive, path))
+            except RuntimeError as error:  # It is encrypted, or packed by an unknown method.
+                raise zipfile.BadZipFile(error) from error
     return file
+
+
+def _only_member(archive: zipfile.ZipFile, path: Path) -> IO[bytes]:
+    members = [n for n in archive.namelist() if not n.endswith("/") and "__MACOSX" not in n]
+    if len(members) != 1:
+        raise InputError(f"{path} holds {len(members)} files. Unpack the one to read.")
+    return archive.open(members[0])

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from basketry.kernels.arrays import Offsets, Rows
 from basketry.kernels.python_lists import Objects, measure_baskets, number_items
 from basketry.reading.items import Coded, encode, name_values
 from basketry.transactions.arrow import from_items, from_numpy, list_array, scratch
+from basketry.transactions.rows import offsets_of
 from basketry.transactions.vocabulary import Item, as_item, is_null
 
 _COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
@@ -21,24 +22,38 @@ _COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
 def encode_baskets(baskets: list[Any], missing: Collection[Item] | None) -> tuple[Offsets, Coded]:
     """Where each basket starts, and the items of all."""
     recent = np.zeros((1 << min(len(baskets).bit_length() + 4, 16), 2), np.int64)
-    objects = Objects(id(baskets), id(list), id(int), id(str), id(bool), 0, recent)
+    objects = Objects(id(baskets), id(list), id(int), id(str), 0, recent)
     offsets = np.zeros(len(baskets) + 1, np.int64)
     if not measure_baskets(objects, offsets):
         return encode_baskets(list(map(as_list, baskets)), missing)
     rows = Rows(offsets, scratch(offsets[-1], np.int32))
-    if number_items(objects, rows) < 0 and len(rows.items):
+    if number_items(objects, rows) and len(rows.items):
         return offsets, encode(from_numpy(rows.items), missing)
-    numbering: dict[Any, int] = defaultdict(count().__next__)
-    failed = number_items(objects._replace(numbering=id(numbering)), rows)
-    if failed >= 0:
-        for item in baskets[failed]:
-            as_item(item)  # Says what is wrong with it.
-        raise InputError(f"Basket {failed} changed while it was being read.")
-    spellings = list(numbering)
-    if set(map(type, spellings)) == {str} and "".join(spellings).isascii():
-        coded = encode(from_items(spellings, pa.string()), missing)
+    numbering: dict[str, int] = {}
+    if not number_items(objects._replace(numbering=id(numbering)), rows):
+        return _encode_any(baskets, missing)
+    if numbering and "".join(numbering).isascii():
+        coded = encode(from_items(list(numbering), pa.string()), missing)
         return offsets, Coded(rows.items, coded.codes(), coded.names)
-    return offsets, name_values(rows.items, spellings, missing)
+    return offsets, name_values(rows.items, list(numbering), missing)
+
+
+def _encode_any(
+    baskets: list[list[Any]], missing: Collection[Item] | None
+) -> tuple[Offsets, Coded]:
+    """The same for items of any type, whose own methods may do anything."""
+    offsets = offsets_of(np.fromiter(map(len, baskets), np.int64))
+    items = list(chain.from_iterable(baskets))
+    if len(items) != offsets[-1]:
+        raise InputError("The baskets changed while they were being read.")
+    for example in dict(zip(map(type, items), items, strict=True)).values():
+        as_item(example)  # Refuses a list, and True, which a dict would take for 1.
+    numbering: dict[Any, int] = defaultdict(count().__next__)
+    try:
+        numbers = np.fromiter(map(numbering.__getitem__, items), np.int32, len(items))
+    except TypeError as error:
+        raise InputError(f"An item cannot be told from others: {error}.") from error
+    return offsets, name_values(numbers, list(numbering), missing)
 
 
 def as_list(basket: Any) -> list[Any]:
@@ -65,9 +80,12 @@ def to_column(cells: list[Any], name: object) -> pa.Array:
         codes = coded.codes()
         return list_array(offsets, coded.names.take(pa.array(codes, mask=codes < 0)))
     try:
-        return pa.array(cells, from_pandas=True)
-    except (pa.ArrowException, OverflowError, UnicodeError):
-        texts = {cell for cell in cells if isinstance(cell, str) and cell}
+        column = pa.array(cells, from_pandas=True)
+        if isinstance(column, pa.ChunkedArray):  # Over 2 GiB of text.
+            return column.cast(pa.large_string()).combine_chunks()
+        return column
+    except (pa.ArrowException, OverflowError, TypeError, UnicodeError):
+        texts = {str(cell) for cell in cells if isinstance(cell, str) and cell}
         for cell in cells:
             if not isinstance(cell, str) and text_of(cell) in texts:
                 raise InputError(
@@ -83,4 +101,7 @@ def text_of(cell: Any) -> str:
         return ""
     if isinstance(cell, float) and cell.is_integer():
         return str(int(cell))
-    return str(cell)
+    try:
+        return str(cell)
+    except ValueError as error:  # An integer of thousands of digits.
+        raise InputError(f"A cell cannot be read as text: {error}.") from error

@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.common.errors import InputError, option
+from basketry.common.limits import MOST_WEIGHT, check_rows
 from basketry.kernels.arrays import Flags
 from basketry.reading.chunks import whole_weights
 from basketry.reading.files import label_of
@@ -99,6 +100,7 @@ def read(
     )
     if isinstance(source, Transactions):
         job.forbid(*_SHAPING, because="these transactions are already read")
+        source.check()
         absent = job.missing or ()
         data = source.map_items(lambda item: None if item in absent else item) if absent else source
     else:
@@ -107,6 +109,7 @@ def read(
     if is_listed(weight):
         data = _weighed(data, weight, job)
     data = within_size(folded(data, job), job)
+    check_rows(len(data))
     check_total(data)
     return data if data is source else with_notes(data, job)
 
@@ -136,7 +139,7 @@ def within_size(data: Transactions, job: Job) -> Transactions:
 
 
 def check_total(data: Transactions, before: int = 0) -> None:
-    if data.weights is not None and before + data.weights.sum(dtype=float) >= 2**53:
+    if data.weights is not None and before + data.weights.sum(dtype=float) > MOST_WEIGHT:
         raise InputError(f"The weights add up to too much to count. Scale {option('weight')} down.")
 
 
@@ -153,13 +156,15 @@ def arrow_errors(job: Job) -> Iterator[None]:
     """Arrow refuses damaged files, and columns of types that cannot hold items."""
     try:
         yield
-    except (pa.ArrowInvalid, pa.ArrowTypeError, pa.ArrowNotImplementedError) as error:
+    except MemoryError:
+        raise
+    except (pa.ArrowException, UnicodeError) as error:
         raise InputError(f"Cannot read {job.label}: {error}") from error
 
 
 def with_notes(data: Transactions, job: Job) -> Transactions:
     notes = all_notes(data, job)
-    return replace(data, notes=notes).with_counts(data.counts) if notes else data
+    return replace(data, notes=notes).with_counts(data.counts) if notes else data.vouched_for()
 
 
 def all_notes(data: Transactions | Scanned, job: Job) -> tuple[str, ...]:

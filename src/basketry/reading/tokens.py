@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.common.errors import InputError
+from basketry.common.limits import LONGEST_ROW
 from basketry.kernels.tokenizing import (
     END_COMMENT,
     END_FIELD,
@@ -22,8 +23,6 @@ from basketry.kernels.tokenizing import (
 )
 from basketry.transactions.arrow import list_array, scratch
 from basketry.transactions.rows import for_kernel
-
-_LONGEST_RECORD = 1 << 27
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,7 @@ def token_blocks(blocks: Iterable[bytes], dialect: Dialect, label: str) -> Itera
             waiting.clear()
             if len(records):
                 yield records
-            if len(rest) > _LONGEST_RECORD:
+            if len(rest) > LONGEST_ROW:
                 break
     else:
         records, rest = _cut(rest and rest + dialect.record_separators[:1], dialect)

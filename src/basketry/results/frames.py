@@ -63,8 +63,8 @@ def to_objects(column: pa.Array) -> list[Any]:
 @contextmanager
 def without_collection() -> Iterator[None]:
     """Pause the garbage collector, which would walk millions of new containers again and again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
+    if was_enabled := gc.isenabled():  # If not, another thread may be about to enable it.
+        gc.disable()
     try:
         yield
     finally:

@@ -7,11 +7,21 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from basketry.common.errors import InputError
+from basketry.common.limits import MOST_NAME_BYTES
 from basketry.transactions.rows import offsets_of
+
+_DTYPES = {
+    pa.from_numpy_dtype(dtype): dtype
+    for dtype in map(
+        np.dtype, ["?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"]
+    )
+}
 
 
 def from_numpy(values: NDArray[Any]) -> pa.Array:
     """Numbers or flags as an Arrow array."""
+    values = values.astype(values.dtype.newbyteorder("="), copy=False)
     stored = np.packbits(values, bitorder="little") if values.dtype == bool else values
     buffers = [None, pa.py_buffer(np.ascontiguousarray(stored))]
     return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
@@ -20,12 +30,12 @@ def from_numpy(values: NDArray[Any]) -> pa.Array:
 def to_numpy(array: pa.Array, null: float = 0) -> NDArray[Any]:
     """Numbers or flags as a NumPy array, which is a read-only view where it can be."""
     if not len(array):
-        return np.empty(0, array.type.to_pandas_dtype())
+        return np.empty(0, _DTYPES[array.type])
     validity, data = array.buffers()
     if pa.types.is_boolean(array.type):
         values = _bits(data, array)
     else:
-        dtype = np.dtype(array.type.to_pandas_dtype())
+        dtype = _DTYPES[array.type]
         values = np.frombuffer(data, dtype, len(array), array.offset * dtype.itemsize)
     if array.null_count:
         return np.where(_bits(validity, array), values, values.dtype.type(null))
@@ -38,6 +48,8 @@ def from_items(items: Sequence[Any], kind: pa.DataType) -> pa.Array:
         return from_numpy(np.array(items, np.int64))
     encoded = items if kind == pa.binary() else list(map(str.encode, items))
     offsets = offsets_of(np.fromiter(map(len, encoded), np.int64, len(encoded)))
+    if offsets[-1] > MOST_NAME_BYTES:
+        raise InputError("The names of the items take more than 2 GiB together. Shorten them.")
     buffers = [None, pa.py_buffer(offsets.astype(np.int32)), pa.py_buffer(b"".join(encoded))]
     return pa.Array.from_buffers(kind, len(encoded), buffers)
 

@@ -9,12 +9,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from basketry.common.checks import whole_number
 from basketry.common.errors import InputError
 from basketry.kernels.arrays import Counts, Floats, ItemCodes, Offsets, RowIds, Rows
 from basketry.transactions.arrow import from_numpy, list_array
+from basketry.transactions.checking import check_transactions
 from basketry.transactions.rows import lengths_of, offsets_of
 from basketry.transactions.vocabulary import Item as Item
-from basketry.transactions.vocabulary import as_item, recode, vocabulary_of
+from basketry.transactions.vocabulary import as_item, by_frequency, recode, vocabulary_of
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -61,13 +63,24 @@ class Transactions:
             used = np.flatnonzero(counts)
             rows = Rows(rows.offsets, (np.cumsum(counts > 0, dtype=np.int32) - 1)[rows.items])
             names, counts = names.take(from_numpy(used)), counts[used]
-        made = cls(rows, names, **others)
+        made = cls(rows, names, **others).vouched_for()
         return made.with_counts(counts) if made.weights is None else made
 
     def with_counts(self, counts: Counts) -> "Transactions":
         """Fill in `counts`, which are already known."""
         vars(self)["counts"] = counts
+        return self.vouched_for()
+
+    def vouched_for(self) -> "Transactions":
+        """Record that these arrays are sound, which spares them the `check`."""
+        vars(self)["is_sound"] = True
         return self
+
+    def check(self) -> None:
+        """Refuse transactions that were put together by hand, and wrongly."""
+        if "is_sound" not in vars(self):
+            check_transactions(self)
+            self.vouched_for()
 
     def __len__(self) -> int:
         return len(self.rows.offsets) - 1
@@ -105,11 +118,12 @@ class Transactions:
 
     def item_counts(self) -> dict[Item, int]:
         """How many transactions hold each item, most frequent first, then by name."""
-        counted = zip(self.names.to_pylist(), self.counts.tolist(), strict=True)
-        return dict(sorted(counted, key=lambda pair: (-pair[1], pair[0])))
+        self.check()
+        return by_frequency(self.names, self.counts)
 
     def to_arrow(self) -> pa.Array:
         """The baskets as an Arrow list column of plain items."""
+        self.check()
         return list_array(self.rows.offsets, self.names.take(from_numpy(self.rows.items)))
 
     def take(self, positions: RowIds) -> "Transactions":
@@ -141,7 +155,8 @@ class Transactions:
         """
         if not isinstance(fraction, Real) or not 0 < fraction < 1:
             raise InputError(f"fraction lies between 0 and 1, such as 0.8; {fraction!r} does not.")
-        random = np.random.default_rng(seed)
+        self.check()
+        random = np.random.default_rng(whole_number("seed", seed, least=0))
         if self.weights is None:
             chosen = random.permutation(len(self)) < round(fraction * len(self))
             return self.take(np.flatnonzero(chosen)), self.take(np.flatnonzero(~chosen))
@@ -158,6 +173,7 @@ class Transactions:
         Items that get one name merge. Those mapped to None go, and those not in `mapping` stay,
         as text if they are integers and the others have become text.
         """
+        self.check()
         items = self.names.to_pylist()
         if callable(mapping):
             renamed = list(map(mapping, items))

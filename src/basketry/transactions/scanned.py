@@ -10,6 +10,7 @@ from basketry.common.memory import available_memory, describe_size
 from basketry.transactions.arrow import from_numpy
 from basketry.transactions.container import Transactions
 from basketry.transactions.piles import Pile, stacked
+from basketry.transactions.vocabulary import Item, by_frequency
 
 
 class Scanned(Pile):
@@ -21,10 +22,13 @@ class Scanned(Pile):
     """What the reader skipped, merged or found suspicious."""
 
     __repr__ = Transactions.__repr__
-    item_counts = Transactions.item_counts
 
     def __len__(self) -> int:
         return self.rows
+
+    def item_counts(self) -> dict[Item, int]:
+        """How many transactions hold each item, most frequent first, then by name."""
+        return by_frequency(self.names, self.counts)
 
     def with_ids(self) -> Iterator[Transactions]:
         """The chunks, in which a transaction with no key has its position among all as one."""

@@ -1,5 +1,6 @@
 """Item names: how they are cleaned wherever they enter, and how they are found again."""
 
+import math
 import unicodedata
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
@@ -10,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.common.errors import InputError, unknown
-from basketry.kernels.arrays import ItemCodes
+from basketry.kernels.arrays import Counts, ItemCodes
 from basketry.transactions.arrow import from_items
 
 Item = str | int | bytes
@@ -40,12 +41,13 @@ def as_item(value: Any) -> Item | None:
         return bytes(value) or None
     if is_null(value):
         return None
-    if isinstance(value, float | np.floating | Decimal) and value % 1 == 0:
+    if isinstance(value, float | np.floating | Decimal) and _is_whole(value):
         value = int(value)  # Integers turn into floats when a frame pads them with NaN.
     if isinstance(value, Integral) and not isinstance(value, bool):
         if -(2**63) <= int(value) < 2**63:
             return int(value)
-        raise InputError(f"The item {value} does not fit in 64 bits. Give such items as text.")
+        shown = f"{Decimal(int(value)):.30g}"  # Python refuses to print very long integers.
+        raise InputError(f"The item {shown} does not fit in 64 bits. Give such items as text.")
     raise InputError(
         f"An item is text or an integer, but {value!r:.60} is of type {type(value).__name__}."
     )
@@ -101,10 +103,19 @@ def recode(names: pa.Array, into: pa.Array) -> ItemCodes:
     return np.array([known.get(name, -1) for name in names.to_pylist()], np.int32)
 
 
+def by_frequency(names: pa.Array, counts: Counts) -> dict[Item, int]:
+    counted = zip(names.to_pylist(), counts.tolist(), strict=True)
+    return dict(sorted(counted, key=lambda pair: (-pair[1], pair[0])))
+
+
 def type_of(item: Item) -> pa.DataType:
     if isinstance(item, str):
         return pa.string()
     return pa.binary() if isinstance(item, bytes) else pa.int64()
+
+
+def _is_whole(value: Any) -> bool:
+    return math.isfinite(value) and value == int(value)
 
 
 def _other_type(item: Item, names: pa.Array) -> str:

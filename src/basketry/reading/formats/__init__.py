@@ -38,7 +38,9 @@ def open_source(source: object, job: Job) -> Table | Iterator[Transactions]:
         return open_parquet(source, job)
     if suffix in ARROW:
         with opened(source) as file:
-            return open_object(pa.ipc.open_file(file).read_all(), job)
+            table = pa.ipc.open_file(file).read_all()
+        table.validate(full=True)  # Arrow's reader takes the file's buffers on trust.
+        return open_object(table, job)
     texts = text_blocks(source, job.encoding, job.gauge)
     first = next(texts, "")
     if first.startswith("```"):  # Pasted from Markdown, fences and all.

@@ -15,7 +15,8 @@ from basketry.transactions.arrow import from_items
 
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 _VALUE = re.compile(rf"{_QUOTED}|[^,\s][^,\t]*")
-_SPARSE_VALUE = re.compile(rf"(\d+)\s+({_QUOTED}|[^,]+)")
+_SPARSE_VALUE = re.compile(rf"([0-9]{{1,9}})\s++({_QUOTED}|[^,}}]+)")
+_SPARSE_ROW = re.compile(rf"\{{(?>\s*+{_SPARSE_VALUE.pattern}\s*+(?:,|(?=\}})))*+\s*\}}")
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(?:\{{(.*)\}})?", re.IGNORECASE)
 _OPENING = re.compile(r"(?:\s*%.*\n)*\s*@relation\b", re.IGNORECASE)
 _CELLS_PER_BATCH = 1 << 20
@@ -67,12 +68,11 @@ def _batch(lines: list[str], attributes: list[_Attribute], onehot: bool, job: Jo
     texts: list[str] = []
     widths = []
     for line in lines:
-        if sparse := line.startswith("{"):
-            given = _SPARSE_VALUE.findall(line[1:].removesuffix("}"))
-            row = implied | {int(at): value for at, value in given}
-        else:
+        if not line.startswith("{"):
             row = dict(enumerate(_VALUE.findall(line)))
-        whole = "}" not in line[:-1].rpartition("'")[2] if sparse else len(row) == len(attributes)
+            whole = len(row) == len(attributes)
+        elif whole := bool(_SPARSE_ROW.fullmatch(line)):
+            row = implied | {int(at): value for at, value in _SPARSE_VALUE.findall(line)}
         if not whole or max(row, default=0) >= len(attributes):
             raise InputError(
                 f"{job.label} has {len(attributes)} attributes, which {line!r:.60} does not fit."
@@ -88,6 +88,6 @@ def _batch(lines: list[str], attributes: list[_Attribute], onehot: bool, job: Jo
 
 def _unquote(text: str) -> str:
     text = text.strip()
-    if text[:1] not in "'\"" or not text:
+    if len(text) < 2 or text[0] not in "'\"" or text[0] != text[-1]:
         return "" if text == "?" else text
     return re.sub(r"\\(.)", lambda m: {"n": "\n", "t": "\t", "r": "\r"}.get(m[1], m[1]), text[1:-1])

@@ -13,6 +13,7 @@ from basketry.reading.objects import to_column
 from basketry.reading.tables import Batch, Cells, Table, select
 from basketry.transactions import Transactions
 from basketry.transactions.arrow import from_numpy
+from basketry.transactions.checking import check_offsets
 from basketry.transactions.rows import offsets_of
 
 _CELLS_PER_BATCH = 1 << 22
@@ -25,12 +26,29 @@ def sparse_transactions(matrix: Any, job: Job) -> Transactions:
         )
     if matrix.ndim != 2 or matrix.dtype.kind not in "biuf":
         raise InputError("A sparse matrix needs a row of flags or counts for each transaction.")
-    rows = matrix.tocsr()
+    rows = _checked(matrix).tocsr()
     offsets, columns, held = rows.indptr, rows.indices, rows.data > 0
     if not held.all():
         job.notes.dropped(int((rows.data < 0).sum()), "cell", "with a negative count")
         offsets, columns = offsets_of(held.view(np.int8))[offsets], columns[held]
     return Transactions.from_lists(offsets, *encode(from_numpy(columns), job.missing))
+
+
+def _checked(matrix: Any) -> Any:
+    """SciPy trusts the indices that it is given, and converting wrong ones would crash."""
+    if matrix.format not in ("bsr", "coo", "csc", "csr"):
+        return matrix
+    try:
+        view = type(matrix)(
+            matrix
+        )  # It shares the arrays, and its checks leave the original alone.
+        if matrix.format != "coo":
+            view.check_format()
+    except ValueError as error:
+        raise InputError(f"The sparse matrix is malformed: {error}.") from error
+    if matrix.format != "coo":
+        check_offsets(view.indptr, len(view.indices))  # SciPy skips this if they end at 0.
+    return view
 
 
 def open_matrix(matrix: np.ndarray[Any, Any]) -> Table:

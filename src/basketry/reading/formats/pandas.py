@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from basketry.reading.objects import to_column
 from basketry.reading.tables import Batch, Cells, Table
+from basketry.transactions.checking import check_arrow
 from basketry.transactions.vocabulary import is_null
 
 
@@ -43,7 +44,10 @@ class _Frame(Batch):
         if str(kind).startswith(("object", "interval", "period", "Sparse")):
             return to_column(column.tolist(), self.names[position])
         converted = pa.array(column, from_pandas=True)
-        return converted.combine_chunks() if isinstance(converted, pa.ChunkedArray) else converted
+        chunks = getattr(converted, "chunks", [converted])
+        for chunk in chunks:
+            check_arrow(chunk)
+        return chunks[0] if len(chunks) == 1 else converted.combine_chunks()
 
     def flags(self, positions: Sequence[int]) -> Iterator[Cells]:
         for position in positions:

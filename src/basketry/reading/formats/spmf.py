@@ -28,6 +28,7 @@ def is_spmf(text: str) -> bool:
 def spmf_chunks(texts: Iterable[str], job: Job) -> Iterator[Transactions]:
     job.notes.add("Read as an SPMF file.")
     names: dict[str, str] = {}
+    is_valued: set[bool] = set()
     for text in texts:
         baskets: list[list[str]] = []
         utilities: list[str] = []
@@ -47,7 +48,8 @@ def spmf_chunks(texts: Iterable[str], job: Job) -> Iterator[Transactions]:
                 baskets.append([names.get(number, number) for number in numbers])
                 utilities += values
         offsets, items = encode_baskets(baskets, job.missing)
-        if 0 < len(utilities) < offsets[-1]:
+        is_valued |= {bool(utilities)} if baskets else set()
+        if 0 < len(utilities) < offsets[-1] or len(is_valued) > 1:
             raise InputError(f"Only some rows of {job.label} have utilities.")
         revenues = np.array(utilities, np.float64) if utilities else None
         yield Transactions.from_lists(offsets, *items, revenues=revenues)

@@ -21,6 +21,7 @@ from basketry.transactions.arrow import from_items
 LIST_LITERAL = re.compile(r"""\s*(?:frozenset\()?(?:\[.*\]|\{.*\}|\(['"].*)\)?,?\s*""", re.DOTALL)
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 _ELEMENT = re.compile(rf"""(?:np\.\w+\(|u)?({_QUOTED})\)?|([^,\s][^,]*)""")
+_OTHER_ESCAPE = re.compile(r"""\\(?:[\\'"abfnrtvxuUN0-7\n]|(.))""")
 _SAMPLE = 1000
 
 
@@ -112,11 +113,16 @@ def _parse_literal(text: str) -> list[str]:
     ]
 
 
+def _plainly(escape: re.Match[str]) -> str:
+    """JSON's escaped slash, or a backslash that escapes nothing, at which Python would warn."""
+    return escape[0] if not escape[1] else "/" if escape[1] == "/" else f"\\{escape[0]}"
+
+
 def _unquote(string: str) -> str:
     if "\\" not in string:
         return string[1:-1]
     try:
-        text: str = ast.literal_eval(string.replace("\\/", "/"))
+        text: str = ast.literal_eval(_OTHER_ESCAPE.sub(_plainly, string))
         return text.encode("utf-16", "surrogatepass").decode("utf-16")  # JSON escapes pairs.
     except (SyntaxError, ValueError):
         raise InputError(f"The list element {string!r:.60} has a faulty escape.") from None

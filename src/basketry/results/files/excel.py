@@ -1,8 +1,11 @@
 """Excel workbooks: the rows on one sheet, and the summary on another."""
 
+import io
 import math
-from collections.abc import Iterable
-from typing import BinaryIO
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from tempfile import TemporaryDirectory
+from typing import Any, BinaryIO
 
 from basketry.common.errors import InputError
 from basketry.common.extras import require
@@ -20,7 +23,7 @@ def write_xlsx(batches: Iterable[Result], file: BinaryIO) -> None:
         held.append(batch)
         if (rows := rows + len(batch)) > _MOST_ROWS:
             raise _too_large(f"{_MOST_ROWS:,} rows")
-    with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
+    with _workbook(xlsxwriter, file) as book:
         sheet, columns = book.add_worksheet(batch.noun[1]), batch.to_arrow().schema
         for at, column in enumerate(columns):
             sheet.set_column(at, at, 40 if column.type.num_fields else len(column.name) + 6)
@@ -36,6 +39,20 @@ def write_xlsx(batches: Iterable[Result], file: BinaryIO) -> None:
         about = book.add_worksheet("about")
         for row, line in enumerate(summarize(batch, rows).lines):
             about.write_string(row, 0, line)
+
+
+@contextmanager
+def _workbook(xlsxwriter: Any, file: BinaryIO) -> Iterator[Any]:
+    """Unlike the library's own block, this neither packs nor leaves its parts after a failure."""
+    with TemporaryDirectory(prefix="basketry-", ignore_cleanup_errors=True) as folder:
+        packed = io.BytesIO()  # A zip file that failed to write would try again when collected.
+        book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": folder})
+        yield book
+        try:
+            book.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None
+        file.write(packed.getbuffer())
 
 
 def _is_number(value: object) -> bool:

@@ -13,16 +13,18 @@ from numpy.typing import NDArray
 
 from basketry.common.errors import InputError
 from basketry.common.files import FilePath
+from basketry.common.limits import MOST_WEIGHT
 from basketry.kernels.arrays import Rows
 from basketry.results.files.parquet import KEY, VERSION
 from basketry.results.origin import Origin
 from basketry.results.patterns import Patterns
 from basketry.transactions.arrow import to_numpy
-from basketry.transactions.rows import for_kernel, offsets_of
+from basketry.transactions.rows import for_kernel, lengths_of, offsets_of
 
 Loaded = TypeVar("Loaded", bound=Patterns)
 
 _ITEM_TYPES = {"string": pa.string(), "int64": pa.int64(), "binary": pa.binary()}
+_DAMAGE = (pa.ArrowException, OSError, ValueError, LookupError, TypeError, RecursionError)
 _FIELDS = {"transactions": int, "distinct_items": int, "settings": dict, "notes": list}
 
 
@@ -47,7 +49,7 @@ def load(path: FilePath, *kinds: type[Loaded]) -> Loaded:
             return _rebuild(kind, description, parquet.read())
         except (InputError, MemoryError):
             raise
-        except (pa.ArrowException, OSError, ValueError, LookupError, TypeError) as error:
+        except _DAMAGE as error:
             cause = f"{error} is missing" if isinstance(error, KeyError) else str(error).strip()
             raise InputError(f"{path} is damaged ({cause}). Mine and save it again.") from error
 
@@ -90,7 +92,12 @@ def _rebuild(kind: type[Loaded], description: Mapping[str, Any], table: pa.Table
         [for_kernel(_numbers(table[name].cast(pa.int64())), np.int64) for name in kind.tally_names],
         {name: _numbers(table[name]) for name in table.column_names if name not in known},
     )
+    _insist(0 <= origin.distinct_items < 2**63, "an impossible number of items")
     _check_counts(result, _numbers(table["support"]))
+    if len(result.sides) > 1:
+        _check_rules(*result.sides)
+    else:
+        _insist(result.counts.all() and lengths_of(*result.sides).all(), "an itemset is void")
     return result
 
 
@@ -113,8 +120,20 @@ def _check_counts(result: Patterns, supports: NDArray[Any]) -> None:
     total, (both, *margins) = result.origin.transactions, result.tallies
     cells = [both, *(margin - both for margin in margins)]
     possible = all(((cell >= 0) & (cell <= total)).all() for cell in cells)
-    _insist(0 <= total < 2**61 and possible and np.all(sum(cells) <= total), "impossible counts")
+    _insist(
+        0 <= total <= MOST_WEIGHT and possible and np.all(sum(cells) <= total), "impossible counts"
+    )
     _insist(np.allclose(supports, result["support"], 1e-12, 0), "supports and counts disagree")
+
+
+def _check_rules(*sides: Rows) -> None:
+    _insist(lengths_of(sides[-1]).all(), "a consequent is empty")
+    left, right = (
+        (np.arange(len(side.offsets) - 1) << 32).repeat(lengths_of(side)) | side.items
+        for side in sides
+    )
+    places = np.searchsorted(right, left).clip(max=len(right) - 1)
+    _insist((right[places] != left).all(), "an item is on both sides of a rule")
 
 
 def _insist(holds: object, fault: str) -> None:

@@ -1,0 +1,17 @@
+"""The most that Basketry takes. docs/limits.md explains each."""
+
+from basketry.common.errors import InputError
+
+MOST_ROWS = 2**31 - 1
+MOST_WEIGHT = 2**53 - 1
+"""Up to here a count is exact as a float, so a quotient of two is correctly rounded."""
+MOST_NAME_BYTES = 2**31 - 1
+LONGEST_ROW = 1 << 27
+
+
+def check_rows(rows: int) -> None:
+    if rows > MOST_ROWS:
+        raise InputError(
+            f"The data has {rows:,} rows, and at most {MOST_ROWS:,} can be mined in memory. "
+            "Merge equal rows and give them a weight, or scan them from files."
+        )
