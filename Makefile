@@ -22,11 +22,14 @@ lint: .venv/dev
 # DATA is a folder of FIMI files with a workloads.tsv. Without it, the data is generated.
 bench: .venv/bench
 	$(BIN)/basketry warmup
-	$(BIN)/python -m benchmarks.race $(DATA)
+	$(BIN)/python -m benchmarks.race $(DATA) --chart build/speed.svg
 	$(BIN)/python -m benchmarks.race $(DATA) --apriori
 	$(BIN)/python -m benchmarks.race --shapes
-	$(BIN)/python -m benchmarks.features $(DATA)
+	$(BIN)/python -m benchmarks.features
 	$(BIN)/python -m benchmarks.commands
+	$(BIN)/python -m benchmarks.reading
+	$(BIN)/python -m benchmarks.rules_at_work
+	$(BIN)/python -m benchmarks.report
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -14,7 +14,7 @@ from typing import Any
 
 import basketry as bk
 from basketry.mining.warmup import warm_up
-from benchmarks import generated, workloads
+from benchmarks import chart, generated, workloads
 from benchmarks.contestants import (
     OURS,
     OURS_FROM_LISTS,
@@ -136,6 +136,7 @@ def main() -> None:
     parser.add_argument("--limit", type=float, default=10, help="seconds before a run is given up")
     parser.add_argument("--apriori", action="store_true", help="race the level-wise algorithms")
     parser.add_argument("--shapes", action="store_true", help="race on data of extreme shapes")
+    parser.add_argument("--chart", type=Path, help="an SVG file to draw the ratios in")
     given = parser.parse_args()
     warnings.simplefilter("ignore")
     works = generated.shapes() if given.shapes else generated.usual()
@@ -152,11 +153,12 @@ def main() -> None:
             races.append(race(work, given.limit, given.skip))
             print(races[-1].row(), flush=True)
             work.data.forget_all_but_arrow()
-    means = (
-        geometric_mean(filter(None, some)) for some in zip(*map(Race.ratios, races), strict=True)
-    )
-    print(f"| geometric mean | | | | | {' | '.join(f'{mean:.1f}x' for mean in means)} | | | |\n")
+    columns = [list(filter(None, some)) for some in zip(*map(Race.ratios, races), strict=True)]
+    means = " | ".join(f"{geometric_mean(ratios):.1f}x" if ratios else "" for ratios in columns)
+    print(f"| geometric mean | | | | | {means} | | | |\n")
     print(*map(Race.details, races), sep="\n")
+    if given.chart:
+        chart.draw({one.work.name: one.ratios()[:2] for one in races if one.fastest()}, given.chart)
     if faults := [fault for one in races for fault in one.faults()]:
         sys.exit("\n".join(faults))
 

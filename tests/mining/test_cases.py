@@ -180,3 +180,9 @@ def test_apriori_tells_each_step():
     lines.clear()
     bk.mine_itemsets(bk.datasets.shop(500), min_count=5, algorithm="apriori", trace=lines.append)
     assert all(line.startswith("Level") for line in lines)
+
+
+def test_a_survey_with_no_thresholds_ends_before_it_would_overflow():
+    surveyed = bk.survey([range(100)] + [[0]] * 9)
+    assert {(row.length, row.itemsets) for row in surveyed} == {(1, 1)}
+    assert min(row.min_count for row in surveyed) == 2

@@ -11,12 +11,16 @@ import numpy as np
 from basketry.kernels.arrays import Counts, ItemCodes, Offsets, RowIds, Rows, Words
 from basketry.kernels.compiling import inlined, kernel, step
 from basketry.kernels.lanes import load, splat, total
+from basketry.kernels.prefetching import prefetch
 from basketry.kernels.search.bitmaps import Bitmaps, set_bit, set_weight, weigh
 from basketry.kernels.search.lists import Cells
 from basketry.kernels.search.space import BLOCK_BITS, BLOCK_WORDS, blocks_for
 from basketry.kernels.search.state import Source
 
 NO_ANCHOR = -1
+COMMON = 2**63 - 1
+"""The rarity of a common item."""
+_AHEAD = 8
 
 
 class Columns(NamedTuple):
@@ -42,6 +46,14 @@ class Work(NamedTuple):
     counts: Counts
 
 
+class Room(NamedTuple):
+    """Each item's slot, which is left zeroed; each slot's item; and words for the bitmaps."""
+
+    slots: ItemCodes
+    given: ItemCodes
+    words: Words
+
+
 @kernel
 def build_index(source: Source, index: ItemIndex, filled: Offsets) -> None:
     for row in range(len(source.offsets) - 1):
@@ -61,22 +73,26 @@ def _planes(columns: Columns) -> int:
     return columns.bitmaps.planes
 
 
+@inlined
+def _positions(rows: Rows | Source, row: int) -> range:
+    """Unsigned, which spares each access the test for a negative index."""
+    return range(np.uint64(rows.offsets[row]), np.uint64(rows.offsets[row + 1]))
+
+
 @kernel
-def find_anchors(sets: Rows, index: ItemIndex, anchors: ItemCodes) -> None:
+def find_anchors(sets: Rows, rarity: Counts, anchors: ItemCodes) -> None:
+    """`rarity` has each item's rows above its low 32 bits, and in those its code or NO_ANCHOR."""
     for row in range(len(anchors)):
-        anchor, fewest = NO_ANCHOR, len(index.holders) + 1
-        for item in sets.items[sets.offsets[row] : sets.offsets[row + 1]]:
-            holders = index.starts[item + 1] - index.starts[item]
-            if holders < fewest and not index.common.slots[item]:
-                anchor, fewest = item, holders
-        anchors[row] = anchor
+        rarest = COMMON
+        for position in _positions(sets, row):
+            rarest = min(rarest, rarity[np.uint32(sets.items[position])])
+        anchors[row] = np.int32(rarest)
 
 
 @kernel
-def count_sets(
-    source: Source, index: ItemIndex, work: Work, members: RowIds, slots: ItemCodes, words: Words
-) -> None:
-    """Count the sets in `members`, which are grouped by anchor. `slots` is left zeroed."""
+def count_sets(source: Source, index: ItemIndex, work: Work, members: RowIds, room: Room) -> None:
+    """Count the sets in `members`, which are grouped by anchor."""
+    slots, given, words = room
     start = 0
     while start < len(members):
         anchor, stop = work.anchors[members[start]], start + 1
@@ -87,28 +103,28 @@ def count_sets(
             _add_counts(index.common, work, group)
         else:
             holders = index.holders[index.starts[anchor] : index.starts[anchor + 1]]
-            bitmaps = _planes(index.common) + _give_slots(work.sets, group, slots, True)
+            bitmaps = _planes(index.common) + _give_slots(work.sets, group, slots, given)
             slab = len(words) // (bitmaps * BLOCK_WORDS) * BLOCK_BITS
             for first in range(0, len(holders), slab):
                 rows = holders[first : first + slab]
                 width = blocks_for(len(rows)) * BLOCK_WORDS
-                room = Bitmaps(words[: bitmaps * width], width, _planes(index.common))
-                _fill_columns(source, rows, Columns(room, slots))
-                _add_counts(Columns(room, slots), work, group)
-            _give_slots(work.sets, group, slots, False)
+                built = Bitmaps(words[: bitmaps * width], width, _planes(index.common))
+                _fill_columns(source, rows, Columns(built, slots))
+                _add_counts(Columns(built, slots), work, group)
+            for item in given[1 : bitmaps - _planes(index.common)]:
+                slots[item] = 0
         start = stop
 
 
 @step
-def _give_slots(sets: Rows, group: RowIds, slots: ItemCodes, give: bool) -> int:
-    """Number the group's items from 1, or take their numbers back. Return the slots in use."""
+def _give_slots(sets: Rows, group: RowIds, slots: ItemCodes, given: ItemCodes) -> int:
+    """Number the group's items from 1. Return the slots in use."""
     used = 1
     for member in group:
-        for item in sets.items[sets.offsets[member] : sets.offsets[member + 1]]:
-            if not give:
-                slots[item] = 0
-            elif slots[item] == 0:
-                slots[item] = used
+        for position in _positions(sets, member):
+            item = np.uint32(sets.items[position])
+            if slots[item] == 0:
+                slots[item], given[used] = used, item
                 used += 1
     return used
 
@@ -117,7 +133,9 @@ def _give_slots(sets: Rows, group: RowIds, slots: ItemCodes, give: bool) -> int:
 def _fill_columns(source: Source, rows: Cells, columns: Columns) -> None:
     columns.bitmaps.words.fill(0)
     for bit, row in enumerate(rows):
-        for position in range(np.uint64(source.offsets[row]), np.uint64(source.offsets[row + 1])):
+        prefetch(source.offsets, rows[min(bit + 2 * _AHEAD, len(rows) - 1)])
+        prefetch(source.items, source.offsets[rows[min(bit + _AHEAD, len(rows) - 1)]])
+        for position in _positions(source, row):
             slot = columns.slots[np.uint32(source.items[position])]
             set_bit(columns.bitmaps, _planes(columns) + slot, bit)
         if len(source.weights):
@@ -131,9 +149,7 @@ def _add_counts(columns: Columns, work: Work, group: RowIds) -> None:
         sums = splat(np.uint64(0))
         for start in range(0, bitmaps.width, BLOCK_WORDS):
             rows = splat(~np.uint64(0))
-            for position in range(
-                np.uint64(sets.offsets[member]), np.uint64(sets.offsets[member + 1])
-            ):
+            for position in _positions(sets, member):
                 slot = columns.slots[np.uint32(sets.items[position])]
                 rows &= load(bitmaps.words, (bitmaps.planes + slot) * bitmaps.width + start)
             sums += weigh(bitmaps, start, rows)

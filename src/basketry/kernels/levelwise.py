@@ -1,6 +1,6 @@
 """The loops of level-wise Apriori. A level is a matrix of ascending sets, in sorted order."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,13 +8,28 @@ from numpy.typing import NDArray
 from basketry.kernels.arrays import Counts, ItemCodes, RowIds
 from basketry.kernels.compiling import inlined, kernel
 from basketry.kernels.search.state import Source
+from basketry.kernels.set_index import HashTable, hash_item, hash_set, look_up
 
 Triangle = NDArray[Any]
 """A count for each pair of items a < b, at triangle_start(b) + a."""
 
 
+class Level(NamedTuple):
+    sets: ItemCodes
+    counts: Counts
+
+
+class Joinable(NamedTuple):
+    """A level with its index, and for each set the number of later siblings."""
+
+    level: Level
+    later: Counts
+    table: HashTable
+    min_body_count: int
+
+
 @inlined
-def _triangle_start(item: int) -> int:
+def triangle_start(item: Any) -> Any:
     return item * (item - 1) // 2
 
 
@@ -27,7 +42,7 @@ def count_pairs(source: Source, triangle: Triangle, span: tuple[int, int]) -> No
         start = source.offsets[row]
         for position in range(start + 1, source.offsets[row + 1]):
             if low <= source.items[position] < high:
-                cells = triangle[_triangle_start(np.int64(source.items[position])) :]  # type: ignore[arg-type]
+                cells = triangle[triangle_start(np.int64(source.items[position])) :]
                 for partner in source.items[start:position]:
                     cells[np.uint32(partner)] += weight
 
@@ -44,12 +59,38 @@ def find_siblings(level: ItemCodes, later: Counts) -> None:
 
 
 @kernel
-def join(level: ItemCodes, later: Counts, rows: RowIds, candidates: ItemCodes) -> None:
-    """Extend each of the rows by the last item of each later sibling."""
-    length, filled = level.shape[1], 0
+def join_and_prune(joinable: Joinable, rows: RowIds, sets: ItemCodes) -> int:
+    """Extend each of the rows by the last item of each later sibling.
+
+    The candidates fill `sets` from the front, and those pruned from the back. Return their number.
+    """
+    level, length = joinable.level, joinable.level.sets.shape[1]
+    kept, pruned = 0, len(sets)
     for row in rows:
-        for sibling in range(row + 1, row + 1 + later[row]):
+        row_hash = hash_set(level.sets[row])
+        for sibling in range(row + 1, row + 1 + joinable.later[row]):
             for position in range(length):
-                candidates[filled, position] = level[row, position]
-            candidates[filled, length] = level[sibling, length - 1]
-            filled += 1
+                sets[kept, position] = level.sets[row, position]
+            sets[kept, length] = last = level.sets[sibling, length - 1]
+            parents = max(level.counts[row], level.counts[sibling])
+            if _is_possible(joinable, sets[kept], row_hash + hash_item(last), parents):
+                kept += 1
+            else:
+                pruned -= 1
+                for position in range(length + 1):
+                    sets[pruned, position] = sets[kept, position]
+    return kept
+
+
+@inlined
+def _is_possible(joinable: Joinable, candidate: ItemCodes, code: int, commonest: int) -> bool:
+    """No set is more frequent than its subsets, so one infrequent subset rules it out.
+
+    Leaving out either of the last two items gives the sets that were joined.
+    """
+    for left_out in range(len(candidate) - 2):
+        subset = look_up(joinable.table, code - hash_item(candidate[left_out]), candidate, left_out)
+        if subset < 0:
+            return False
+        commonest = max(commonest, joinable.level.counts[subset])
+    return commonest >= joinable.min_body_count

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.common.checks import whole_number
-from basketry.common.errors import InputError, option
+from basketry.common.errors import InputError, TooManyResults, option
 from basketry.kernels.arrays import Counts
 from basketry.kernels.search.state import NEVER
 from basketry.mining import options
@@ -101,7 +101,12 @@ def _descend(data: Data, longest: int, means: Means) -> tuple[dict[int, float], 
     shares: dict[int, float] = {}
     rows: list[Counts] = []
     for count in sorted((count for count in ladder if count <= commonest), reverse=True):
-        rows.append(_count(data, [count], longest, means)[0])
+        try:
+            rows.append(_count(data, [count], longest, means)[0])
+        except TooManyResults:
+            if not rows:
+                raise
+            break
         shares[count] = ladder[count]
         if rows[-1].sum() >= _ENOUGH:
             break

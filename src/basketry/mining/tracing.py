@@ -1,63 +1,57 @@
 """Telling how Apriori goes, level by level: every set for a small input, and counts otherwise."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING
+
+import numpy as np
 
 from basketry.kernels.arrays import ItemCodes
+from basketry.kernels.levelwise import Level
 from basketry.mining.plans import Scope
 
-if TYPE_CHECKING:
-    from basketry.mining.levelwise import Level
-
 MAX_ITEMS_IN_FULL = 10
+_MAX_RARE_ITEMS_SHOWN = 30
 
 
 class Tracer:
-    def __init__(self, write: Callable[[str], None], scope: Scope, code_of: ItemCodes) -> None:
-        self._write, self._scope, self._code_of = write, scope, code_of
-        self.is_full = len(scope.data.names) <= MAX_ITEMS_IN_FULL
+    def __init__(
+        self, write: Callable[[str], None], scope: Scope, code_of: ItemCodes, min_count: int
+    ) -> None:
+        self._write, self._scope, self._code_of, self._min_count = write, scope, code_of, min_count
+        is_small = len(scope.data.names) <= len(code_of) + _MAX_RARE_ITEMS_SHOWN
+        self.is_full = is_small and len(code_of) <= MAX_ITEMS_IN_FULL
 
-    def single_items(self, min_count: int) -> None:
-        data = self._scope.data
-        self._headline(1, len(data.names), len(data.names), len(self._code_of))
+    def single_items(self) -> None:
+        data, kept = self._scope.data, self._scope.codes[self._code_of]
+        codes = np.concatenate([kept, np.flatnonzero(data.counts < self._min_count)])
+        self._headline(1, 0, len(codes), len(kept))
         if self.is_full:
-            kept = self._scope.codes[self._code_of].tolist()
-            for name, count, code in sorted(
-                zip(
-                    data.names.to_pylist(),
-                    data.counts.tolist(),
-                    range(len(data.names)),
-                    strict=True,
-                )
-            ):
-                if code in kept or count < min_count:
-                    self._counted([name], count, min_count)
+            self._counted(
+                ([data.names[code].as_py()], data.counts[code]) for code in codes.tolist()
+            )
 
     def level(
-        self,
-        joined: int,
-        candidates: int,
-        pruned: Sequence[ItemCodes],
-        counted: Sequence["Level"],
-        min_count: int,
+        self, counted: Sequence[Level], pruned: Sequence[ItemCodes], unlisted: int = 0
     ) -> None:
-        kept = sum(int((batch.counts >= min_count).sum()) for batch in counted)
-        self._headline(counted[0].sets.shape[1], joined, candidates, kept)
+        """`unlisted` more candidates were counted, and found too rare."""
+        counts = np.concatenate([batch.counts for batch in counted])
+        length, kept = counted[0].sets.shape[1], int((counts >= self._min_count).sum())
+        self._headline(length, sum(map(len, pruned)), len(counts) + unlisted, kept)
         if self.is_full:
             for names in sorted(self._names(ranks) for batch in pruned for ranks in batch):
                 self._write(f"  pruned   {_braces(names)}: a subset is infrequent")
-            rows = [(self._names(s), int(n)) for b in counted for s, n in zip(*b, strict=True)]
-            for names, count in sorted(rows):
-                self._counted(names, count, min_count)
+            sets = (self._names(ranks) for batch in counted for ranks in batch.sets)
+            self._counted(zip(sets, counts, strict=True))
 
-    def _headline(self, length: int, joined: int, candidates: int, kept: int) -> None:
+    def _headline(self, length: int, pruned: int, counted: int, kept: int) -> None:
         self._write(
-            f"Level {length}: candidates {joined:,}, pruned {joined - candidates:,}, "
-            f"counted {candidates:,}, kept {kept:,}"
+            f"Level {length}: candidates {pruned + counted:,}, pruned {pruned:,}, "
+            f"counted {counted:,}, kept {kept:,}"
         )
 
-    def _counted(self, names: Iterable[object], count: int, min_count: int) -> None:
-        self._write(f"  {'kept' if count >= min_count else 'too rare':8} {_braces(names)}: {count}")
+    def _counted(self, sets: Iterable[tuple[list[str], int]]) -> None:
+        for names, count in sorted(sets):
+            verdict = "kept" if count >= self._min_count else "too rare"
+            self._write(f"  {verdict:8} {_braces(names)}: {count}")
 
     def _names(self, ranks: ItemCodes) -> list[str]:
         return [self._scope.names[code].as_py() for code in sorted(self._code_of[ranks].tolist())]

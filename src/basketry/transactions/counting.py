@@ -14,7 +14,7 @@ from basketry.transactions.rows import lengths_of, offsets_of
 _COMMON = 32
 """An item in one row of this many gets a bitmap, which is then no larger than its list of rows."""
 _SLAB_WORDS = 1 << 17
-_BLOCKS_PER_TASK = 1 << 21
+_BLOCKS_PER_TASK = 1 << 24
 
 
 def source_of(transactions: Transactions) -> Source:
@@ -36,6 +36,7 @@ class SetCounter:
         if transactions.weights is not None:
             holders = Transactions(transactions.rows, transactions.names).counts
         is_common = holders * _COMMON > len(transactions)
+        self._rarity = np.where(is_common, kernels.COMMON, holders << 32 | np.arange(len(holders)))
         starts = offsets_of(np.where(is_common, 0, holders))
         width, planes = (len(transactions) + 511) // 512 * 8, planes_of(self._source)
         words = np.zeros((planes + 1 + int(is_common.sum())) * width, np.uint64)
@@ -48,18 +49,16 @@ class SetCounter:
         """The weight of the transactions that hold each set, whose items may be in any order."""
         size = len(sets.offsets) - 1
         work = kernels.Work(sets, np.empty(size, np.int32), np.zeros(size, np.int64))
-        kernels.find_anchors(sets, self._index, work.anchors)
+        kernels.find_anchors(sets, self._rarity, work.anchors)
         members = np.argsort(work.anchors, kind="stable")
         bitmaps, slots = self._index.common
 
         def count_span(span: tuple[int, int]) -> None:
             words = np.empty(max(_SLAB_WORDS, 8 * (len(slots) + bitmaps.planes + 1)), np.uint64)
-            own_slots = np.zeros(len(slots), np.int32)
-            kernels.count_sets(
-                self._source, self._index, work, members[slice(*span)], own_slots, words
-            )
+            room = kernels.Room(np.zeros_like(slots), np.empty(len(slots) + 1, np.int32), words)
+            kernels.count_sets(self._source, self._index, work, members[slice(*span)], room)
 
-        sets_per_task = min(max(_BLOCKS_PER_TASK * 8 // max(bitmaps.width, 1), 256), 1 << 14)
+        sets_per_task = min(max(_BLOCKS_PER_TASK * 8 // max(bitmaps.width, 1), 256), 1 << 17)
         run_all(count_span, spans(size, sets_per_task), threads)
         work.counts[lengths_of(sets) == 0] = self._total
         return work.counts

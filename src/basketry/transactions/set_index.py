@@ -22,10 +22,10 @@ class SetIndex:
     def __init__(self, rows: Rows) -> None:
         size = len(rows.offsets) - 1
         slots = np.full(1 << (2 * size).bit_length(), kernels.EMPTY, np.int64)
-        self._table = kernels.HashTable(rows, slots)
+        self.table = kernels.HashTable(rows, slots)
         self.firsts = np.empty(size, np.int64)
         for start, stop in spans(size, _ROWS_PER_TASK):
-            kernels.insert_sets(self._table, start, stop, self.firsts)
+            kernels.insert_sets(self.table, start, stop, self.firsts)
 
     def find(self, queries: Rows, threads: int | None = None) -> RowIds:
         """The row that equals each query, or -1."""
@@ -40,7 +40,7 @@ class SetIndex:
     ) -> RowIds:
         found = np.empty(answers, np.int64)
         tasks = spans(len(queries.offsets) - 1, _ROWS_PER_TASK)
-        run_all(lambda span: search(self._table, queries, *span, found), tasks, threads)
+        run_all(lambda span: search(self.table, queries, *span, found), tasks, threads)
         return found
 
 
