@@ -150,9 +150,9 @@ def main() -> None:
     before, after = time_all(large // 10), time_all(large)
     print(f"| feature | {large // 10:,} baskets, ms | {large:,}, ms | growth | times the limit |")
     print("|---|--:|--:|--:|--:|")
-    for name, time_taken in after.items():
-        figures = f"{1000 * before[name]:.1f} | {1000 * time_taken:.0f} | {time_taken / before[name]:.0f}x"
-        print(f"| {name} | {figures} | {time_taken / after['limit']:.1f} |")
+    for name, taken in after.items():
+        figures = f"{1000 * before[name]:.1f} | {1000 * taken:.0f} | {taken / before[name]:.0f}x"
+        print(f"| {name} | {figures} | {taken / after['limit']:.1f} |")
 
 
 if __name__ == "__main__":
