@@ -6,11 +6,13 @@ import signal
 import subprocess
 import sys
 import textwrap
+import threading
 
 import pytest
 
 import basketry as bk
 from basketry.common import files
+from basketry.common.threads import interruptibly
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Uses Linux's limits and signals.")
 
@@ -59,6 +61,24 @@ def test_transactions_and_results_survive_pickling():
     data_again, rules_again = pickle.loads(pickle.dumps((data, rules), protocol=5))
     assert list(bk.mine_rules(data_again, min_count=1)) == list(rules)
     assert list(map(tuple, rules_again.recommend([["a"]]))) == offers
+
+
+def test_an_interrupt_does_not_wait_for_a_long_call():
+    may_end, has_ended = threading.Event(), threading.Event()
+
+    def work():
+        may_end.wait(0.1)  # For the caller to start waiting.
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        may_end.wait(60)
+        has_ended.set()
+
+    with pytest.raises(KeyboardInterrupt):
+        interruptibly(work, 10**9)
+    assert not has_ended.is_set()
+    may_end.set()
+    assert interruptibly(lambda: 7, 10**9) == 7
+    with pytest.raises(ZeroDivisionError):
+        interruptibly(lambda: 1 / 0, 10**9)
 
 
 def test_a_full_disk_leaves_the_old_files(tmp_path):

@@ -12,6 +12,8 @@ from typing import TypeVar
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
 
+_ROWS_IN_A_MOMENT = 1 << 19
+
 
 def usable_cores() -> int:
     """The cores that this process may run on."""
@@ -74,6 +76,22 @@ def _next_job(waiting: deque[Iterator[None]]) -> Iterator[None] | None:
         return waiting.popleft()
     except IndexError:
         return None
+
+
+def interruptibly(work: Callable[[], Outcome], size: int) -> Outcome:
+    """One call into NumPy or Arrow on `size` rows. Ctrl-C leaves it to end in the background."""
+    if size < _ROWS_IN_A_MOMENT:
+        return work()
+    future: Future[Outcome] = Future()
+
+    def fulfil() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=fulfil, daemon=True).start()
+    return future.result()
 
 
 def in_order(work: Callable[[Task], Outcome], tasks: Iterable[Task]) -> Iterator[Outcome]:

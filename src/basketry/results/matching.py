@@ -8,7 +8,6 @@ import pyarrow as pa
 
 from basketry.common.errors import TooManyResults, option
 from basketry.common.memory import Budget
-from basketry.common.threads import spans
 from basketry.kernels.arrays import Rows
 from basketry.kernels.matching import Found, Sought, list_matches
 from basketry.results.listings import Matches
@@ -60,7 +59,7 @@ class _Search:
             self._tree.new_walk(),
         )
         found = Found(offsets_of(sizes), np.empty(total, np.int64), np.empty(total, bool))
-        for start, stop in spans(len(data), 1 << 10):
+        for start, stop in self._tree.spans(len(data), 1 << 23):
             list_matches(self._sought, baskets, start, stop, walk, found)
         columns = {
             "row": from_numpy(np.arange(len(patterns)).repeat(sizes)),

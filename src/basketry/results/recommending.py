@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 
-from basketry.common.threads import run_all, spans
+from basketry.common.threads import interruptibly, run_all
 from basketry.kernels.arrays import RowIds, Rows
 from basketry.kernels.recommending import Offers, best_offers
 from basketry.results.frames import coded_lists
@@ -20,7 +20,7 @@ from basketry.transactions.vocabulary import recode
 if TYPE_CHECKING:
     from basketry.results.rules import Rules
 
-_BASKETS_PER_TASK = 1 << 11
+_NODES_PER_TASK = 1 << 27
 
 
 class Recommender:
@@ -33,7 +33,9 @@ class Recommender:
         self._code_of = {name: code for code, name in enumerate(names.to_pylist())}
         rule_of = np.arange(len(rules)).repeat(lengths_of(rules.consequents))
         keys = lengths_of(rules.antecedents), -rules.counts, sort_key(rules, by)
-        ranked = np.lexsort([items, *(key[rule_of] for key in keys)])
+        ranked = interruptibly(
+            lambda: np.lexsort([items, *(key[rule_of] for key in keys)]), len(items)
+        )
         ranked = ranked[~np.isnan(self._scores[rule_of[ranked]])]
         self._rule_of = rule_of[ranked]
         self._sets = SetTree(rules.antecedents, len(names))
@@ -77,6 +79,8 @@ class Recommender:
             positions, ranks = np.nonzero(best != unfilled)
             return positions + start, ranks, best[positions, ranks]
 
-        parts = run_all(search, spans(len(baskets.offsets) - 1, _BASKETS_PER_TASK), threads)
+        parts = run_all(
+            search, self._sets.spans(len(baskets.offsets) - 1, _NODES_PER_TASK), threads
+        )
         positions, ranks, offers = map(np.concatenate, zip(*parts, strict=True))
         return positions, ranks, offers

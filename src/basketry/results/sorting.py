@@ -8,6 +8,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from basketry.common.errors import InputError
+from basketry.common.threads import interruptibly
 from basketry.kernels.arrays import RowIds, Rows
 from basketry.measures import MEASURES
 from basketry.transactions.arrow import to_numpy
@@ -20,7 +21,8 @@ def order(patterns: "Patterns", by: Sequence[str], descending: bool | None = Non
     """The positions of the rows, sorted stably by the first name, then by the next."""
     if not by or not all(isinstance(name, str) for name in by):
         raise InputError("Name what to sort by, as in sort('support') or sort('count', 'length').")
-    return np.lexsort([sort_key(patterns, name, descending) for name in reversed(by)])
+    keys = [sort_key(patterns, name, descending) for name in reversed(by)]
+    return interruptibly(lambda: np.lexsort(keys), len(patterns))
 
 
 def sort_key(patterns: "Patterns", name: str, descending: bool | None = None) -> NDArray[Any]:
@@ -41,4 +43,5 @@ def _alphabetical_ranks(rows: Rows) -> RowIds:
     # Codes ascend with names, so big-endian bytes compare as the lists of names do.
     buffers = [None, pa.py_buffer(rows.offsets * 4), pa.py_buffer(rows.items.astype(">i4"))]
     words = pa.Array.from_buffers(pa.large_binary(), len(rows.offsets) - 1, buffers)
-    return to_numpy(pc.rank(words, tiebreaker="dense")).astype(np.int64)
+    ranks = interruptibly(lambda: pc.rank(words, tiebreaker="dense"), len(words))
+    return to_numpy(ranks).astype(np.int64)

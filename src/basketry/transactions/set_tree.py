@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from basketry.common.threads import spans
 from basketry.kernels.arrays import RowIds, Rows
 from basketry.kernels.set_tree import Members, Tree, Walk
 from basketry.transactions.rows import lengths_of, offsets_of
@@ -37,6 +38,10 @@ class SetTree:
         """For each node, the positions in `nodes` that name it."""
         sizes = np.bincount(nodes, minlength=self.size)
         return Members(offsets_of(sizes), np.argsort(nodes, kind="stable"))
+
+    def spans(self, baskets: int, nodes: int) -> list[tuple[int, int]]:
+        """Runs of baskets that visit at most about so many nodes, so that Ctrl-C is soon heard."""
+        return spans(baskets, min(nodes // self.size + 1, 1 << 11))
 
     def new_walk(self) -> Walk:
         """Working memory for a search, in which the code `items` stands for any unknown item."""
