@@ -1,8 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
-KERNEL_TESTS := tests/apriori tests/mining tests/reading tests/results tests/transactions
+KERNEL_TESTS := tests/apriori tests/fuzz tests/mining tests/reading tests/results tests/transactions
 
-.PHONY: demo test lint bench
+.PHONY: demo test test-oldest lint bench
 
 demo: .venv/run
 	@mkdir -p build
@@ -11,6 +11,13 @@ demo: .venv/run
 test: .venv/dev
 	$(BIN)/pytest -n auto --dist loadgroup
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n auto $(KERNEL_TESTS)
+
+# The tests again, on the oldest version of each library that pyproject.toml allows.
+test-oldest: .venv/dev
+	$(BIN)/uv venv --clear --quiet --python $(BIN)/python .venv-oldest
+	$(BIN)/uv pip install --quiet --python .venv-oldest --resolution lowest-direct --editable ".[all]"
+	$(BIN)/uv pip install --quiet --python .venv-oldest --group dev
+	.venv-oldest/bin/pytest -n auto --dist loadgroup
 
 lint: .venv/dev
 	$(BIN)/ruff check .

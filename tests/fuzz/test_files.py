@@ -123,3 +123,21 @@ def test_damaged_documents_are_read_or_refused(tmp_path):
             assert "titles.txt" in str(error)
 
     each_seed(check, 60)
+
+
+@pytest.mark.parametrize("row", ["{0 x, -1 3}", "{n 3}", "{0 x", "{0 x}, {2}", "{2 1}"])
+def test_a_faulty_sparse_row_is_not_read_in_part(row, tmp_path):
+    (tmp_path / "a.arff").write_text(f"{ARFF}{row}\n")
+    with pytest.raises(bk.InputError, match="does not fit"):
+        bk.read(tmp_path / "a.arff")
+
+
+def test_sparse_rows_may_be_spaced_and_quoted_freely(tmp_path):
+    (tmp_path / "a.arff").write_text(ARFF + "{ 0 'y, }' , 1  3 }\n{ }\n{0 \"y z\",}\n{0 'tis}\n")
+    firsts = [("y, }", 3), ("x", 0), ("y z", 0), ("'tis", 0)]
+    assert read_or_refuse(tmp_path / "a.arff") == [{f"a b={a}", f"n={n}"} for a, n in firsts]
+
+
+def test_a_backslash_that_escapes_nothing_stays(tmp_path):
+    path = write_csv(tmp_path / "a.csv", [["items"], [r"['50\%', 'a\/b', 'c\\/d']"], ["['e']"]])
+    assert read_or_refuse(path, item="items") == [{r"50\%", "a/b", r"c\/d"}, {"e"}]
