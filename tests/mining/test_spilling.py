@@ -123,6 +123,30 @@ def test_results_take_scanned_data(oracle, share):
     assert list(expected.matches(on_disk)) == list(expected.matches(oracle.data))
 
 
+@settings(max_examples=60)
+@given(st.data(), oracles(9), st.sampled_from([None, 1, 10, 60]), st.none() | st.integers(1, 3))
+def test_utility(data, oracle, top, longest):
+    values = {item: data.draw(st.sampled_from([1, 1, 0, 0.1, 30])) for item in oracle.items}
+    options = {"item_weights": values, "top": top, "max_length": longest}
+    options["min_count"] = data.draw(st.none() | counts_in(oracle))
+    options["min_utility"] = data.draw(st.sampled_from([None, 0, oracle.total / 4]))
+    on_disk = scanned(oracle, 2)
+    # An item's shard cannot be cut, so let the largest fit, but not all rows where that is more.
+    largest = max(
+        sum(3 * len(basket) + 3 for basket in oracle.baskets if item in basket)
+        for item in oracle.items
+    )
+    with patch("basketry.mining.utility_shards.room_for", return_value=2 * largest):
+        found = bk.mine_utility_itemsets(on_disk, **options)
+    assert list(found) == list(bk.mine_utility_itemsets(oracle.data, **options))
+
+
+def test_utility_refuses_a_shard_that_it_cannot_cut():
+    oracle = make(7, 500, 9, 0.5)
+    with leaving_no_files(), pytest.raises(bk.InputError, match="max_memory"):
+        bk.mine_utility_itemsets(scanned(oracle, 20), item_weights=dict.fromkeys(oracle.items, 1))
+
+
 def test_data_that_fits_keeps_the_order_of_read():
     oracle = make(1, 200, 9, 0.5)
     on_disk = scanned(oracle, 0.5)

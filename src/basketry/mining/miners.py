@@ -11,7 +11,7 @@ from basketry.mining import options
 from basketry.mining.hyperedges import HyperedgeQuestion
 from basketry.mining.itemsets import KINDS, ItemsetQuestion
 from basketry.mining.options import DEFAULT_TOP, Items
-from basketry.mining.plans import Data
+from basketry.mining.plans import Means, Outline
 from basketry.mining.questions import Call
 from basketry.mining.rules import RuleQuestion
 from basketry.mining.searching import at_hand
@@ -65,8 +65,9 @@ def ask_itemsets(
         TooManyResults: The result would not fit. The message names a threshold that does.
     """
     means = options.means(threads, max_memory, progress)
-    data = at_hand(data, means)
-    shared, settings = _shared(data, min_support, min_count, top, include, exclude, algorithm)
+    shared, settings = _shared(
+        data, means, min_support, min_count, top, include, exclude, algorithm
+    )
     shortest, longest = options.lengths(min_length, max_length, 1)
     if trace and algorithm != "apriori":
         raise InputError(f"{option('trace')} needs {spell(algorithm='apriori')}.")
@@ -143,9 +144,10 @@ def ask_rules(
         TooManyResults: The result would not fit. The message names a threshold that does.
     """
     means = options.means(threads, max_memory, progress)
-    data = at_hand(data, means)
-    shared, settings = _shared(data, min_support, min_count, top, include, exclude, algorithm)
-    is_open = shared["min_count"] is None
+    shared, settings = _shared(
+        data, means, min_support, min_count, top, include, exclude, algorithm
+    )
+    data, is_open = shared["data"], shared["min_count"] is None
     shortest, longest = options.lengths(min_length, max_length, 2)
     if is_open and max_length is None:
         longest = max(BEST_RULE_LENGTH, shortest)
@@ -204,8 +206,7 @@ def ask_hyperedges(
             "as rare coincidences are fully confident. A survey shows what each threshold yields."
         )
     means = options.means(threads, max_memory, progress)
-    data = at_hand(data, means)
-    shared, settings = _shared(data, min_support, min_count, None, None, exclude, "auto")
+    shared, settings = _shared(data, means, min_support, min_count, None, None, exclude, "auto")
     shortest, longest = options.lengths(min_length, max_length, 2)
     least = options.confidence(min_confidence)
     question = HyperedgeQuestion(
@@ -220,7 +221,8 @@ def ask_hyperedges(
 
 
 def _shared(
-    data: Data,
+    data: Any,
+    means: Means,
     min_support: float | None,
     min_count: int | None,
     top: int | None,
@@ -229,6 +231,7 @@ def _shared(
     algorithm: str,
 ) -> tuple[dict[str, Any], dict[str, object]]:
     """The fields that all questions have, and the settings that describe them."""
+    data = data if isinstance(data, Outline) else at_hand(data, means)
     count = options.threshold(min_support, min_count, data.total)
     if top is not None or count is None:
         top = DEFAULT_TOP if top is None else whole_number("top", top)

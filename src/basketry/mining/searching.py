@@ -8,7 +8,7 @@ import numpy as np
 
 from basketry.mining import listing
 from basketry.mining.listing import BATCH_ROWS, Found
-from basketry.mining.plans import Data, Means, Outline, Plan
+from basketry.mining.plans import Means, Plan
 from basketry.mining.spilling import Cutter
 from basketry.reading import read
 from basketry.transactions import Transactions
@@ -17,11 +17,9 @@ from basketry.transactions.rows import join_rows
 from basketry.transactions.scanned import Scanned
 
 
-def at_hand(data: Any, means: Means) -> Data:
+def at_hand(data: Any, means: Means) -> Transactions | Scanned:
     """What a miner was given, in memory unless it is known not to fit."""
-    if isinstance(data, Outline) or (isinstance(data, Scanned) and data.cells > _room(data, means)):
-        return data
-    return read(data)
+    return data if isinstance(data, Scanned) and data.cells > room_for(data, means) else read(data)
 
 
 def parts_of(plan: Plan, means: Means, in_waves: bool = False) -> Iterator[Plan]:
@@ -29,7 +27,7 @@ def parts_of(plan: Plan, means: Means, in_waves: bool = False) -> Iterator[Plan]
     data = plan.scope.data
     if not isinstance(data, Scanned):
         return iter([plan])
-    return Cutter(_room(data, means), data.spool.folder, means, in_waves).cut(plan, data)
+    return Cutter(room_for(data, means), data.spool.folder, means, in_waves).cut(plan, data)
 
 
 def find_all(plans: Iterable[Plan], means: Means) -> Found:
@@ -66,7 +64,7 @@ def feed(plan: Plan, means: Means, consider: Callable[[Found], None]) -> None:
             consider(found)
 
 
-def _room(data: Scanned, means: Means) -> int:
+def room_for(data: Scanned, means: Means) -> int:
     return min(data.room, room_in(means.budget.limit))
 
 

@@ -12,8 +12,8 @@ from basketry.kernels.search.state import CLOSED, MAXIMAL, NEVER, RULES
 from basketry.mining.plans import Plan, Shard
 from basketry.transactions import Transactions
 from basketry.transactions.piles import CELLS_PER_ROW
-from basketry.transactions.rows import lengths_of, offsets_of
-from basketry.transactions.selecting import holding, sorted_rows
+from basketry.transactions.rows import offsets_of
+from basketry.transactions.selecting import holding, sorted_rows, without_empty
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,11 +56,7 @@ class Ranked:
         """The rows that take part, under these codes and ascending."""
         chunk = holding(chunk, self._required, every=True)
         rows = sorted_rows(chunk.rows, self._code_of)
-        is_filled = lengths_of(rows) > 0
-        weights = None if chunk.weights is None else chunk.weights[is_filled]
-        return Transactions(
-            Rows(rows.offsets[np.append(True, is_filled)], rows.items), self.names, weights
-        )
+        return without_empty(Transactions(rows, self.names, chunk.weights))
 
     def shard(self, group: range, rows: Transactions) -> Plan:
         codes = self.plan.scope.codes

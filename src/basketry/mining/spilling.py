@@ -38,7 +38,7 @@ class Cutter:
         ranked = Ranked.of(plan, data.counts)
         with closing(Spool(self.folder)) as spool:
             pile = Pile(spool, ranked.names)
-            for chunk in self._timed(data.chunks()):
+            for chunk in timed(data.chunks(), self.means):
                 pile.add(ranked.rows_of(chunk))
             yield from root_of(ranked.plan, pile.counts)
             if len(plan.required) < plan.max_length:
@@ -62,7 +62,7 @@ class Cutter:
         if pile.cells <= self.room:
             return stacked(list(pile.chunks()))
         held: list[Transactions] = []
-        for lot in in_lots(self._timed(pile.chunks()), self.room // 4):
+        for lot in in_lots(timed(pile.chunks(), self.means), self.room // 4):
             held = [merge_equal(stacked([*held, merge_equal(stacked(lot))]))]
             if len(held[0]) > 1 and cells_of(held[0]) > self.room // 2:
                 return None
@@ -70,7 +70,7 @@ class Cutter:
 
     def _divide(self, ranked: Ranked, group: range, pile: Pile) -> Iterator[Plan]:
         is_whole = needs_whole_rows(ranked.plan)
-        bounds = _bounds(pile, group, is_whole, _FILLING * self.room)
+        bounds = bounds_for(pile, group, is_whole, self.room)
         done, groups = 0, len(bounds) - 1
         with ProgressBar("Searching shards", self.means.progress) as bar:
             while (
@@ -78,38 +78,43 @@ class Cutter:
             ):
                 wave = bounds[done : 4 * done + 2] if self.in_waves else bounds
                 with closing(Spool(self.folder)) as spool:
-                    hands = self._deal(pile, wave, is_whole, spool)
+                    hands = deal_out(pile, wave, is_whole, spool, self.room, self.means)
                     for span, hand in zip(pairwise(wave), hands, strict=True):
                         bar.update(done / groups)
                         if pile.counts[slice(*span)].max() >= ranked.plan.bound:
                             yield from self.shards(ranked, range(*span), hand)
                         done += 1
 
-    def _deal(self, pile: Pile, bounds: list[int], is_whole: bool, spool: Spool) -> list[Pile]:
-        hands = [Pile(spool, pile.names) for _ in bounds[1:]]
 
-        def hand_out(deal: Deal) -> None:
-            groups = range(len(hands))
-            run_all(lambda group: hands[group].add(deal.hand(group)), groups, self.means.threads)
+def deal_out(
+    pile: Pile, bounds: list[int], is_whole: bool, spool: Spool, room: int, means: Means
+) -> list[Pile]:
+    """A pile for each group, from one pass."""
+    hands = [Pile(spool, pile.names) for _ in bounds[1:]]
 
-        for lot in in_lots(self._timed(pile.chunks()), self.room // 4):
-            hand_out(Deal(stacked(lot), bounds, is_whole))
-        return hands
+    def hand_out(deal: Deal) -> None:
+        run_all(lambda group: hands[group].add(deal.hand(group)), range(len(hands)), means.threads)
 
-    def _timed(self, chunks: Iterable[Transactions]) -> Iterator[Transactions]:
-        for chunk in chunks:
-            self.means.check_time()
-            yield chunk
+    for lot in in_lots(timed(pile.chunks(), means), room // 4):
+        hand_out(Deal(stacked(lot), bounds, is_whole))
+    return hands
 
 
-def _bounds(pile: Pile, group: range, is_whole: bool, cells: float) -> list[int]:
-    """Where to cut a group, for two or more shards of this size if items were independent."""
+def timed(chunks: Iterable[Transactions], means: Means) -> Iterator[Transactions]:
+    for chunk in chunks:
+        means.check_time()
+        yield chunk
+
+
+def bounds_for(pile: Pile, group: range, is_whole: bool, room: int) -> list[int]:
+    """Where to cut a group, for two or more shards that would fit if items were independent."""
     shares = pile.counts / pile.total
     widths = row_sizes(shares, is_whole)
     bounds = [group.start]
     while (start := bounds[-1]) < group.stop:
         holders = pile.rows * (1 - np.cumprod(1 - shares[start : group.stop]))
         bounds.append(
-            start + max(int(np.searchsorted(holders * widths[start : group.stop], cells)), 1)
+            start
+            + max(int(np.searchsorted(holders * widths[start : group.stop], _FILLING * room)), 1)
         )
     return bounds if len(bounds) > 2 else [group.start, group[len(group) // 2], group.stop]

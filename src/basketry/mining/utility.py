@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,17 +10,20 @@ import numpy as np
 
 from basketry.common.checks import number, whole_number
 from basketry.common.errors import InputError, TooManyResults, option, spell
-from basketry.kernels.arrays import Counts, Floats, Rows
+from basketry.kernels.arrays import Counts, Floats, ItemCodes, Rows
 from basketry.kernels.search.state import NEVER
 from basketry.kernels.utility import Goal
 from basketry.mining import options
 from basketry.mining.plans import Means, OutOfTime, Scope
+from basketry.mining.searching import at_hand
+from basketry.mining.spilling import timed
 from basketry.mining.utility_search import UtilitySearch, size_of
-from basketry.reading import read
+from basketry.mining.utility_shards import Ranked, search_in_shards
 from basketry.reading.notes import quoted
 from basketry.results import Itemsets
 from basketry.transactions import Transactions
 from basketry.transactions.rows import lengths_of, offsets_of, slice_rows
+from basketry.transactions.scanned import Scanned
 from basketry.transactions.vocabulary import as_item, recode, vocabulary_of
 
 _BEST_LENGTH = 4
@@ -47,7 +50,7 @@ def mine_utility_itemsets(
     of quantity times price, for data read with those columns.
 
     Args:
-        data: Transactions, or anything that `read` takes without options.
+        data: What `read` or `scan` gave, or anything that `read` takes without options.
         min_utility: The least utility, inclusive.
         top: Return only this many. It is 1,000 when there is no `min_utility`.
         min_count: The least number of transactions that hold a set. 2 rules out one-off orders.
@@ -57,7 +60,8 @@ def mine_utility_itemsets(
         max_memory: The most that the result may take, in bytes or as text such as "2GB".
         progress: Whether long work shows a bar on a terminal or in a notebook.
     """
-    data, notes = read(data), []
+    means = options.means(threads, max_memory, progress)
+    data, notes = at_hand(data, means), []
     if min_utility is None:
         top = options.DEFAULT_TOP if top is None else top
         if max_length is None:
@@ -70,13 +74,12 @@ def mine_utility_itemsets(
         raise InputError(f"{option('min_utility')} is an amount from 0, not {min_utility!r}.")
     question = _Question(
         data,
-        _amounts(data, item_weights),
+        _per_unit(data, item_weights),
         min_utility or 0.0,
         None if top is None else whole_number("top", top),
         options.threshold(None, min_count, data.total) or 1,
         options.lengths(None, max_length, 1)[1],
     )
-    means = options.means(threads, max_memory, progress)
     try:
         found = question.answer(means)
     except TooManyResults as refusal:
@@ -96,40 +99,81 @@ def mine_utility_itemsets(
 
 @dataclass(frozen=True, eq=False)
 class _Question:
-    data: Transactions
-    amounts: Floats
-    """What each of the data's entries brings in, in one transaction."""
+    data: Transactions | Scanned
+    per_unit: Floats | None
+    """Each item's value, where it replaces the price."""
     min_utility: float
     top: int | None
     min_count: int
     max_length: int
 
     def answer(self, means: Means) -> Itemsets:
-        data, lengths = self.data, lengths_of(self.data.rows)
-        weights = np.ones(len(data), np.int64) if data.weights is None else data.weights
-        owners = np.arange(len(data)).repeat(lengths)
-        scale = _scale(self.amounts, float(self.amounts @ weights[owners]))
-        values = np.rint(self.amounts * scale).astype(np.int64) * weights[owners]
+        data = self.data
+        sums = np.array([self._largest_and_total(chunk) for chunk in self._chunks(means)])
+        scale = _scale(sums[:, 0].max(), sums[:, 1].sum())
         floor = math.ceil(min(self.min_utility * scale * (1 - 10 ** (1 - _DIGITS)), 2.0**62))
-        totals = np.bincount(owners, values, len(data))
-        if self.top is None and self.max_length == NEVER:
-            means.budget.check(self._least_size(values, owners, totals - floor, weights))
+        reach = np.zeros(len(data.names))
+        for chunk in self._chunks(means):
+            values, owners, weights = self._values(chunk, scale)
+            totals = np.bincount(owners, values, len(chunk))
+            if self.top is None and self.max_length == NEVER:
+                means.budget.check(self._least_size(values, owners, totals - floor, weights))
+            reach += np.bincount(chunk.rows.items, totals[owners], len(reach))
 
         # EFIM's order: items in the least valuable transactions first, so their subtrees die early.
         scope = Scope.of(data, data.counts >= self.min_count)
-        reach = np.bincount(data.rows.items, totals[owners], len(data.names))[scope.codes]
-        by_rank = np.argsort(reach, kind="stable").astype(np.int32)
-        rank_of = np.full(len(data.names), -1, np.int32)
-        rank_of[scope.codes[by_rank]] = np.arange(len(by_rank))
-        ranks = rank_of[data.rows.items]
-        kept = np.flatnonzero(ranks >= 0)
-        kept = kept[np.argsort(owners[kept] * len(by_rank) + ranks[kept])]
-        rows = Rows(offsets_of(np.bincount(owners[kept], minlength=len(data))), ranks[kept])
+        by_rank = np.argsort(reach[scope.codes], kind="stable").astype(np.int32)
+        rank_of, items = np.full(len(data.names), -1, np.int32), len(by_rank)
+        rank_of[scope.codes[by_rank]] = np.arange(items)
+        ranked = (self._ranked(chunk, scale, rank_of) for chunk in self._chunks(means))
 
         goal = Goal(floor, self.min_count, self.max_length, min(self.top or _LOT, _LOT), _WORK)
-        found = UtilitySearch(goal, self.top, means).run(rows, values[kept], weights, len(by_rank))
-        sets = _ascending(Rows(found.sets.offsets, by_rank[found.sets.items]), len(by_rank))
+        search = UtilitySearch(goal, self.top, means)
+        if isinstance(data, Scanned):
+            search_in_shards(search, ranked, reach[scope.codes[by_rank]], data, means)
+        else:
+            search.run(*next(ranked), items, range(items))
+        found = search.result()
+        sets = _ascending(Rows(found.sets.offsets, by_rank[found.sets.items]), items)
         return Itemsets(scope.origin, sets, found.counts, {"utility": found.utilities / scale})
+
+    def _chunks(self, means: Means) -> Iterator[Transactions]:
+        return timed(self.data.chunks() if isinstance(self.data, Scanned) else [self.data], means)
+
+    def _amounts(self, chunk: Transactions) -> Floats:
+        """What each entry brings in, in one transaction."""
+        if self.per_unit is not None:
+            per_unit = self.per_unit[chunk.rows.items]
+            return per_unit if chunk.quantities is None else per_unit * chunk.quantities
+        amounts = chunk.quantities if chunk.revenues is None else chunk.revenues
+        if amounts is None:
+            raise InputError(
+                f"Utility needs values: read order lines with {option('quantity')} and "
+                f"{option('price')}, or give {option('item_weights')}."
+            )
+        return amounts
+
+    def _largest_and_total(self, chunk: Transactions) -> tuple[float, float]:
+        amounts = self._amounts(chunk)
+        return amounts.max(initial=0), float(
+            amounts @ _weights(chunk).repeat(lengths_of(chunk.rows))
+        )
+
+    def _values(self, chunk: Transactions, scale: float) -> tuple[Counts, Counts, Counts]:
+        """Each entry's utility as an integer, each entry's row, and each row's weight."""
+        owners, weights = np.arange(len(chunk)).repeat(lengths_of(chunk.rows)), _weights(chunk)
+        return (
+            np.rint(self._amounts(chunk) * scale).astype(np.int64) * weights[owners],
+            owners,
+            weights,
+        )
+
+    def _ranked(self, chunk: Transactions, scale: float, rank_of: ItemCodes) -> Ranked:
+        (values, owners, weights), ranks = self._values(chunk, scale), rank_of[chunk.rows.items]
+        kept = np.flatnonzero(ranks >= 0)
+        kept = kept[np.argsort(owners[kept] * len(rank_of) + ranks[kept])]
+        rows = Rows(offsets_of(np.bincount(owners[kept], minlength=len(chunk))), ranks[kept])
+        return rows, values[kept], weights
 
     def _least_size(self, values: Counts, owners: Counts, slack: Floats, weights: Counts) -> float:
         """A transaction that passes the floor without k of its items yields 2^k sets alone."""
@@ -139,7 +183,9 @@ class _Question:
 
     def what_fits(self, means: Means) -> str:
         others = f"{spell(top=100)}, {spell(max_length=3)} or {spell(min_count=2)}"
-        longest = min(self.max_length, lengths_of(self.data.rows).max())
+        longest = min(
+            self.max_length, max(lengths_of(one.rows).max() for one in self._chunks(means))
+        )
         top = int(min(options.DEFAULT_TOP, means.budget.limit / size_of(2, 2 * longest)))
         best = self._quickly(means, top=top + 1)
         fitting = [] if best is None else best["utility"][best["utility"] > best["utility"][-1]]
@@ -166,13 +212,15 @@ class _Question:
             return None
 
 
-def _sameness(best: Itemsets, data: Transactions) -> list[str]:
+def _sameness(best: Itemsets, data: Transactions | Scanned) -> list[str]:
     """A warning, if the best sets owe their places to one-off or outsize orders."""
     if (once := int((best.counts == 1).sum())) > len(best) / 2:
         return [
             f"{once} of the best {len(best)} sets were bought only once. "
             f"{spell(min_count=2)} leaves those out."
         ]
+    if isinstance(data, Scanned):
+        return []
     codes, lengths = recode(best.origin.names, data.names)[best.sets.items], lengths_of(data.rows)
     is_used = np.isin(data.rows.items, codes).view(np.int8)
     row = int(np.diff(offsets_of(is_used)[data.rows.offsets]).argmax())
@@ -186,17 +234,17 @@ def _sameness(best: Itemsets, data: Transactions) -> list[str]:
     ]
 
 
-def _amounts(data: Transactions, item_weights: Mapping[Any, float] | None) -> Floats:
-    if not len(data.rows.items):
+def _weights(data: Transactions) -> Counts:
+    return np.ones(len(data), np.int64) if data.weights is None else data.weights
+
+
+def _per_unit(
+    data: Transactions | Scanned, item_weights: Mapping[Any, float] | None
+) -> Floats | None:
+    if not data.counts.any():
         raise InputError("There are no items to mine.")
     if item_weights is None:
-        amounts = data.quantities if data.revenues is None else data.revenues
-        if amounts is None:
-            raise InputError(
-                f"Utility needs values: read order lines with {option('quantity')} and "
-                f"{option('price')}, or give {option('item_weights')}."
-            )
-        return amounts
+        return None
     if not hasattr(item_weights, "items"):
         raise InputError(f"{option('item_weights')} maps each item to its value.")
     given = {as_item(item): value for item, value in item_weights.items()}
@@ -211,17 +259,16 @@ def _amounts(data: Transactions, item_weights: Mapping[Any, float] | None) -> Fl
     for name in names:
         if not 0 <= number("item_weights", given[name]) < math.inf:
             raise InputError(f"The value of {name!r} is {given[name]}, but none may be negative.")
-    per_unit: Floats = np.array([given[name] for name in names], np.float64)[data.rows.items]
-    return per_unit if data.quantities is None else per_unit * data.quantities
+    return np.array([given[name] for name in names], np.float64)
 
 
-def _scale(amounts: Floats, total: float) -> float:
+def _scale(largest: float, total: float) -> float:
     """A power of ten that turns amounts into integers, so that 0.1 + 0.2 meets 0.3."""
     if not total < 1e290:
         raise InputError("The amounts are too large to add up.")
     if total < 1e-290:
         return 1.0
-    return 10.0 ** math.floor(min(_DIGITS - math.log10(amounts.max()), 18 - math.log10(total)))
+    return 10.0 ** math.floor(min(_DIGITS - math.log10(largest), 18 - math.log10(total)))
 
 
 def _ascending(sets: Rows, items: int) -> Rows:

@@ -19,7 +19,7 @@ _BYTES_PER_SET, _BYTES_PER_ITEM = 120, 28  # At the peak, while the result is pu
 
 
 class Valued(NamedTuple):
-    """Sets with their utilities. `tasks` names the first item's task, which found each."""
+    """Sets with their utilities. `tasks` holds each one's first item, made negative if lone."""
 
     sets: Rows
     utilities: Counts
@@ -38,14 +38,26 @@ class UtilitySearch:
 
     def __init__(self, goal: Goal, top: int | None, means: Means) -> None:
         self._goal, self._top, self._means = goal, top, means
-        self._lots: list[Valued] = []
+        self._lots = [_drained(_new_space(0), 0)]
         self._held = 0
         self._last = (goal.floor - 1, -1)
         """The utility and task of the set that a new one must beat."""
         self._lock = threading.Lock()
 
-    def run(self, rows: Rows, values: Counts, weights: Counts, items: int) -> Valued:
-        """The best sets first. Each row's items ascend, and `values` gives their utilities."""
+    @property
+    def floor(self) -> int:
+        """No set of less utility is wanted any more."""
+        return self._last[0]
+
+    def result(self) -> Valued:
+        """The best sets first."""
+        return _ranked(self._lots, self._top)
+
+    def run(self, rows: Rows, values: Counts, weights: Counts, items: int, group: range) -> None:
+        """Find the sets whose first item is in the group.
+
+        Each row's items ascend, and `values` gives their utilities.
+        """
         space = _new_space(items)
         if len(values):
             space.nodes[0], space.state["nodes"] = (0, 0, 0, len(values), values.sum(), 0), 1
@@ -53,15 +65,17 @@ class UtilitySearch:
         goal, entries = self._goal._replace(work=1), _root_entries(rows, values, weights)
         while kernels.search(entries, space, goal) == kernels.CRAMPED:
             space = _grown(space)
-        self._collect(space, task=-1)
+        singles = _drained(space, 0)
+        singles = singles._replace(tasks=singles.sets.items.astype(np.int64) - items)
+        self._collect(singles.take(np.flatnonzero(np.isin(singles.sets.items, group))))
         entries, nodes = space.entries, space.nodes[: space.state[0]["nodes"]]
+        nodes = nodes[np.isin(nodes["item"], group)]
         nodes["free"] = 0
         # The most promising first, since they raise the floor.
         tasks = deque(nodes[np.lexsort([nodes["item"], -nodes["bound"]])].tolist())
         with ProgressBar("Searching", self._means.progress) as bar:
             threads = min(self._means.threads, len(tasks))
             run_in_steps((self._work(entries, tasks, items, bar) for _ in range(threads)), threads)
-        return _ranked(self._lots, self._top)
 
     def _work(
         self, entries: Records, tasks: deque[Any], items: int, bar: ProgressBar
@@ -80,20 +94,16 @@ class UtilitySearch:
                     space = _grown(space)
                 with self._lock:
                     if space.state[0]["found"]:
-                        self._collect(space, task=node[0])
+                        self._collect(_drained(space, node[0]))
                     bar.update(1 - len(tasks) / total)
                 self._means.check_time()
                 yield
 
-    def _collect(self, space: Space, task: int) -> None:
-        state = space.state[0]
-        found, items = space.found[: state["found"]].copy(), space.items[: state["items"]].copy()
-        state["found"] = state["items"] = 0
-        sets = Rows(offsets_of(found["length"]), items)
-        self._lots.append(Valued(sets, found["utility"], found["count"], np.full(len(found), task)))
-        self._held += len(found)
+    def _collect(self, lot: Valued) -> None:
+        self._lots.append(lot)
+        self._held += len(lot.counts)
         if self._top is None or self._held < self._top:
-            self._means.budget.spend(size_of(len(found), len(items)))
+            self._means.budget.spend(size_of(len(lot.counts), len(lot.sets.items)))
         elif self._held >= 1.25 * self._top:
             best = _ranked(self._lots, self._top)
             self._lots, self._held = [best], self._top
@@ -103,6 +113,14 @@ class UtilitySearch:
 def size_of(sets: float, items: float) -> float:
     """The bytes that a result takes."""
     return _BYTES_PER_SET * sets + _BYTES_PER_ITEM * items
+
+
+def _drained(space: Space, task: int) -> Valued:
+    state = space.state[0]
+    found, items = space.found[: state["found"]].copy(), space.items[: state["items"]].copy()
+    state["found"] = state["items"] = 0
+    sets = Rows(offsets_of(found["length"]), items)
+    return Valued(sets, found["utility"], found["count"], np.full(len(found), task))
 
 
 def _ranked(lots: Sequence[Valued], top: int | None) -> Valued:

@@ -20,8 +20,7 @@ from basketry.reading.tables import find_column
 from basketry.transactions import Transactions
 from basketry.transactions.arrow import from_numpy
 from basketry.transactions.piles import in_lots
-from basketry.transactions.rows import lengths_of
-from basketry.transactions.selecting import holding
+from basketry.transactions.selecting import holding, without_empty
 from basketry.transactions.vocabulary import recode
 
 Batches = Iterable[pa.RecordBatch]
@@ -59,9 +58,7 @@ class Reader:
 
     def _read(self, lists: pa.Array) -> Transactions:
         data = read(lists, missing=())
-        if self.keeps_empty or (lengths := lengths_of(data.rows)).all():
-            return data
-        return data.rows_at(np.flatnonzero(lengths))
+        return data if self.keeps_empty else without_empty(data)
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from basketry.common.errors import InputError
 from basketry.kernels.arrays import Counts, Floats, ItemCodes, Offsets, RowIds, Rows
 from basketry.transactions.arrow import from_numpy, list_array
 from basketry.transactions.checking import check_transactions
-from basketry.transactions.rows import lengths_of, offsets_of
+from basketry.transactions.rows import entries_of, offsets_of
 from basketry.transactions.vocabulary import Item as Item
 from basketry.transactions.vocabulary import as_item, by_frequency, recode, vocabulary_of
 
@@ -134,10 +134,9 @@ class Transactions:
 
     def rows_at(self, positions: RowIds) -> "Transactions":
         """The same under the codes here, of which some may then be unused."""
-        lengths = lengths_of(self.rows)[positions]
-        offsets = offsets_of(lengths)
-        entries = (self.rows.offsets[positions] - offsets[:-1]).repeat(lengths)
-        entries += np.arange(len(entries))
+        starts = self.rows.offsets[:-1][positions]
+        offsets = offsets_of(self.rows.offsets[1:][positions] - starts)
+        entries = entries_of(starts, offsets)
         return Transactions(
             Rows(offsets, self.rows.items[entries]),
             self.names,

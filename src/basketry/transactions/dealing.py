@@ -1,12 +1,13 @@
 """Dealing rows out to groups of items, as parallel FP-growth does."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from basketry.kernels.arrays import ItemCodes
 from basketry.transactions.container import Transactions
-from basketry.transactions.rows import lengths_of, offsets_of, take_spans
+from basketry.transactions.rows import entries_of, lengths_of, offsets_of, take_spans
 
 
 class Deal:
@@ -30,6 +31,11 @@ class Deal:
 
     def hand(self, group: int) -> Transactions:
         lasts = self._lasts[self._starts[group] : self._starts[group + 1]]
-        (offsets, items), rows, weights = self._data.rows, self._owners[lasts], self._data.weights
-        dealt = take_spans(items, offsets[rows], offsets[rows + 1] if self._is_whole else lasts + 1)
-        return Transactions(dealt, self._data.names, None if weights is None else weights[rows])
+        data, rows = self._data, self._owners[lasts]
+        offsets, items = data.rows
+        starts, stops = offsets[rows], offsets[rows + 1] if self._is_whole else lasts + 1
+        weights = None if data.weights is None else data.weights[rows]
+        dealt = Transactions(take_spans(items, starts, stops), data.names, weights)
+        if data.revenues is None:
+            return dealt
+        return replace(dealt, revenues=data.revenues[entries_of(starts, dealt.rows.offsets)])

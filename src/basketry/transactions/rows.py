@@ -59,6 +59,13 @@ def take_spans(items: ItemCodes, starts: Offsets, stops: Offsets) -> Rows:
     return taken
 
 
+def entries_of(starts: Offsets, offsets: Offsets) -> RowIds:
+    """Where each item comes from, when the rows at `offsets` are copied from these starts."""
+    entries = (starts - offsets[:-1]).repeat(np.diff(offsets))
+    entries += np.arange(len(entries))
+    return entries
+
+
 def join_rows(parts: Sequence[Rows]) -> Rows:
     """The rows of all parts, one part after another."""
     if len(parts) == 1:

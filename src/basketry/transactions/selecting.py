@@ -1,5 +1,7 @@
 """Parts of transactions: the rows that hold given items, or the given items of all rows."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from basketry.kernels.arrays import ItemCodes, Rows
@@ -20,6 +22,14 @@ def holding(data: Transactions, items: ItemCodes, *, every: bool) -> Transaction
     rows = np.flatnonzero(held >= (len(items) if every else 1))
     weights = None if data.weights is None else data.weights[rows]
     return Transactions(take_rows(data.rows, rows), data.names, weights)
+
+
+def without_empty(data: Transactions) -> Transactions:
+    """The transactions that hold anything. They lose their ids."""
+    is_filled = lengths_of(data.rows) > 0
+    rows = Rows(data.rows.offsets[np.append(True, is_filled)], data.rows.items)
+    weights = None if data.weights is None else data.weights[is_filled]
+    return replace(data, rows=rows, weights=weights, keys=None)
 
 
 def merge_equal(data: Transactions) -> Transactions:

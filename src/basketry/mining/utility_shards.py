@@ -1,0 +1,68 @@
+"""The search for high-utility sets over transactions on disk, a group of first items at a time."""
+
+from collections.abc import Iterable
+from contextlib import closing
+from itertools import pairwise
+
+import numpy as np
+import pyarrow as pa
+
+from basketry.common.errors import InputError, option
+from basketry.common.spool import Spool
+from basketry.kernels.arrays import Counts, Floats, Rows
+from basketry.mining.plans import Means
+from basketry.mining.searching import room_for
+from basketry.mining.spilling import bounds_for, deal_out
+from basketry.mining.utility_search import UtilitySearch
+from basketry.transactions import Transactions
+from basketry.transactions.piles import Pile, stacked
+from basketry.transactions.scanned import Scanned
+from basketry.transactions.selecting import without_empty
+
+Ranked = tuple[Rows, Counts, Counts]
+"""Rows of ascending ranks, the utility of each of their items, and the rows' weights."""
+
+
+def search_in_shards(
+    search: UtilitySearch, chunks: Iterable[Ranked], reach: Floats, data: Scanned, means: Means
+) -> None:
+    """`reach` bounds the utility of the sets that hold each rank, and ascends.
+
+    A shard needs the ends of rows, and dealing keeps their beginnings, so piles are mirrored.
+    """
+    items, folder = len(reach), data.spool.folder
+    room = room_for(data, means) // 2  # This search takes more for each cell.
+
+    def visit(pile: Pile, group: range) -> None:
+        if not pile.rows or reach[items - 1 - group.start] * (1 + 1e-9) < search.floor:
+            return
+        if pile.cells <= room:
+            part = stacked(list(pile.chunks()))
+            assert part.revenues is not None and part.weights is not None
+            ranked = _mirrored((part.rows, part.revenues.view(np.int64), part.weights), items)
+            search.run(*ranked, items, range(items - group.stop, items - group.start))
+        elif len(group) == 1:
+            raise InputError(
+                f"The {pile.rows:,} transactions that hold one of the items do not fit in "
+                f"{option('max_memory')}, and utility mining cannot divide them. Allow more."
+            )
+        else:
+            bounds = bounds_for(pile, group, False, room // 3)  # Amounts take two cells more.
+            with closing(Spool(folder)) as spool:
+                hands = deal_out(pile, bounds, False, spool, room, means)
+                for span, hand in zip(pairwise(bounds), hands, strict=True):
+                    visit(hand, range(*span))
+
+    with closing(Spool(folder)) as spool:
+        whole = Pile(spool, pa.nulls(items))
+        for rows, values, weights in (_mirrored(chunk, items) for chunk in chunks if items):
+            part = Transactions(rows, whole.names, weights, revenues=values.view(np.float64))
+            whole.add(without_empty(part))
+        visit(whole, range(items))
+
+
+def _mirrored(ranked: Ranked, items: int) -> Ranked:
+    """Everything back to front, so that the rows ascend again."""
+    (offsets, ranks), values, weights = ranked
+    rows = Rows(offsets[-1] - offsets[::-1], items - 1 - ranks[::-1])
+    return rows, values[::-1].copy(), weights[::-1].copy()
