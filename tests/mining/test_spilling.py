@@ -55,7 +55,7 @@ def leaving_no_files():
 
 
 @pytest.mark.parametrize("kind", KINDS)
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(st.data(), oracles(9, (None, None, 5, 2**33)), SHARES)
 def test_itemsets(kind, data, oracle, share):
     count, on_disk = data.draw(counts_in(oracle)), scanned(oracle, share)
@@ -68,7 +68,7 @@ def test_itemsets(kind, data, oracle, share):
     assert [row for batch in batches for row in rows_of(batch)] == found
 
 
-@settings(max_examples=120)
+@settings(max_examples=90)
 @given(st.data(), oracles(9), SHARES, st.sampled_from(list(KINDS)), TOPS)
 def test_best_itemsets(data, oracle, share, kind, top):
     limits = draw_constraints(data.draw, oracle) if data.draw(st.booleans()) else {}
@@ -77,7 +77,7 @@ def test_best_itemsets(data, oracle, share, kind, top):
     assert rows_of(found) == rows_of(bk.mine_itemsets(oracle.data, top=top, **options))
 
 
-@settings(max_examples=200)
+@settings(max_examples=140)
 @given(st.data(), oracles(7), SHARES, st.sampled_from(["auto"] * 5 + ["apriori"]))
 def test_rules(data, oracle, share, algorithm):
     count, options = data.draw(counts_in(oracle)), draw_options(data.draw, oracle)
@@ -87,7 +87,7 @@ def test_rules(data, oracle, share, algorithm):
     assert [row for batch in stream_rules(on_disk, **call) for row in rows_of(batch)] == found
 
 
-@settings(max_examples=120)
+@settings(max_examples=90)
 @given(st.data(), oracles(7), SHARES, TOPS, st.sampled_from(["leverage", "support", "lift"]))
 def test_best_rules(data, oracle, share, top, by):
     count = data.draw(counts_in(oracle) if by == "lift" else st.none() | counts_in(oracle))

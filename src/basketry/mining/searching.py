@@ -27,7 +27,9 @@ def parts_of(plan: Plan, means: Means, in_waves: bool = False) -> Iterator[Plan]
     data = plan.scope.data
     if not isinstance(data, Scanned):
         return iter([plan])
-    return Cutter(room_for(data, means), data.spool.folder, means, in_waves).cut(plan, data)
+    # The shards decide the order of rows, so they should not follow every change in free memory.
+    room = 1 << room_for(data, means).bit_length() >> 1
+    return Cutter(room, data.spool.folder, means, in_waves).cut(plan, data)
 
 
 def find_all(plans: Iterable[Plan], means: Means) -> Found:

@@ -16,7 +16,7 @@ from basketry.transactions.rows import join_rows, lengths_of, offsets_of
 Packed = dict[str, Any]
 
 CELLS_PER_ROW = 3
-_BYTES_PER_CELL = 24
+_BYTES_PER_CELL = 20
 """At the peak of a search, with its indexes and copies."""
 _LEAST_ROOM = 1 << 16
 _ARRAYS = ("weights", "quantities", "revenues")
@@ -47,8 +47,8 @@ class Pile:
 
 
 def room_in(memory: int) -> int:
-    """The cells that may be searched at once. Rounding keeps it steady from run to run."""
-    return max(1 << (memory // _BYTES_PER_CELL).bit_length() >> 1, _LEAST_ROOM)
+    """The cells that may be searched at once."""
+    return max(memory // _BYTES_PER_CELL, _LEAST_ROOM)
 
 
 def cells_of(data: Transactions) -> int:
