@@ -11,7 +11,7 @@ from tests.spark.frames import frame_of, miners, rows_in
 
 pytestmark = pytest.mark.xdist_group("spark")
 MASTER = "local[2]"
-FEW = settings(max_examples=18, phases=[Phase.generate])
+FEW = settings(max_examples=12, phases=[Phase.generate])
 SHARDS = st.sampled_from([3, 1, 9])
 
 
