@@ -141,3 +141,11 @@ def test_sparse_rows_may_be_spaced_and_quoted_freely(tmp_path):
 def test_a_backslash_that_escapes_nothing_stays(tmp_path):
     path = write_csv(tmp_path / "a.csv", [["items"], [r"['50\%', 'a\/b', 'c\\/d']"], ["['e']"]])
     assert read_or_refuse(path, item="items") == [{r"50\%", "a/b", r"c\/d"}, {"e"}]
+
+
+@pytest.mark.parametrize("mark", ";\t")
+def test_one_stray_mark_does_not_become_the_separator(mark, tmp_path):
+    (path := tmp_path / "a.csv").write_text(f"tea,jam\ntea\nbun,x{mark}y,jam\ntea,bun\n")
+    with pytest.raises(bk.InputError, match="separator=','"):
+        bk.read(path)
+    assert read_or_refuse(path, separator=",")[2] == {"bun", f"x{mark}y", "jam"}

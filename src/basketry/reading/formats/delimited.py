@@ -8,6 +8,7 @@ from operator import methodcaller
 
 import pyarrow as pa
 
+from basketry.common.errors import InputError, spell
 from basketry.reading.formats.grid import basket_chunks, open_grid
 from basketry.reading.job import Job
 from basketry.reading.layouts.basket import LIST_LITERAL
@@ -32,7 +33,7 @@ def open_delimited(texts: Iterator[str], job: Job, dat: bool) -> Table | Iterato
     if separator is None and job.split and folded(first.partition("\n")[0]) == folded(job.item):
         separator = _STAND_IN  # The file is this one column, whether or not its cells are quoted.
     if separator is None:
-        separator = _find_separator(first[:_SAMPLE], dat)
+        separator = _find_separator(first[:_SAMPLE], dat, job)
         if separator in _NAMES:
             job.notes.add(f"Cells are separated by {_NAMES[separator]}.")
     blocks = cell_blocks(chain([first], texts), separator, job)
@@ -53,7 +54,7 @@ def cell_blocks(texts: Iterable[str], separator: str, job: Job) -> Iterator[pa.A
         yield block.view(pa.large_list(pa.string()))
 
 
-def _find_separator(sample: str, dat: bool) -> str:
+def _find_separator(sample: str, dat: bool, job: Job) -> str:
     lines = [line for line in _QUOTED.sub("_", sample).split("\n") if line.strip()][:300]
     integers = [line.strip() for line in lines if re.fullmatch(r"[\d \t]+", line)]
     if len(integers) >= 0.9 * len(lines) and any(re.search(r"\d +\d", line) for line in integers):
@@ -76,4 +77,10 @@ def _find_separator(sample: str, dat: bool) -> str:
         return max(tabular, key=reach.__getitem__)
     # Names hold commas far more often than tabs or semicolons, so those win if they are common.
     common = [mark for mark in "\t;" if reach.get(mark, 0) >= best / 4]
-    return common[0] if common else max(",|", key=reach.__getitem__)
+    usual = max(",|", key=reach.__getitem__)
+    if common and reach[common[0]] == 1 < reach[usual]:  # One row may hold it by accident.
+        raise InputError(
+            f"The cells of {job.label} could be separated by {_NAMES[usual]} or by "
+            f"{_NAMES[common[0]]}. Say which, as in {spell(separator=usual)}."
+        )
+    return common[0] if common else usual
