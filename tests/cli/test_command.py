@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -209,11 +210,19 @@ def test_a_closed_pipe_ends_quietly():
         assert process.stderr.read() == b""
 
 
+def has_draft(pid):
+    """Whether the process has begun to fill a hidden file, or an open one with no name."""
+    with suppress(OSError):
+        nameless = [one for one in Path(f"/proc/{pid}/fd").glob("*") if not one.stat().st_nlink]
+        return any(one.stat().st_size > 100_000 for one in [*Path().glob(".*"), *nameless])
+    return False
+
+
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_a_stopped_run_leaves_no_file(stop):
     line = [*COMMAND, "rules", "long.dat", "--min-count", "2", "-o", "rules.csv"]
     with subprocess.Popen(line, stderr=subprocess.PIPE) as process:
-        while process.poll() is None and not any(one.stat().st_size for one in Path().glob(".*")):
+        while process.poll() is None and not has_draft(process.pid):
             time.sleep(0.01)
         process.send_signal(stop)
         assert b"Traceback" not in process.stderr.read()
