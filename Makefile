@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 KERNEL_TESTS := tests/apriori tests/fuzz tests/mining tests/reading tests/results tests/transactions
 
-.PHONY: demo test test-oldest lint bench
+.PHONY: demo test test-oldest lint docs bench
 
 demo: .venv/run
 	@mkdir -p build
@@ -19,12 +19,15 @@ test-oldest: .venv/dev
 	$(BIN)/uv pip install --quiet --python .venv-oldest --group dev
 	.venv-oldest/bin/pytest -n auto --dist loadgroup
 
-lint: .venv/dev
+lint: .venv/dev docs
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	npx --yes @biomejs/biome@2.6.12 ci --error-on-warnings
+
+docs: .venv/docs
+	$(BIN)/mkdocs build --strict
 
 # DATA is a folder of FIMI files with a workloads.tsv. Without it, the data is generated.
 bench: .venv/bench
@@ -38,16 +41,22 @@ bench: .venv/bench
 	$(BIN)/python -m benchmarks.rules_at_work
 	$(BIN)/python -m benchmarks.report
 
-$(BIN)/pip:
-	$(PYTHON) -m venv .venv
+# A .venv that the user made is kept, but its pip may be too old for dependency groups.
+.venv/base:
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet "pip>=25.1"
+	touch $@
 
-.venv/dev: pyproject.toml | $(BIN)/pip
+.venv/dev: pyproject.toml | .venv/base
 	$(BIN)/pip install --quiet --editable ".[all]" --group dev
 	touch $@
 
-.venv/run: pyproject.toml | $(BIN)/pip
+.venv/run: pyproject.toml | .venv/base
 	$(BIN)/pip install --quiet --editable ".[viz]"
+	touch $@
+
+.venv/docs: pyproject.toml | .venv/base
+	$(BIN)/pip install --quiet --group docs
 	touch $@
 
 .venv/bench: .venv/dev

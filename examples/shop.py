@@ -13,7 +13,5 @@ print(rules, end="\n\n")
 print("For a basket with gin:")
 print(rules.recommend([["gin"]], k=3), end="\n\n")
 
-print(
-    "Report:",
-    bk.report(rules, sys.argv[1] if sys.argv[1:] else "shop.html", title="A synthetic shop"),
-)
+path = sys.argv[1] if sys.argv[1:] else "shop.html"
+print("Report:", bk.report(rules, path, title="A synthetic shop"))

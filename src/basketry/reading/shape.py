@@ -78,7 +78,7 @@ def check_baskets(rows: Sequence[Row], job: Job) -> None:
         raise InputError(
             f"{job.label} looks like sentences, such as {quoted([max(rows[0], key=len)])}. For "
             f"baskets of their terms, use {way_in}. If they are baskets already, use "
-            f"{spell(layout='basket')}, or name what parts items, as in {spell(separator=' ')}."
+            f"{spell(layout='basket')}, or give their separator, as in {spell(separator=' ')}."
         )
     others = f"{spell(layout='lines')}, {spell(layout='onehot')} or {spell(layout='table')}"
     if _numbered(rows):
