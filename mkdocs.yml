@@ -35,5 +35,4 @@ nav:
   - Reference:
       - API: api.md
       - Limits: limits.md
-      - Performance: performance.md
       - Architecture: architecture.md
