@@ -17,7 +17,7 @@ PAGES = {
 
 
 def found(language, pattern=r"(?s).+"):
-    """For each page that has any, what matches in its blocks of this language. None needs a cluster."""
+    """For each page, what matches in its blocks of this language, but for those of Spark."""
     for name, page in sorted(PAGES.items()):
         blocks = re.findall(rf"(?ms)^```{language}\n(.*?)^```", page)
         local = [block for block in blocks if "import basketry.spark" not in block]
