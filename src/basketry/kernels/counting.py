@@ -147,10 +147,15 @@ def _add_counts(columns: Columns, work: Work, group: RowIds) -> None:
     bitmaps, sets = columns.bitmaps, work.sets
     for member in group:
         sums = splat(np.uint64(0))
-        for start in range(0, bitmaps.width, BLOCK_WORDS):
-            rows = splat(~np.uint64(0))
+        for start in range(0, bitmaps.width, 2 * BLOCK_WORDS):
+            # Two blocks at a time halve the look-ups. An odd last one is read twice and added once.
+            second = min(start + BLOCK_WORDS, bitmaps.width - BLOCK_WORDS)
+            rows = more_rows = splat(~np.uint64(0))
             for position in _positions(sets, member):
                 slot = columns.slots[np.uint32(sets.items[position])]
                 rows &= load(bitmaps.words, (bitmaps.planes + slot) * bitmaps.width + start)
+                more_rows &= load(bitmaps.words, (bitmaps.planes + slot) * bitmaps.width + second)
             sums += weigh(bitmaps, start, rows)
-        work.counts[member] += total(sums)
+            if second > start:
+                sums += weigh(bitmaps, second, more_rows)
+        work.counts[np.uint64(member)] += total(sums)

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from basketry.kernels.arrays import Counts, ItemCodes, RowIds
 from basketry.kernels.compiling import inlined, kernel
 from basketry.kernels.search.state import Source
-from basketry.kernels.set_index import HashTable, hash_item, hash_set, look_up
+from basketry.kernels.set_index import HashTable, hash_item, hash_set, look_up, prefetch_slot
 
+_AHEAD = 8
 Triangle = NDArray[Any]
 """A count for each pair of items a < b, at triangle_start(b) + a."""
 
@@ -68,7 +69,10 @@ def join_and_prune(joinable: Joinable, rows: RowIds, sets: ItemCodes) -> int:
     kept, pruned = 0, len(sets)
     for row in rows:
         row_hash = hash_set(level.sets[row])
-        for sibling in range(row + 1, row + 1 + joinable.later[row]):
+        first_subset, stop = row_hash - hash_item(level.sets[row, 0]), row + 1 + joinable.later[row]
+        for sibling in range(row + 1, stop):
+            coming = level.sets[min(sibling + _AHEAD, stop - 1), length - 1]
+            prefetch_slot(joinable.table, first_subset + hash_item(coming))
             for position in range(length):
                 sets[kept, position] = level.sets[row, position]
             sets[kept, length] = last = level.sets[sibling, length - 1]

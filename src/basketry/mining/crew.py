@@ -23,7 +23,7 @@ from basketry.mining.walkers import Walker
 
 Digest = TypeVar("Digest")
 
-_CELLS_PER_RUN = 30_000
+_CELLS_PER_RUN = 120_000
 _MOST_RUNS_PER_THREAD = 64
 _PATIENCE = 0.0005
 """Seconds that an idle worker waits before it asks. A shorter tail is not worth splitting."""

@@ -35,13 +35,15 @@ def build_root(search: Search, data: Transactions, threads: int) -> tuple[Words,
     columns = search.columns[node.first : node.first + node.columns]
     renumber = np.zeros(len(data.names), np.uint32)
     renumber[columns["slot"]] = np.arange(1, len(columns) + 1)
-    columns["slot"] = np.arange(len(columns))
     builder = _Builder(source, search.nodes[ROOT : ROOT + 1], threads)
     builder.pick(renumber)
     if forms.suits_masks(search.query[0], node, search.columns):
         memory = builder.as_masks()
+    elif forms.suits_bitmaps(node, float(node.cells - node.rows)):
+        memory = builder.as_bitmaps()
     else:
-        memory = builder.as_bitmaps() if forms.suits_bitmaps(node) else builder.as_lists()
+        memory = builder.as_lists()
+    columns["slot"] = np.arange(len(columns)) + (node.form == BITMAPS)
     node.shared, node.end = True, 0
     return memory, source.weights
 
@@ -100,36 +102,42 @@ class _Builder:
         return self._memory
 
     def as_bitmaps(self) -> Words:
-        first_rows = self._place_rows()
-        self._node.form = BITMAPS
-        bitmaps.reserve_bitmaps(self._node)
-        memory = self._transpose(first_rows)
-        cover = bitmaps.cover_of(self._node, memory)
+        node, parts = self._node, self._place_rows()
+        node.form = BITMAPS
+        bitmaps.reserve_bitmaps(node)
+        memory = self._blank_memory()
+        slots = np.append(np.arange(node.columns) + 1, 0).astype(np.uint32)
+        shared = slots, self._source.weights, bitmaps.bitmaps_of(node, memory)
+        run_all(
+            lambda part: kernels.span_as_bitmaps(part[0], *shared, part[1]), parts, self._threads
+        )
+        cover = bitmaps.cover_of(node, memory)
         cover.words[:], cover.starts[:] = ~np.uint64(0), np.arange(0, len(cover.words), 8)
         return memory
 
     def as_masks(self) -> Words:
-        first_rows = self._place_rows()
-        self._node.form = MASKS
-        masks.reserve_masks(self._node, self._node.rows)
-        memory = self._transpose(first_rows)
+        node, parts = self._node, self._place_rows()
+        node.form = MASKS
+        masks.reserve_masks(node, node.rows)
+        memory = self._blank_memory()
+        rows = masks.masks_of(node, memory)
+
+        def fill(part: tuple[lists.Cells, int]) -> None:
+            into = masks.Masks(rows.masks[part[1] :], rows.weights[part[1] :])
+            kernels.span_as_masks(part[0], self._source.weights, into)
+
+        run_all(fill, parts, self._threads)
         kernels.merge_root(self._root, memory)
-        self._node.table = forms.table_bits(self._node)
+        node.table = forms.table_bits(node)
         return memory
 
-    def _place_rows(self) -> list[int]:
-        """Each span starts a word of its own in a bitmap, so that threads never share one."""
-        ends = np.cumsum([0, *(-(-span.rows // 64) * 64 for span in self._spans)]).tolist()
-        self._node.rows = ends.pop()
-        return list(ends)
+    def _place_rows(self) -> list[tuple[lists.Cells, int]]:
+        """Each span's cells and first row, which starts a word that no other thread writes."""
+        firsts = np.cumsum([0, *(-(-span.rows // 64) * 64 for span in self._spans)]).tolist()
+        self._node.rows = firsts.pop()
+        return list(zip((self._cells[a:b] for a, b, _ in self._spans), firsts, strict=True))
 
-    def _transpose(self, first_rows: list[int]) -> Words:
+    def _blank_memory(self) -> Words:
         memory = pooled(self._node.end + masks.MERGING_WORDS, np.uint64)
         memory[: self._node.end] = 0
-
-        def transpose(task: tuple[kernels.Span, int]) -> None:
-            cells = self._cells[task[0].start : task[0].stop]
-            kernels.transpose_span(cells, self._source.weights, task[1], self._root, memory)
-
-        run_all(transpose, zip(self._spans, first_rows, strict=True), self._threads)
         return memory

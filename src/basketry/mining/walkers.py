@@ -25,7 +25,10 @@ class Walker:
     def __init__(self, plan: Plan, search: s.Search) -> None:
         self.plan, self.search = plan, search
         self.state = search.state[0]
-        self.state.pause_at, self.state.last_depth = _FIRST_ENTRIES, -2
+        # A search for the best reports early, so that its cutoff rises early.
+        is_for_best = plan.quota < s.NEVER or plan.lean
+        self.state.pause_at = _FIRST_ENTRIES if is_for_best else _MOST_ENTRIES // 2
+        self.state.last_depth = -2
 
     @classmethod
     def at_root(cls, plan: Plan, threads: int = 1) -> Self:

@@ -16,7 +16,10 @@ from basketry.kernels.search.space import BLOCK_WORDS, blocks_for, reserve
 
 
 class Bitmaps(NamedTuple):
-    """Bitmaps of `width` words each. With weights, the first `planes` hold their binary digits."""
+    """Bitmaps of `width` words each. With weights, the first `planes` hold their binary digits.
+
+    The columns' slots follow. Slot 0 takes the bits that nothing reads, which saves a branch.
+    """
 
     words: Words
     width: int
@@ -63,12 +66,12 @@ def reserve_bitmaps(node: Any) -> None:
 
 
 @step
-def fill_bitmaps(cells: Cells, weights: Counts, bitmaps: Bitmaps, first_row: int) -> None:
-    """Set the bits of listed rows. Headers go to the last bitmap, which saves a branch."""
-    row, spare = first_row - 1, np.uint32(len(bitmaps.words) // bitmaps.width - bitmaps.planes - 1)
+def fill_bitmaps(cells: Cells, slots: Cells, weights: Counts, bitmaps: Bitmaps, row: int) -> None:
+    """Set the bits of listed rows, from `row` on. Headers take the last of `slots`, which is 0."""
+    row, last = row - 1, np.uint32(len(slots) - 1)
     for cell in cells:
         row += cell >> 31
-        set_bit(bitmaps, bitmaps.planes + min(cell, spare), row)
+        set_bit(bitmaps, bitmaps.planes + slots[min(cell, last)], row)
         if bitmaps.planes and cell >= HEADER:
             set_weight(bitmaps, row, weights[cell - HEADER])
 

@@ -40,14 +40,14 @@ def bitmap_words(node: Any) -> int:
 
 
 @inlined
-def suits_bitmaps(node: Any) -> bool:
+def suits_bitmaps(node: Any, cells: float) -> bool:
     """Compare the cost of counting all children: every pair of columns, or of cells in a row.
 
     The weights are measured, and halving or doubling any of them changes little.
     """
-    if bitmap_words(node) > max(MAX_BITMAP_WORDS, node.cells):
+    if bitmap_words(node) > max(MAX_BITMAP_WORDS, cells):
         return False
-    cells, blocks = float(node.cells - node.rows), blocks_for(node.rows) * (1 + node.planes / 2)
+    blocks = blocks_for(node.rows) * (1 + node.planes / 2)
     in_bitmaps = node.candidates * node.columns * (2 * blocks + 5)
     in_lists = cells * (cells / node.rows + 10) + node.candidates * 100
     return bool(in_bitmaps < in_lists)

@@ -96,7 +96,7 @@ def renumber_cells(node: Any, cells: Cells, renumber: Cells) -> None:
         size += number != 0
         is_empty = is_header | (is_empty & (number == 0))
     node.cells, node.rows = size - is_empty, rows - is_empty
-    cells[node.cells] = HEADER
+    cells[node.cells], renumber[spare] = HEADER, 0
 
 
 @step

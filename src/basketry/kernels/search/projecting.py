@@ -117,12 +117,11 @@ def _copy_rows(search: Search, parent: Any, child: Any, wants_masks: bool) -> No
     else:
         for position in range(len(columns)):
             search.renumber[columns[position].slot] = position + 1
-        renumber_cells(child, cells_of(child, memory)[0], search.renumber)
+        _lay_out(search, child, wants_masks)
         for position in range(len(columns)):
             search.renumber[columns[position].slot] = 0
-        _lay_out(search, child, wants_masks)
     for position in range(len(columns)):
-        columns[position].slot = position
+        columns[position].slot = position + (child.form == BITMAPS)
     if child.form == MASKS:
         child.table = table_bits(child)
         if child.table < child.candidates:
@@ -133,18 +132,22 @@ def _copy_rows(search: Search, parent: Any, child: Any, wants_masks: bool) -> No
 def _lay_out(search: Search, node: Any, wants_masks: bool) -> None:
     memory = search.memory
     cells = cells_of(node, memory)[0][: node.cells]
-    reserve(node, cell_words(node.cells))
     node.planes = _planes_of(cells, search.weights) if node.planes else 0
     weights = search.weights[: len(search.weights) if node.planes else 0]
+    if not wants_masks and suits_bitmaps(node, _kept_cells(node, search.columns)):
+        node.form = BITMAPS
+        reserve(node, cell_words(node.cells))
+        reserve_bitmaps(node)
+        bitmaps_of(node, memory).words.fill(0)
+        fill_bitmaps(cells, search.renumber, weights, bitmaps_of(node, memory), 0)
+        cover_all(cover_of(node, memory))
+        return
+    renumber_cells(node, cells_of(node, memory)[0], search.renumber)
+    reserve(node, cell_words(node.cells))
+    cells = cells[: node.cells]
     if wants_masks:
         reserve_masks(node, node.rows)
         fill_masks(cells, weights, masks_of(node, memory))
-    elif suits_bitmaps(node):
-        node.form = BITMAPS
-        reserve_bitmaps(node)
-        bitmaps_of(node, memory).words.fill(0)
-        fill_bitmaps(cells, weights, bitmaps_of(node, memory), 0)
-        cover_all(cover_of(node, memory))
     else:
         node.form = LISTS
         node.index_at = reserve(node, node.columns + 2 + cell_words(node.cells))
@@ -154,6 +157,15 @@ def _lay_out(search: Search, node: Any, wants_masks: bool) -> None:
         index_rows(
             cells_of(node, memory)[0], 0, node.cells, Index(index.starts[1:], index.holders), row
         )
+
+
+@inlined
+def _kept_cells(node: Any, columns: Records) -> float:
+    """How many of the gathered cells are the node's columns. With weights, an estimate."""
+    occurrences = 0.0
+    for position in range(node.first, node.first + node.columns):
+        occurrences += columns[position].count
+    return min(occurrences * node.rows / node.count, float(node.cells))  # type: ignore[no-any-return]
 
 
 @inlined

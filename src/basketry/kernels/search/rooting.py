@@ -6,10 +6,10 @@ import numpy as np
 
 from basketry.kernels.arrays import Counts, Records, Words
 from basketry.kernels.compiling import kernel
-from basketry.kernels.search.bitmaps import bitmaps_of, fill_bitmaps
+from basketry.kernels.search.bitmaps import Bitmaps, fill_bitmaps
 from basketry.kernels.search.lists import HEADER, ONE, Cells, Index, index_rows, tally_cells
-from basketry.kernels.search.masks import Masks, fill_masks, masks_of, merge_equal
-from basketry.kernels.search.state import BITMAPS, Source
+from basketry.kernels.search.masks import Masks, fill_masks, merge_equal
+from basketry.kernels.search.state import Source
 
 
 class Span(NamedTuple):
@@ -49,16 +49,15 @@ def index_span(cells: Cells, span: Span, index: Index, row: Cells) -> None:
 
 
 @kernel
-def transpose_span(
-    cells: Cells, weights: Counts, first_row: int, root: Records, memory: Words
+def span_as_bitmaps(
+    cells: Cells, slots: Cells, weights: Counts, bitmaps: Bitmaps, row: int
 ) -> None:
-    """Write a span's rows as the root's bitmaps or masks, from `first_row` on."""
-    node = root[0]
-    if node.form == BITMAPS:
-        fill_bitmaps(cells, weights, bitmaps_of(node, memory), first_row)
-    else:
-        rows = masks_of(node, memory)
-        fill_masks(cells, weights, Masks(rows.masks[first_row:], rows.weights[first_row:]))
+    fill_bitmaps(cells, slots, weights, bitmaps, row)
+
+
+@kernel
+def span_as_masks(cells: Cells, weights: Counts, into: Masks) -> None:
+    fill_masks(cells, weights, into)
 
 
 @kernel

@@ -85,8 +85,10 @@ def _follow(entry: Any, shapes: Records) -> Any:
 @inlined
 def _measure(length: int, optional: int, limits: Limits) -> tuple[float, float, int, float]:
     """A family's sets, their items, their greatest length, and how many have that length."""
-    if optional == 0 and limits.min_length <= length <= limits.max_length:
-        return 1.0, float(length), length, 1.0
+    is_whole = limits.min_length <= length and length + optional <= limits.max_length
+    if is_whole and optional < 32 and 1 << optional <= limits.quota:
+        sets = float(1 << optional)
+        return sets, sets * (length + optional / 2), length + optional, 1.0
     rows, items, longest, last, ways = 0.0, 0.0, -1, 0.0, 1.0
     fewest = max(limits.min_length - length, 0)
     for extra in range(min(fewest, optional - fewest)):
