@@ -31,22 +31,28 @@ def too_many(question: "Question[Any]", means: Means, refusal: str) -> TooManyRe
 
 
 def _fitting_threshold(question: "Question[Any]", means: Means, low: int) -> tuple[int, int]:
-    """Bisect between a count that is too low and one that nothing reaches."""
-    high, rows = max(int(question.data.counts.max(initial=0)), low) + 1, 0
-    deadline = time.monotonic() + _SECONDS
-    while high > low + 1 and (high > 1.1 * low or rows == 0):
+    """Bisect between a count that is too low and that of the commonest item."""
+    high, rows = int(question.data.counts.max(initial=0)), 0
+    started = time.monotonic()
+    try:
+        rows = _trial(question, means, high, math.inf)
+    except TooManyResults:
+        return high + 1, 0
+    # That trial did little but read the data, so it shows how long any must take.
+    patience = _SECONDS / 2 + 5 * (time.monotonic() - started)
+    deadline = time.monotonic() + 2 * patience
+    while high > low + 1 and (rows == 0 or (high > 1.1 * low and time.monotonic() < deadline)):
         middle = max(math.isqrt(low * high), low + 1)
-        budget = Budget(min(means.budget.limit, _TRIAL_BYTES))
-        # Until something fits, a trial that takes long counts as too large.
-        limit = deadline if rows else time.monotonic() + _SECONDS / 2
-        trial = Means(means.threads, budget, deadline=limit)
         try:
-            high, rows = middle, len(replace(question, min_count=middle).whole(trial))
+            high, rows = middle, _trial(question, means, middle, time.monotonic() + patience)
         except (TooManyResults, OutOfTime):
             low = middle
-        if rows and time.monotonic() > deadline:
-            break
     return high, rows
+
+
+def _trial(question: "Question[Any]", means: Means, count: int, deadline: float) -> int:
+    trial = Means(means.threads, Budget(min(means.budget.limit, _TRIAL_BYTES)), deadline=deadline)
+    return len(replace(question, min_count=count).whole(trial))
 
 
 def best_of(question: "Question[Answer]", means: Means, **changes: Any) -> "Answer | None":

@@ -59,7 +59,7 @@ class Crew(Generic[Digest]):
         self._busy = 0
         self._progress = 0.0
         self._failure: BaseException | None = None
-        self.is_stopped = False
+        self._is_stopped = False
 
     def __iter__(self) -> Iterator[Digest]:
         if self._root.state.filled:
@@ -78,7 +78,7 @@ class Crew(Generic[Digest]):
                     bar.update(self._progress)
         finally:
             with self._turn:
-                self.is_stopped = True
+                self._is_stopped = True
                 self._interrupt()
                 self._turn.notify_all()
             for thread in threads:
@@ -117,21 +117,21 @@ class Crew(Generic[Digest]):
 
     def _claim(self, walker: Walker) -> _Piece[Digest] | None:
         with self._turn:
-            if self._runs and not self.is_stopped:
+            if self._runs and not self._is_stopped:
                 walker.assign(self._root, ROOT, *self._runs[0])
                 self._pieces.append(_Piece(self._share_of_run))
                 self._busy += 1
                 self._runs.popleft()
                 return self._pieces[-1]
             self._idle[walker] = None
-            while self._idle[walker] is None and self._busy and not self.is_stopped:
+            while self._idle[walker] is None and self._busy and not self._is_stopped:
                 if not self._turn.wait(timeout=_PATIENCE):
                     self._interrupt()
             return self._idle.pop(walker)
 
     def _search(self, walker: Walker, piece: _Piece[Digest]) -> None:
         is_done = False
-        while not is_done and not self.is_stopped:
+        while not is_done and not self._is_stopped:
             is_done = walker.advance()
             if walker.is_full() or (is_done and walker.state.filled):
                 self._deliver(piece, self._digest(walker.drain()))
@@ -149,7 +149,7 @@ class Crew(Generic[Digest]):
             self._room -= 1
             self._turn.notify_all()
             # The reader takes the first piece's digests, so that piece can always go on.
-            self._turn.wait_for(lambda: self._room > 0 or not piece.digests or self.is_stopped)
+            self._turn.wait_for(lambda: self._room > 0 or not piece.digests or self._is_stopped)
 
     def _share(self, walker: Walker, piece: _Piece[Digest]) -> None:
         with self._turn:

@@ -1,5 +1,6 @@
 """From a search's entries to itemsets and rules: all at once, or in batches of bounded size."""
 
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -135,15 +136,18 @@ def find_in_batches(plan: Plan, means: Means) -> Iterator[Found]:
 
 def feed(plan: Plan, means: Means, consider: Callable[[Found], None]) -> None:
     """Pass results to `consider` in any order and thread, so that it can raise the cutoff."""
+    is_over = threading.Event()
 
     def digest(entries: Records) -> None:
         for found in Lot(plan, entries).batches():
             consider(found)
-            if crew.is_stopped:
+            if is_over.is_set():
                 return
 
-    crew = Crew(plan, means, digest)
-    crew.run()
+    try:
+        Crew(plan, means, digest).run()
+    finally:
+        is_over.set()
 
 
 def _allocate(rows: int, items: int, has_heads: bool) -> Found:

@@ -95,7 +95,7 @@ class RuleQuestion(Question[Rules]):
                 return f"No rule both beats chance and meets the limits. Among all rules, {hint}."
             return f"No rule meets the thresholds. With no least confidence or lift, {hint}."
         return (
-            "No items were found together within the limits, at any threshold. "
+            "A quick look at lower thresholds found no rule within the limits either. "
             "Check that the baskets hold several items, "
             f"and ask for less in {option('min_length')} or the constraints."
         )

@@ -135,7 +135,7 @@ class Walker:
         query.bound = max(plan.min_count, count)
         query.tie_length = min(plan.max_length, tie_length)
         query.min_leverage = plan.cutoff.leverage
-        query.floor = _floor_of(plan)
+        query.floor = plan.floor
         if plan.head_floors is not None and count > 0:
             self.search.heads.floors[:] = np.maximum(plan.head_floors, _floors_to_gain(plan))
 
@@ -154,14 +154,6 @@ class Walker:
         getattr(self.search, name)[same : len(values)] = values[same:]
 
 
-def _floor_of(plan: Plan) -> int:
-    if plan.head_floors is not None:
-        return max(
-            min(int(plan.head_floors.min(initial=s.NEVER)), plan.min_count), plan.cutoff.count
-        )
-    return plan.min_count if plan.kind == s.MAXIMAL else max(plan.min_count, plan.cutoff.count)
-
-
 def _floors_to_gain(plan: Plan) -> Counts:
     """No rule, however it grows, has more leverage than its support * (1 - its head's support)."""
     total, cutoff = plan.scope.data.total, plan.cutoff
@@ -176,7 +168,7 @@ def _first_columns(plan: Plan, data: Transactions) -> tuple[Records, int]:
     """
     counts = data.counts[plan.scope.codes]
     counts[list(plan.required)] = 0
-    order = plan.scope.ranking[counts[plan.scope.ranking] >= _floor_of(plan)]
+    order = plan.scope.ranking[counts[plan.scope.ranking] >= plan.floor]
     allowed = np.ones(len(order), bool) if plan.allowed is None else plan.allowed[order]
     items = np.concatenate([order[allowed], order[~allowed]])
     columns, candidates = pooled(2 * len(items) + 2, s.COLUMN), int(allowed.sum())

@@ -165,7 +165,7 @@ def _kept_cells(node: Any, columns: Records) -> float:
     occurrences = 0.0
     for position in range(node.first, node.first + node.columns):
         occurrences += columns[position].count
-    return min(occurrences * node.rows / node.count, float(node.cells))  # type: ignore[no-any-return]
+    return min(occurrences * node.rows / node.count, float(node.cells))
 
 
 @inlined
