@@ -75,7 +75,7 @@ class ItemsetQuestion(Question[Itemsets]):
             count = None if best is None else int(best.counts[0])
         if count is None:
             limits = f"{option('min_length')} or {option('include')}"
-            return f"A quick look at lower thresholds found no such itemset either. Ask for less in {limits}."
+            return f"A quick look at lower thresholds found none either. Ask for less in {limits}."
         if count < (self.min_count or 1):
             return f"No itemset is frequent enough: {advice.best_support(count, self)}."
         return (
