@@ -121,7 +121,7 @@ def test_an_interrupt_inside_an_item_is_not_swallowed():
         bk.read([["a", Interrupted("b")]])
 
 
-@pytest.mark.parametrize("dtype", [">i2", ">i4", ">i8", ">f8", "u8", "f2", "i1"])
+@pytest.mark.parametrize("dtype", [">i2", ">i4", ">i8", ">f8", "u8", "f4", "i1"])
 def test_every_kind_of_number_keeps_its_value(dtype):
     matrix = np.array([[1, 2], [2, 3]], dtype)
     assert read_or_refuse(matrix, layout="basket") == [{1, 2}, {2, 3}]
