@@ -35,6 +35,7 @@ bench: .venv/bench
 	$(BIN)/python -m benchmarks.race $(DATA) --chart build/speed.svg
 	$(BIN)/python -m benchmarks.race $(DATA) --apriori
 	$(BIN)/python -m benchmarks.race --shapes
+	$(BIN)/python -m benchmarks.scaling
 	$(BIN)/python -m benchmarks.features
 	$(BIN)/python -m benchmarks.commands
 	$(BIN)/python -m benchmarks.reading

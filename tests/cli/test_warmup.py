@@ -12,7 +12,10 @@ warmup()
 for found in pkgutil.walk_packages(kernels.__path__, "basketry.kernels."):
     module = importlib.import_module(found.name)
     for name in re.findall(r"^@kernel\\ndef (\\w+)", Path(module.__file__).read_text(), re.M):
-        print(found.name, name, bool(getattr(module, name).signatures))
+        signatures = getattr(module, name).nopython_signatures
+        print(found.name, name, bool(signatures))
+        # Returning a named tuple runs Python code, in which Ctrl-C would crash the process.
+        assert not any(hasattr(one.return_type, "fields") for one in signatures), name
 """
 
 

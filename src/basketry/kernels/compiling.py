@@ -3,6 +3,9 @@
 Kernels never allocate: their Python callers hand them every array. That lets them run without
 reference counting, which is faster to compile and to run. So a kernel or step cannot return a
 bare array (a tuple of views is fine), or assign one slice to another.
+
+A kernel returns only numbers, or a plain tuple of them. To return a named tuple Numba runs Python
+code, and crashes if Ctrl-C arrives there.
 """
 
 import contextlib

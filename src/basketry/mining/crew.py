@@ -53,7 +53,9 @@ class Crew(Generic[Digest]):
         self.walkers = [self._root]
         self._runs = deque(_cut_runs(self._root, means.threads))
         self._share_of_run = 1 / max(len(self._runs), 1)
-        self._turn = threading.Condition()
+        # Entering the lock itself is atomic. Ctrl-C could leave it held by entering the condition.
+        self._lock = threading.RLock()
+        self._turn = threading.Condition(self._lock)
         self._pieces: deque[_Piece[Digest]] = deque()
         self._idle: dict[Walker, _Piece[Digest] | None] = {}
         self._busy = 0
@@ -69,15 +71,16 @@ class Crew(Generic[Digest]):
             while len(threads) < self._means.threads and (self._runs or self._busy):
                 self.walkers.append(self._root.fork())
                 work = partial(copy_context().run, self._work, self.walkers[-1])
-                threads.append(threading.Thread(target=work, daemon=True))
-                threads[-1].start()
+                thread = threading.Thread(target=work, daemon=True)
+                thread.start()
+                threads.append(thread)
             with ProgressBar("Searching", self._means.progress) as bar:
                 while self._runs or self._pieces:  # In this order: a run becomes a piece.
                     yield from self._read()
                     self._means.check_time()
                     bar.update(self._progress)
         finally:
-            with self._turn:
+            with self._lock:
                 self._is_stopped = True
                 self._interrupt()
                 self._turn.notify_all()
@@ -90,7 +93,7 @@ class Crew(Generic[Digest]):
 
     def _read(self) -> list[Digest]:
         """The digests that are next in order, after a short wait if there are none."""
-        with self._turn:
+        with self._lock:
             if not (self._pieces and (self._pieces[0].digests or self._pieces[0].is_done)):
                 self._turn.wait(timeout=0.1)
             if self._failure:
@@ -111,12 +114,12 @@ class Crew(Generic[Digest]):
             while piece := self._claim(walker):
                 self._search(walker, piece)
         except BaseException as error:
-            with self._turn:
+            with self._lock:
                 self._failure = self._failure or error
                 self._turn.notify_all()
 
     def _claim(self, walker: Walker) -> _Piece[Digest] | None:
-        with self._turn:
+        with self._lock:
             if self._runs and not self._is_stopped:
                 walker.assign(self._root, ROOT, *self._runs[0])
                 self._pieces.append(_Piece(self._share_of_run))
@@ -137,14 +140,14 @@ class Crew(Generic[Digest]):
                 self._deliver(piece, self._digest(walker.drain()))
             if self._idle and not is_done:
                 self._share(walker, piece)
-        with self._turn:
+        with self._lock:
             piece.is_done = True
             self._busy -= 1
             self._progress += piece.share
             self._turn.notify_all()
 
     def _deliver(self, piece: _Piece[Digest], digest: Digest) -> None:
-        with self._turn:
+        with self._lock:
             piece.digests.append(digest)
             self._room -= 1
             self._turn.notify_all()
@@ -152,7 +155,7 @@ class Crew(Generic[Digest]):
             self._turn.wait_for(lambda: self._room > 0 or not piece.digests or self._is_stopped)
 
     def _share(self, walker: Walker, piece: _Piece[Digest]) -> None:
-        with self._turn:
+        with self._lock:
             idle = next((one for one, given in self._idle.items() if given is None), None)
             if idle and walker.share_with(idle):
                 piece.share /= 2

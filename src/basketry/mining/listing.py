@@ -38,9 +38,8 @@ class Lot:
         self._limits = kernels.Limits(
             plan.min_length, plan.max_length, plan.quota, plan.cutoff.count
         )
-        self.size = kernels.size_of(
-            entries, self._limits, np.zeros(min(len(entries) + 1, 2**16), kernels.SHAPE)
-        )
+        shapes = np.zeros(min(len(entries) + 1, 2**16), kernels.SHAPE)
+        self.size = kernels.Size(*kernels.size_of(entries, self._limits, shapes))
 
     @property
     def nbytes(self) -> float:

@@ -69,7 +69,8 @@ class _Builder:
         def pick_span(task: tuple[int, tuple[int, int]]) -> kernels.Span:
             number, (first, last) = task
             start = first + int(source.offsets[first]) + _GAP * number
-            return kernels.pick_span(source, first, last, renumber, self._cells, start)
+            stop, kept = kernels.pick_span(source, first, last, renumber, self._cells, start)
+            return kernels.Span(start, stop, kept)
 
         self._spans = run_all(pick_span, enumerate(pairwise(cuts)), self._threads)
         node.rows = sum(span.rows for span in self._spans)

@@ -23,8 +23,11 @@ class Span(NamedTuple):
 @kernel
 def pick_span(
     source: Source, first: int, last: int, renumber: Cells, cells: Cells, start: int
-) -> Span:
-    """Copy transactions first..last-1 to cells[start:], as `renumber_cells` would leave them."""
+) -> tuple[int, int]:
+    """Copy transactions first..last-1 to cells[start:], as `renumber_cells` would leave them.
+
+    Return where they stop, and the rows kept.
+    """
     size, rows = np.uint64(start), 0
     for row in range(first, last):
         cells[size], end = HEADER + row, size + ONE
@@ -35,7 +38,7 @@ def pick_span(
         is_kept = bool(end > size + ONE)
         size, rows = end if is_kept else size, rows + is_kept
     cells[size] = HEADER
-    return Span(start, np.int64(size), rows)  # type: ignore[arg-type]
+    return np.int64(size), rows  # type: ignore[return-value]
 
 
 @kernel

@@ -104,8 +104,10 @@ def _measure(length: int, optional: int, limits: Limits) -> tuple[float, float, 
 
 
 @kernel
-def size_of(entries: Records, limits: Limits, shapes: Records) -> Size:
-    """What `unfold` will write, and how large a stack it needs."""
+def size_of(
+    entries: Records, limits: Limits, shapes: Records
+) -> tuple[float, float, int, int, int]:
+    """The fields of a `Size`: what `unfold` will write, and how large a stack it needs."""
     rows, items, longest, deepest, most_optional = 0.0, 0.0, 0, 0, 0
     for position in range(len(entries)):
         entry = entries[position]
@@ -116,7 +118,7 @@ def size_of(entries: Records, limits: Limits, shapes: Records) -> Size:
             rows, items, length = rows + family[0], items + family[1], max(length, family[2])
         longest, most_optional = max(longest, length), max(most_optional, shape.optional)
         deepest = max(deepest, entry.depth + length - shape.length)
-    return Size(rows, items, longest, deepest, most_optional)
+    return rows, items, longest, deepest, most_optional
 
 
 @kernel
