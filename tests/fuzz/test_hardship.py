@@ -64,6 +64,7 @@ def test_transactions_and_results_survive_pickling():
 
 
 def test_an_interrupt_does_not_wait_for_a_long_call():
+    pytest.importorskip("polars")  # Its signal handler resumes a wait that has no timeout.
     may_end, has_ended = threading.Event(), threading.Event()
 
     def work():

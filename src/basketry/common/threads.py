@@ -64,7 +64,7 @@ def run_in_steps(jobs: Iterable[Iterator[None]], threads: int | None = None) -> 
             helper.start()
         serve()
         for helper in helpers:
-            helper.join()
+            _wait_for(helper)
     except BaseException as interruption:
         failures.append(interruption)
     if failures:
@@ -90,8 +90,16 @@ def interruptibly(work: Callable[[], Outcome], size: int) -> Outcome:
         except Exception as error:
             future.set_exception(error)
 
-    threading.Thread(target=fulfil, daemon=True).start()
+    thread = threading.Thread(target=fulfil, daemon=True)
+    thread.start()
+    _wait_for(thread)
     return future.result()
+
+
+def _wait_for(thread: threading.Thread) -> None:
+    """In short turns: once Polars has set its signal handler, Ctrl-C does not end a wait."""
+    while thread.is_alive():
+        thread.join(0.1)
 
 
 def in_order(work: Callable[[Task], Outcome], tasks: Iterable[Task]) -> Iterator[Outcome]:
