@@ -1,6 +1,7 @@
 """How each tool does a workload, from the input that suits it to a whole result."""
 
 import contextlib
+import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -36,9 +37,9 @@ def contestants(work: Workload) -> Iterator[Contestant]:
         if work.target == "count"
         else _count_column
     )
-    yield Contestant(OURS, "arrow", partial(run_basketry, work, None), ours)
-    yield Contestant(OURS_ON_ONE, "arrow", partial(run_basketry, work, 1), ours)
-    yield Contestant(OURS_FROM_LISTS, "lists", partial(run_basketry, work, None), ours)
+    yield Contestant(OURS, "arrow", partial(run_basketry, work), ours)
+    yield Contestant(OURS_ON_ONE, "arrow", partial(on_cores, 1, run_basketry, work), ours)
+    yield Contestant(OURS_FROM_LISTS, "lists", partial(run_basketry, work), ours)
     for miner in (fim.apriori,) if work.target == "apriori" else (fim.eclat, fim.fpgrowth):
         run = partial(_run_pyfim, miner, work)
         yield Contestant(f"pyfim {miner.__name__}", "lists", run, partial(_pyfim_counts, work))
@@ -56,8 +57,18 @@ def contestants(work: Workload) -> Iterator[Contestant]:
         yield Contestant("mlxtend", "one_hot", run, from_supports)
 
 
-def run_basketry(work: Workload, threads: int | None, data: Any) -> pa.Table:
-    options = {"max_length": work.max_length, "threads": threads, "progress": False}
+def on_cores(cores: int, call: Callable[..., Any], *arguments: Any) -> Any:
+    """Confine a call to some cores, which also limits reading and the making of tables."""
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(allowed)[:cores])
+    try:
+        return call(*arguments)
+    finally:
+        os.sched_setaffinity(0, allowed)
+
+
+def run_basketry(work: Workload, data: Any) -> pa.Table:
+    options = {"max_length": work.max_length, "progress": False}
     if work.target == "count":
         return bk.survey(data, min_counts=[work.min_count], **options).to_arrow()
     options["min_count"] = work.min_count

@@ -27,9 +27,9 @@ def usual() -> list[Workload]:
     ]
 
 
-def shapes(scale: float = 1) -> list[Workload]:
+def shapes() -> list[Workload]:
     """Extremes that the search was not designed on."""
-    million = int(1e6 * scale)
+    million = 1_000_000
     short = Data("short rows", partial(skewed, 10 * million, 3, 5000, 1.0))
     many = Data("many items", partial(skewed, million, 8, 2 * million, 0.7))
     wide = Data("wide rows", partial(blocks, 300, 5000))

@@ -137,11 +137,16 @@ def main() -> None:
     parser.add_argument("--apriori", action="store_true", help="race the level-wise algorithms")
     parser.add_argument("--shapes", action="store_true", help="race on data of extreme shapes")
     parser.add_argument("--chart", type=Path, help="an SVG file to draw the ratios in")
+    parser.add_argument("--scale", type=float, help="a factor on every least count")
     given = parser.parse_args()
     warnings.simplefilter("ignore")
     works = generated.shapes() if given.shapes else generated.usual()
     if given.folder:
         works = workloads.from_folder(given.folder)
+    if given.scale:
+        works = [
+            replace(w, min_count=round(w.min_count * given.scale), checksums=()) for w in works
+        ]
     if given.apriori:
         works = [replace(work, target="apriori") for work in works if work.target == "frequent"]
     warm_up()

@@ -7,7 +7,7 @@ from functools import partial
 
 from basketry.mining.warmup import warm_up
 from benchmarks import generated
-from benchmarks.contestants import run_basketry
+from benchmarks.contestants import on_cores, run_basketry
 from benchmarks.features import seconds
 from benchmarks.workloads import Data, Workload
 
@@ -23,11 +23,13 @@ def main() -> None:
         Workload(sparse, "frequent", 20),
         Workload(sparse, "rules", 100, min_confidence=0.5),
         Workload(short, "frequent", 100),
-        Workload(dense, "closed", 2200),
-        Workload(dense, "maximal", 2000),
+        Workload(dense, "closed", 1900),
+        Workload(dense, "maximal", 1800),
         Workload(dense, "count", 600),
     ):
-        one, two = (seconds(partial(run_basketry, work, n, work.data.arrow)) for n in (1, 2))
+        one, two = (
+            seconds(partial(on_cores, n, run_basketry, work, work.data.arrow)) for n in (1, 2)
+        )
         serial = max(2 * two / one - 1, 0)  # By Amdahl's law.
         print(
             f"| {work.name} | {one:.2f} | {two:.2f} | {one / two:.2f}x | {serial:.0%} |", flush=True

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import psutil
+import pyarrow as pa
 
 MOST_RUNS = 7
 SECONDS_OF_RUNS = 1.0
@@ -48,6 +49,9 @@ def time_apart(
 
 def _measure(call: Callable[[], Any], summarise: Callable[[Any], Any], sender: Connection) -> None:
     gc.disable()  # It would slow the tools that return Python objects.
+    # Memory that the allocators kept from earlier work would hide some of this run's.
+    pa.default_memory_pool().release_unused()
+    pa.system_memory_pool().release_unused()
     with contextlib.suppress(OSError):
         Path("/proc/self/clear_refs").write_text("5")
     before = psutil.Process().memory_info().rss

@@ -75,7 +75,7 @@ def test_a_survey_shows_one_line_for_each_threshold():
     table = {"min_count": [2, 2, 3], "min_support": [0.5, 0.5, 0.75], "length": [1, 2, 1]}
     survey = Survey(rules_of(DATA).origin, pa.table({**table, "itemsets": [1000, 2000, 3]}))
     assert [line.split() for line in repr(survey).splitlines()[-3:-1]] == [
-        ["2", "0.500", "3,000", "2", "1,000", "2,000"],
-        ["3", "0.750", "3", "1", "3", "0"],
+        ["2", "0.5", "3,000", "2", "1,000", "2,000"],
+        ["3", "0.75", "3", "1", "3", "0"],
     ]
     assert [row.itemsets for row in survey.head(2)] == [1000, 2000]

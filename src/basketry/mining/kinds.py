@@ -1,16 +1,17 @@
 """Telling closed, maximal and generator sets from their neighbours, outside the search."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 
 import numpy as np
 
+from basketry.common.threads import Outcome, run_all, spans
 from basketry.kernels.arrays import Counts, Flags, RowIds, Rows
 from basketry.mining.plans import Means, Plan, Scope
 from basketry.results import Itemsets
 from basketry.results.filtering import flagged_in
 from basketry.transactions.counting import SetCounter
-from basketry.transactions.rows import lengths_of, offsets_of
+from basketry.transactions.rows import lengths_of, offsets_of, slice_rows
 from basketry.transactions.selecting import sorted_rows
 from basketry.transactions.set_index import SetIndex, distinct
 
@@ -28,20 +29,34 @@ def constrained(sets: Itemsets, required: tuple[int, ...], shortest: int, longes
 
 def subset_counts(sets: Itemsets, among: Itemsets, threads: int) -> Counts:
     """For each item of each set, the count of the set without it, or 0 if `among` lacks that."""
-    found = SetIndex(among.sets).find_subsets(sets.sets, threads)
-    counts = np.append(among.counts, 0)[found]
-    counts[sets.sets.offsets[:-1][lengths_of(sets.sets) == 1]] = sets.origin.transactions
-    return counts
+    return np.concatenate(_by_span(sets, among, threads, lambda _, counts: counts))
+
+
+def are_generators(sets: Itemsets, among: Itemsets, threads: int) -> Flags:
+    """A generator's subsets are generators, so a set with a subset not `among` those is none."""
+    return np.concatenate(_by_span(sets, among, threads, _is_rarer))
+
+
+def _by_span(
+    sets: Itemsets, among: Itemsets, threads: int, judge: Callable[[Itemsets, Counts], Outcome]
+) -> list[Outcome]:
+    """Look up the subsets of a few sets at a time, while their arrays stay in the cache."""
+    index, known = SetIndex(among.sets), np.append(among.counts, 0)
+
+    def judge_span(span: tuple[int, int]) -> Outcome:
+        part = Itemsets(sets.origin, slice_rows(sets.sets, *span), sets.counts[slice(*span)])
+        counts = known.take(index.find_subsets(part.sets, threads=1))
+        counts[part.sets.offsets[:-1][lengths_of(part.sets) == 1]] = sets.origin.transactions
+        return judge(part, counts)
+
+    return run_all(judge_span, spans(len(sets), 1 << 14), threads)
 
 
 def generators_among(sets: Itemsets, plan: Plan, means: Means) -> Itemsets:
-    """The generators among sets that include them all.
-
-    A generator's subsets are generators, so a set with a subset that is missing is none.
-    """
+    """The generators among sets that include them all."""
     if plan.required:
         return GeneratorJudge(plan.scope).keep(sets)
-    return _kept(sets, _is_rarer(sets, subset_counts(sets, sets, means.threads)))
+    return _kept(sets, are_generators(sets, sets, means.threads))
 
 
 class GeneratorJudge:
@@ -69,7 +84,7 @@ def by_level(levels: Iterable[Itemsets], kind: str, means: Means) -> Iterator[It
         if kind == "generators":
             if number == 0:
                 yield _kept(shorter, shorter.counts < shorter.origin.transactions)
-            yield _kept(longer, _is_rarer(longer, subset_counts(longer, shorter, means.threads)))
+            yield _kept(longer, are_generators(longer, shorter, means.threads))
         else:
             subsets = SetIndex(shorter.sets).find_subsets(longer.sets, means.threads)
             if kind == "closed":

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from basketry.common.errors import InputError, counted, unknown
 from basketry.common.files import FilePath
+from basketry.common.threads import run_all
 from basketry.kernels.arrays import Counts, Flags, Floats, RowIds, Rows
 from basketry.results import filtering, sorting
 from basketry.results.frames import coded_lists
@@ -22,6 +23,8 @@ from basketry.transactions.rows import join_rows, lengths_of, take_rows
 from basketry.transactions.vocabulary import Item
 
 Items = Item | Iterable[Item]
+
+_WORTH_THREADS = 100_000
 
 
 class Patterns(Result):
@@ -110,10 +113,17 @@ class Patterns(Result):
         return sum(array.nbytes for array in [*arrays, *self.extra.values()])
 
     def to_arrow(self) -> pa.Table:
-        sets = [coded_lists(side, self.origin.names) for side in self.sides]
-        numeric = [*self.tally_names, *self.usual_measures, *self.extra]
-        numbers = [from_numpy(self[name]) for name in numeric]
-        return pa.Table.from_arrays([*sets, *numbers], [*self.side_names, *numeric])
+        sides = dict(zip(self.side_names, self.sides, strict=True))
+
+        def column(name: str) -> pa.Array | pa.ChunkedArray:
+            if name in sides:
+                return coded_lists(sides[name], self.origin.names)
+            return from_numpy(self[name])
+
+        names = [*sides, *self.tally_names, *self.usual_measures, *self.extra]
+        # Backwards, as the measures take longest.
+        columns = run_all(column, names[::-1], None if len(self) > _WORTH_THREADS else 1)
+        return pa.Table.from_arrays(columns[::-1], names)
 
     def take(self, positions: RowIds) -> Self:
         return self.assemble(
