@@ -151,3 +151,15 @@ def test_the_encoder_goes_both_ways():
     assert encoder.inverse_transform(flags) == [["a", "b"], [], ["c"]]
     with pytest.raises(AttributeError, match="columns_"):
         clone(encoder).transform(data)
+
+
+@pytest.mark.parametrize(
+    "items", [(0, 1), (-1, 7), (3, 2**31), (2**70, 1), ("a", 1), ((1, 2), 0.5)]
+)
+def test_rules_take_any_hashable_items(items):
+    first, second = (frozenset([item]) for item in items)
+    frame = pd.DataFrame({"support": [0.5, 1.0, 0.5], "itemsets": [first, second, first | second]})
+    rules = association_rules(frame)
+    assert rules[["antecedents", "consequents", "confidence"]].values.tolist() == [
+        [first, second, 1]
+    ]

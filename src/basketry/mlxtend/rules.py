@@ -1,7 +1,9 @@
 """mlxtend's `association_rules`."""
 
 import math
+from array import array
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, combinations
 from typing import Any
@@ -45,6 +47,7 @@ _RENAMED = {
 }
 _SIDES = ["antecedents", "consequents"]
 _MOST_TRANSACTIONS = 1 << 26
+_MOST_COLUMNS = 1 << 16
 
 
 def association_rules(
@@ -93,24 +96,24 @@ def _measured_rules(
     sets: Sets, supports: Floats, metric: str, least: float, metrics: Sequence[str]
 ) -> pd.DataFrame:
     itemsets = _as_itemsets(sets, supports)
-    index, lengths = SetIndex(itemsets.sets), itemsets["length"]
-    if (index.find_subsets(itemsets.sets)[(lengths > 1).repeat(lengths)] < 0).any():
-        raise KeyError(
-            "The DataFrame lacks the support of some antecedent or consequent. "
-            "Pass all the frequent itemsets, or support_only=True."
-        )
+    index, given = SetIndex(itemsets.sets), np.fromiter(sets, object, len(sets))
     if len(firsts := np.flatnonzero(index.firsts == np.arange(len(sets)))) < len(sets):
-        itemsets = itemsets.take(firsts)
-    batches = derive_rules(
-        itemsets, min_confidence=least if metric == "confidence" else 0, max_consequent=None
-    )
+        return _measured_rules(given[firsts].tolist(), supports[firsts], metric, least, metrics)
+    confidence = least if metric == "confidence" else 0
+    batches = derive_rules(itemsets, min_confidence=confidence, max_consequent=None, index=index)
     if metric != "confidence":
         batches = (
             batch.take(np.flatnonzero(_metric(metric, batch.contingency) >= least))
             for batch in batches
         )
-    rules = collect(batches, Budget(), parts_pass=metric in ("confidence", "support"))
-    given, table = np.fromiter(sets, object, len(sets)), rules.contingency
+    try:
+        rules = collect(batches, Budget(), parts_pass=metric in ("confidence", "support"))
+    except InputError:  # A subset is missing, and there are no transactions to count it in.
+        raise KeyError(
+            "The DataFrame lacks the support of some antecedent or consequent. "
+            "Pass all the frequent itemsets, or support_only=True."
+        ) from None
+    table = rules.contingency
     sides = {name: given[index.find(side)] for name, side in zip(_SIDES, rules.sides, strict=True)}
     return pd.DataFrame(sides | {name: _metric(name, table) for name in metrics}, copy=False)
 
@@ -126,13 +129,23 @@ def _metric(name: str, table: Contingency) -> Floats:
 
 def _as_itemsets(sets: Sets, supports: Floats) -> Itemsets:
     lengths = np.fromiter(map(len, sets), np.int64, len(sets))
-    items = np.fromiter(chain.from_iterable(sets), object, lengths.sum())
-    codes, labels = pd.factorize(items, use_na_sentinel=False)
-    starts = (np.arange(len(sets)) * len(labels)).repeat(lengths)
-    codes = np.sort(starts + codes) - starts
+    codes = _codes_of(list(chain.from_iterable(sets)))
+    keys = np.arange(0, len(sets) << 32, 1 << 32).repeat(lengths) | codes
+    keys.sort()
     counts, total = _as_counts(supports)
-    origin = Origin(from_numpy(np.arange(len(labels))), total, len(labels))
-    return Itemsets(origin, Rows(offsets_of(lengths), codes.astype(np.int32)), counts)
+    labels = int(codes.max(initial=0)) + 1
+    origin = Origin(from_numpy(np.arange(labels)), total, labels)
+    return Itemsets(origin, Rows(offsets_of(lengths), keys.astype(np.int32)), counts)
+
+
+def _codes_of(items: list[Any]) -> NDArray[Any]:
+    """Column numbers, which the miners give by default, are their own codes."""
+    with suppress(TypeError, OverflowError):
+        numbers = np.frombuffer(array("I", items), np.uint32)
+        if numbers.max(initial=0) < _MOST_COLUMNS:
+            return numbers
+    codes, _ = pd.factorize(np.fromiter(items, object, len(items)), use_na_sentinel=False)
+    return np.asarray(codes)
 
 
 def _as_counts(supports: Floats) -> tuple[NDArray[Any], int]:

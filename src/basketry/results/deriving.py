@@ -19,7 +19,7 @@ from basketry.kernels.deriving import Sides, move_items
 from basketry.results.filtering import flagged_in
 from basketry.results.recounting import Recounter
 from basketry.results.rules import Rules
-from basketry.transactions.rows import lengths_of, offsets_of, slice_rows, take_rows
+from basketry.transactions.rows import lengths_of, offsets_of, rows_of_matrix, slice_rows, take_rows
 from basketry.transactions.set_index import SetIndex
 
 if TYPE_CHECKING:
@@ -39,15 +39,17 @@ def derive_rules(
     antecedent: Flags | None = None,
     consequent: Flags | None = None,
     threads: int | None = None,
+    index: SetIndex | None = None,
 ) -> Iterator[Rules]:
     """The rules whose two sides make up one of the itemsets, in one or more bounded batches.
 
-    `antecedent` and `consequent` flag, by code, the items that each side allows.
+    `antecedent` and `consequent` flag, by code, the items that each side allows. `index` is that of
+    the itemsets, if the caller has it.
     """
     anything = np.ones(len(itemsets.origin.names), bool)
     growth = _Growth(
         itemsets,
-        SetIndex(itemsets.sets),
+        index or SetIndex(itemsets.sets),
         min_confidence,
         shortest_antecedent=min(min_length - 1, 1),
         max_consequent=max_consequent or len(anything),
@@ -94,7 +96,9 @@ class _Growth:
     def seeds(self, min_length: int) -> Iterator[Rules]:
         for start, stop in _batches(self.itemsets.sets.offsets):
             seeds = self.seed(start, stop)
-            yield _where(seeds, lengths_of(seeds.antecedents) >= min_length)
+            # Single items are left in, as they give no rule unless its antecedent may be empty.
+            is_long = lengths_of(seeds.antecedents) >= min_length
+            yield _where(seeds, is_long) if min_length > 2 else seeds
 
     def children(self, rules: Rules) -> Iterator[Rules]:
         """The confident rules that have one more item in the consequent."""
@@ -107,7 +111,9 @@ class _Growth:
         parents, subsets = parents[moves], subsets[moves]
         for start, stop in _batches(offsets_of(lengths[parents] + width)):
             of, counts = parents[start:stop], rules.counts[parents[start:stop]]
-            sides = Sides(_room_for(lengths[of] - 1), _room_for(np.full(len(of), width + 1)))
+            sides = Sides(
+                _room_for(lengths[of] - 1), rows_of_matrix(np.empty((len(of), width + 1), np.int32))
+            )
             move_items(Sides(rules.antecedents, rules.consequents), of, moves[start:stop], sides)
             left = self.counts_of(sides.antecedents, subsets[start:stop])
             grown = Rules(rules.origin, *sides, counts, left, counts)
@@ -116,7 +122,8 @@ class _Growth:
     def movable(self, rules: Rules, parents: RowIds) -> Flags:
         """Which antecedent items may move next, and still lead to a rule that is allowed."""
         (offsets, items), width = rules.antecedents, int(rules.consequents.offsets[1])
-        movable = self.consequent[items] & (np.diff(offsets) > self.shortest_antecedent)[parents]
+        movable = (lengths_of(rules.antecedents) > self.shortest_antecedent)[parents]
+        movable &= self.consequent.take(items)
         if width:
             movable &= items > rules.consequents.items[width - 1 :: width][parents]
         if not self.antecedent.all():
@@ -132,10 +139,11 @@ class _Growth:
 
     def counts_of(self, sets: Rows, positions: RowIds) -> Counts:
         """The counts of sets, from their positions among the itemsets or else from the data."""
-        is_empty, total = lengths_of(sets) == 0, self.itemsets.origin.transactions
-        counts = np.where(is_empty, total, self.itemsets.counts[positions])
-        if len(lacking := np.flatnonzero((positions < 0) & ~is_empty)):
-            counts[lacking] = self.recounter.count(take_rows(sets, lacking), self.threads)
+        counts = self.itemsets.counts[positions]
+        if len(absent := np.flatnonzero(positions < 0)):
+            counts[absent] = self.itemsets.origin.transactions
+            if len(lacking := absent[lengths_of(sets)[absent] > 0]):
+                counts[lacking] = self.recounter.count(take_rows(sets, lacking), self.threads)
         return counts
 
     @cached_property
@@ -151,8 +159,8 @@ class _Growth:
 
 def _batches(offsets: Counts) -> Iterator[tuple[int, int]]:
     """Cut rows into runs of about the same number of items."""
-    cuts = np.searchsorted(offsets, np.arange(0, offsets[-1], _ITEMS_PER_BATCH))
-    return pairwise(np.union1d(cuts, [len(offsets) - 1]).tolist())
+    cuts = offsets.searchsorted(np.arange(0, offsets[-1], _ITEMS_PER_BATCH)).tolist()
+    return pairwise(sorted({*cuts, len(offsets) - 1}))
 
 
 def _room_for(lengths: Counts) -> Rows:

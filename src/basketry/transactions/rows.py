@@ -31,7 +31,7 @@ def offsets_of(lengths: NDArray[np.integer[Any]]) -> Offsets:
 
 
 def lengths_of(rows: Rows) -> Counts:
-    return np.diff(rows.offsets)
+    return rows.offsets[1:] - rows.offsets[:-1]
 
 
 def rows_of_matrix(matrix: ItemCodes) -> Rows:
