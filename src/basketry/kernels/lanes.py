@@ -17,6 +17,8 @@ from numpy.typing import NDArray
 
 Lanes = NDArray[Any]
 BITS = 512
+LANES = BITS // 32
+"""The lanes in a vector of item codes or cells."""
 
 
 class _LanesType(types.Type):  # type: ignore[misc]

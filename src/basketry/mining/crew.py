@@ -17,8 +17,8 @@ import numpy as np
 
 from basketry.common.progress import ProgressBar
 from basketry.kernels.arrays import Records
+from basketry.kernels.search.state import ROOT
 from basketry.mining.plans import Means, Plan
-from basketry.mining.rooting import ROOT
 from basketry.mining.walkers import Walker
 
 Digest = TypeVar("Digest")

@@ -1,4 +1,7 @@
-"""From a search's entries to itemsets and rules: all at once, or in batches of bounded size."""
+"""From a search's entries to itemsets and rules: all at once, or in batches of bounded size.
+
+The transactions must be in memory. `searching` offers the same three ways for any.
+"""
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -9,6 +12,7 @@ import numpy as np
 from basketry.common.errors import TooManyResults
 from basketry.common.threads import run_in_steps
 from basketry.kernels.arrays import Counts, ItemCodes, Records, Rows, pooled
+from basketry.kernels.lanes import LANES
 from basketry.kernels.search import unfolding as kernels
 from basketry.kernels.search.state import NO_ITEM, RULES
 from basketry.mining.crew import Crew
@@ -83,7 +87,7 @@ class Lot:
     def _stack(self) -> kernels.Stack:
         size, place = self.size, np.zeros(1, kernels.PLACE)
         place[0].picks = -1
-        width = (size.longest // kernels.LANES + 2) * kernels.LANES
+        width = (size.longest // LANES + 2) * LANES
         sets = np.empty((size.deepest + 2) * width, np.int32)
         sets[:width] = NO_ITEM
         return kernels.Stack(

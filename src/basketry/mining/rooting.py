@@ -6,30 +6,29 @@ from typing import Any
 import numpy as np
 
 from basketry.common.errors import InputError
+from basketry.common.limits import MOST_CELLS, MOST_ROWS
 from basketry.common.threads import run_all
 from basketry.kernels.arrays import Counts, Records, Words, pooled
+from basketry.kernels.lanes import LANES
 from basketry.kernels.search import bitmaps, forms, lists, masks
 from basketry.kernels.search import rooting as kernels
-from basketry.kernels.search.space import reserve
-from basketry.kernels.search.state import BITMAPS, LISTS, MASKS, Search, Source
+from basketry.kernels.search.space import BLOCK_WORDS, reserve
+from basketry.kernels.search.state import BITMAPS, LISTS, MASKS, ROOT, Search, Source
 from basketry.transactions import Transactions
 from basketry.transactions.counting import planes_of, source_of
 from basketry.transactions.merging import with_equal_rows_merged
 
-ROOT = 1
-MAX_ROWS = 2**31 - 1
-MAX_CELLS = 4 * 10**9
 _SPAN_CELLS = 1 << 17
 _MOST_SPANS = 256
-_GAP = 2 * lists.LANES
+_GAP = 2 * LANES
 
 
 def build_root(search: Search, data: Transactions, threads: int) -> tuple[Words, Counts]:
     """Lay out the rows and complete the root's node. Return their memory and their weights."""
     source, node = source_of(with_equal_rows_merged(data, threads)), search.nodes[ROOT]
-    if len(data) > MAX_ROWS or len(data) + len(source.items) > MAX_CELLS:
+    if len(data) > MOST_ROWS or len(data) + len(source.items) > MOST_CELLS:
         raise InputError(
-            f"One search takes up to {MAX_ROWS:,} transactions, and {MAX_CELLS:,} transactions "
+            f"One search takes up to {MOST_ROWS:,} transactions, and {MOST_CELLS:,} transactions "
             "and items in them together. Leave more on disk with scan."
         )
     columns = search.columns[node.first : node.first + node.columns]
@@ -113,7 +112,8 @@ class _Builder:
             lambda part: kernels.span_as_bitmaps(part[0], *shared, part[1]), parts, self._threads
         )
         cover = bitmaps.cover_of(node, memory)
-        cover.words[:], cover.starts[:] = ~np.uint64(0), np.arange(0, len(cover.words), 8)
+        cover.words[:] = ~np.uint64(0)
+        cover.starts[:] = np.arange(0, len(cover.words), BLOCK_WORDS)
         return memory
 
     def as_masks(self) -> Words:

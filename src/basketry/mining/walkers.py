@@ -6,13 +6,15 @@ import numpy as np
 
 from basketry.kernels.arrays import Counts, Flags, Records, pooled
 from basketry.kernels.search import state as s
+from basketry.kernels.search.state import ROOT
 from basketry.kernels.search.walking import walk
 from basketry.mining.plans import Plan
-from basketry.mining.rooting import ROOT, build_root
+from basketry.mining.rooting import build_root
 from basketry.transactions import Transactions
 from basketry.transactions.selecting import holding
 
 _MAX_DEPTH = 2**16 - 32
+"""An entry has 16 bits for its depth, to which a table adds."""
 _FIRST_ENTRIES = 1 << 10
 _MOST_ENTRIES = 1 << 16
 
@@ -28,7 +30,7 @@ class Walker:
         # A search for the best reports early, so that its cutoff rises early.
         is_for_best = plan.quota < s.NEVER or plan.lean
         self.state.pause_at = _FIRST_ENTRIES if is_for_best else _MOST_ENTRIES // 2
-        self.state.last_depth = -2
+        self.state.last_depth = s.NEVER
 
     @classmethod
     def at_root(cls, plan: Plan, threads: int = 1) -> Self:
@@ -63,7 +65,6 @@ class Walker:
         while True:
             self._follow_cutoff()
             status, wanted = walk(self.search), int(self.state.wanted)
-            self.search.signal[0] = 0
             if status == s.OVERFLOWED:
                 raise Overflow
             if status == s.NEEDS_MEMORY:
@@ -73,6 +74,7 @@ class Walker:
             elif status == s.NEEDS_ENTRIES:
                 self._grow("entries", max(wanted, self.state.pause_at), self.state.filled)
             else:
+                self.search.signal[0] = 0  # No sooner, or a request made while growing is lost.
                 return status == s.DONE
 
     def drain(self) -> Records:

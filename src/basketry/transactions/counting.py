@@ -6,6 +6,7 @@ from basketry.common.threads import run_all, spans
 from basketry.kernels import counting as kernels
 from basketry.kernels.arrays import Counts, Rows
 from basketry.kernels.search.bitmaps import Bitmaps
+from basketry.kernels.search.space import BLOCK_WORDS, blocks_for
 from basketry.kernels.search.state import Source
 from basketry.transactions.container import Transactions
 from basketry.transactions.piles import Pile
@@ -38,7 +39,7 @@ class SetCounter:
         is_common = holders * _COMMON > len(transactions)
         self._rarity = np.where(is_common, kernels.COMMON, holders << 32 | np.arange(len(holders)))
         starts = offsets_of(np.where(is_common, 0, holders))
-        width, planes = (len(transactions) + 511) // 512 * 8, planes_of(self._source)
+        width, planes = blocks_for(len(transactions)) * BLOCK_WORDS, planes_of(self._source)
         words = np.zeros((planes + 1 + int(is_common.sum())) * width, np.uint64)
         slots = (np.cumsum(is_common) * is_common).astype(np.int32)
         common = kernels.Columns(Bitmaps(words, width, planes), slots)

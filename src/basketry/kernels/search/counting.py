@@ -44,10 +44,10 @@ from basketry.kernels.search.state import (
     LISTS,
     MASKS,
     MAXIMAL,
+    ROOT,
     Search,
 )
 
-ROOT_DEPTH = 1
 FEW_WATCHED = 64
 FEW_BLOCKS = 4
 SPARSE_TALLY = 40
@@ -194,7 +194,7 @@ def _cover_child(search: Search, bitmaps: Bitmaps, depth: int, is_sampled: bool)
     parent, child = search.nodes[depth], search.nodes[depth + 1]
     child.width, child.blocks, child.end = parent.width, parent.blocks, parent.end
     reserve_cover(child)
-    above = cover_of(parent, search.root if depth == ROOT_DEPTH else search.memory)
+    above = cover_of(parent, search.root if depth == ROOT else search.memory)
     above = Cover(above.words, above.starts[: CORE_BLOCKS if is_sampled else parent.blocks])
     slot = search.columns[parent.first + child.branch].slot
     child.blocks = narrow(bitmaps, slot, above, cover_of(child, search.memory))

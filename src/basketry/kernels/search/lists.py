@@ -14,13 +14,12 @@ from numpy.typing import NDArray
 from basketry.kernels.arrays import Counts, Words
 from basketry.kernels.bits import lowest_bit, popcount
 from basketry.kernels.compiling import inlined, step
-from basketry.kernels.lanes import at_least, carve, load, store
+from basketry.kernels.lanes import LANES, at_least, carve, load, store
 from basketry.kernels.prefetching import prefetch
 
 Cells = NDArray[np.uint32]
 HEADER = np.uint32(1 << 31)
 ONE = np.uint64(1)
-LANES = 16
 _AHEAD = 12
 
 
@@ -38,6 +37,7 @@ def cell_words(cells: int) -> int:
 
 @inlined
 def cells_of(node: Any, memory: Words) -> tuple[Cells]:
+    """In a tuple, since a step cannot return a bare array."""
     return (carve(memory, node.rows_at, node.cells + 2 * LANES, np.uint32),)
 
 

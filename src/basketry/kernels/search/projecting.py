@@ -6,7 +6,7 @@ import numpy as np
 
 from basketry.kernels.arrays import Counts, Records
 from basketry.kernels.compiling import inlined, step
-from basketry.kernels.lanes import carve
+from basketry.kernels.lanes import LANES, carve
 from basketry.kernels.search.bitmaps import (
     bitmaps_of,
     cover_all,
@@ -23,7 +23,6 @@ from basketry.kernels.search.forms import (
 )
 from basketry.kernels.search.lists import (
     HEADER,
-    LANES,
     Cells,
     Index,
     cell_words,
@@ -61,9 +60,8 @@ def project(search: Search, depth: int) -> int:
     if parent.form != INPUT or not query.in_shard:
         _sort_candidates(search.columns, child)
     if parent.form == INPUT:
-        child.form = (
-            LISTS  # Python builds the root's rows, on all threads, and may choose otherwise.
-        )
+        # Python builds the root's rows, on all threads, and may choose another form.
+        child.form = LISTS
         return RUNNING
     child.planes = parent.planes
     wants_masks = suits_masks(query, child, search.columns)

@@ -5,7 +5,16 @@ from typing import Any
 from basketry.kernels.arrays import Records
 from basketry.kernels.compiling import inlined
 from basketry.kernels.search.report import fill_entry
-from basketry.kernels.search.state import CLOSED, FIXED, MAXIMAL, NEVER, OPTIONAL, RULES, Search
+from basketry.kernels.search.state import (
+    CLOSED,
+    FIXED,
+    MAXIMAL,
+    NEVER,
+    OPTIONAL,
+    ROOT,
+    RULES,
+    Search,
+)
 
 
 @inlined
@@ -16,7 +25,7 @@ def settle_candidates(search: Search, node: Any, depth: int) -> None:
     for position in range(node.first, node.first + node.columns):
         item, slot, count = columns[position].item, columns[position].slot, columns[position].count
         # A lean set holds no item that the others imply. The root's are left to be judged later.
-        is_perfect = count == node.count and not (depth == 1 and (query.lean or query.in_shard))
+        is_perfect = count == node.count and not (depth == ROOT and (query.lean or query.in_shard))
         if is_perfect and not query.lean:
             _extend_perfectly(search, node, item, depth)
         elif count >= query.bound and not is_perfect:

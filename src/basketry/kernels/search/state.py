@@ -18,6 +18,8 @@ BRANCH, FIXED, OPTIONAL, HEAD, IMPLIED_HEAD = range(5)
 # Why the search returned to Python.
 RUNNING, DONE, PAUSED, NEEDS_ENTRIES, NEEDS_COLUMNS, NEEDS_MEMORY, OVERFLOWED = range(7)
 
+ROOT = 1
+"""The root's depth. The node above it holds the items of the input."""
 NO_ITEM = 2**31 - 1
 """The root's branch, and the padding behind a sorted set."""
 NEVER = 2**62

@@ -11,9 +11,9 @@ import numpy as np
 
 from basketry.kernels.bits import lowest_bit, popcount
 from basketry.kernels.compiling import inlined, step
-from basketry.kernels.lanes import Lanes, at_least, carve, load, splat, store, where_bits
-from basketry.kernels.search.lists import LANES, Cells
-from basketry.kernels.search.masks import Masks
+from basketry.kernels.lanes import LANES, Lanes, at_least, carve, load, splat, store, where_bits
+from basketry.kernels.search.lists import Cells
+from basketry.kernels.search.masks import MAX_MASK_TOTAL, Masks
 from basketry.kernels.search.report import add_reported, add_to_census, write_path
 from basketry.kernels.search.state import BRANCH, CENSUS, OVERFLOWED, RUNNING, Search
 
@@ -98,7 +98,8 @@ def _write_block(search: Search, table: Cells, start: int, frequent: int, depth:
 def _tally_block(search: Search, counts: Lanes, high_items: int, tallies: Cells) -> None:
     for level in range(len(search.thresholds)):
         start = level * TALLY_CELLS + high_items * LANES
-        frequent = where_bits(at_least(counts, search.thresholds[level]), splat(np.uint32(1)))
+        least = min(search.thresholds[level], MAX_MASK_TOTAL + 1)  # More would wrap in a lane.
+        frequent = where_bits(at_least(counts, least), splat(np.uint32(1)))
         store(tallies, start, load(tallies, start) + frequent)
 
 

@@ -7,10 +7,9 @@ from numpy.typing import NDArray
 
 from basketry.kernels.arrays import Counts, ItemCodes, Offsets, Records
 from basketry.kernels.compiling import inlined, kernel
-from basketry.kernels.lanes import load, maximum, minimum, shift_in, splat, store
+from basketry.kernels.lanes import LANES, load, maximum, minimum, shift_in, splat, store
 from basketry.kernels.search.state import BRANCH, FIXED, IMPLIED_HEAD, NEVER, NO_ITEM, OPTIONAL
 
-LANES = 16
 SHAPE = np.dtype([("length", np.int64), ("optional", np.int64)])
 PLACE = np.dtype(
     (
