@@ -6,14 +6,15 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 import numpy as np
+import pyarrow as pa
 import pytest
 
 import basketry as bk
 from basketry.kernels.search import state as s
+from basketry.kernels.search.state import ROOT
 from basketry.mining import listing, rooting, stream_itemsets
 from basketry.mining.itemsets import KINDS
 from basketry.mining.plans import Plan, Scope
-from basketry.mining.rooting import ROOT
 from basketry.mining.walkers import Walker
 from basketry.transactions import merging
 from tests.mining.oracle import Oracle, make, rows_of
@@ -191,3 +192,28 @@ def test_equal_rows_merge_into_weights(name, monkeypatch):
     assert len(merging.with_equal_rows_merged(repeated)) <= len(once)
     found = bk.mine_itemsets(repeated, min_count=40 * count)
     assert sorted(rows_of(found)) == [(items, 40 * n) for items, n in oracle.itemsets(count)]
+
+
+def test_rows_that_list_one_set_in_many_orders_are_not_merged():
+    """If their hashes were equal, entering these rows would take 10**11 comparisons."""
+    rows = 430_000
+    orders = np.random.default_rng(0).permuted(np.tile(np.arange(10), (rows, 1)), axis=1)
+    data = bk.read(pa.ListArray.from_arrays(np.arange(rows + 1) * 10, orders.ravel()))
+    assert merging.with_equal_rows_merged(data) is data
+    assert merging.estimate_merged_size(data) > 0.8 * orders.size
+
+
+def test_a_survey_threshold_beyond_32_bits_does_not_wrap():
+    rows = [set(range(12)) - {item} for item in range(12)]
+    survey = bk.survey(rows, min_counts=[1, 2**32 + 1])
+    assert [row.itemsets for row in survey if row.min_count > 1] == [0]
+
+
+def test_a_request_to_pause_outlasts_the_growing_of_memory():
+    oracle, count, _ = shape("dense")
+    root = root_of(oracle, count)
+    walker, children = root.fork(), root.search.nodes[ROOT]
+    walker.assign(root, ROOT, children.next, children.stop)
+    walker.search = walker.search._replace(entries=walker.search.entries[:0])
+    walker.state.pause_at, walker.search.signal[0] = 1 << 20, 1
+    assert not walker.advance()

@@ -4,10 +4,8 @@ import numpy as np
 
 from basketry.kernels.arrays import Counts, Flags, ItemCodes, Offsets, Rows
 from basketry.kernels.compiling import kernel
-from basketry.kernels.lanes import load, store
-from basketry.kernels.set_index import hash_set
-
-LANES = 16
+from basketry.kernels.lanes import LANES, load, store
+from basketry.kernels.set_index import hash_list
 
 
 @kernel
@@ -38,5 +36,5 @@ def count_items(rows: Rows, weights: Counts, counts: Counts) -> None:
 def sample_by_content(rows: Rows, one_in: int, is_sampled: Flags, span: tuple[int, int]) -> None:
     """Choose one row in `one_in`, a power of two, so that equal rows are all in or all out."""
     for row in range(span[0], span[1]):
-        code = hash_set(rows.items[rows.offsets[row] : rows.offsets[row + 1]])
+        code = hash_list(rows.items[rows.offsets[row] : rows.offsets[row + 1]])
         is_sampled[row] = code >> 32 & (one_in - 1) == 0

@@ -40,6 +40,15 @@ def hash_set(items: ItemCodes) -> int:
 
 
 @inlined
+def hash_list(items: ItemCodes) -> int:
+    """Unlike `hash_set`, this tells the orders of one set apart."""
+    total = 0
+    for place in range(len(items)):
+        total += hash_item(items[place] + (place << 32))
+    return total
+
+
+@inlined
 def hash_rows(rows: Rows, start: int, stop: int, hashes: RowIds) -> None:
     for row in range(start, stop):
         hashes[row] = hash_set(rows.items[rows.offsets[row] : rows.offsets[row + 1]])
@@ -83,9 +92,14 @@ def look_up(table: HashTable, code: int, items: ItemCodes, skipped: int) -> int:
 
 
 @kernel
-def insert_sets(table: HashTable, start: int, stop: int, firsts: RowIds) -> None:
-    """Enter these rows, and set firsts[r] to the first row that equals row r."""
-    hash_rows(table.rows, start, stop, firsts)
+def insert_rows(table: HashTable, start: int, stop: int, as_lists: bool, firsts: RowIds) -> None:
+    """Enter these rows, and set firsts[r] to the first row that equals row r.
+
+    Rows entered `as_lists` need not ascend, but cannot be looked up afterwards.
+    """
+    for row in range(start, stop):
+        items = table.rows.items[table.rows.offsets[row] : table.rows.offsets[row + 1]]
+        firsts[row] = hash_list(items) if as_lists else hash_set(items)
     for row in range(start, stop):
         prefetch_slot(table, firsts[min(row + GROUP, stop - 1)])
         items = table.rows.items[table.rows.offsets[row] : table.rows.offsets[row + 1]]

@@ -20,12 +20,7 @@ class SetIndex:
     """
 
     def __init__(self, rows: Rows) -> None:
-        size = len(rows.offsets) - 1
-        slots = np.full(1 << (2 * size).bit_length(), kernels.EMPTY, np.int64)
-        self.table = kernels.HashTable(rows, slots)
-        self.firsts = np.empty(size, np.int64)
-        for start, stop in spans(size, _ROWS_PER_TASK):
-            kernels.insert_sets(self.table, start, stop, self.firsts)
+        self.table, self.firsts = _entered(rows, as_lists=False)
 
     def find(self, queries: Rows, threads: int | None = None) -> RowIds:
         """The row that equals each query, or -1."""
@@ -45,7 +40,19 @@ class SetIndex:
 
 
 def distinct(rows: Rows) -> tuple[Rows, RowIds]:
-    """The different rows in order of first appearance, and each row's position among them."""
-    firsts = SetIndex(rows).firsts
+    """The different rows in order of first appearance, and each row's position among them.
+
+    Rows that list the same items in another order are different.
+    """
+    firsts = _entered(rows, as_lists=True)[1]
     is_first = firsts == np.arange(len(firsts))
     return take_rows(rows, np.flatnonzero(is_first)), (np.cumsum(is_first) - 1)[firsts]
+
+
+def _entered(rows: Rows, *, as_lists: bool) -> tuple[kernels.HashTable, RowIds]:
+    size = len(rows.offsets) - 1
+    slots = np.full(1 << (2 * size).bit_length(), kernels.EMPTY, np.int64)
+    table, firsts = kernels.HashTable(rows, slots), np.empty(size, np.int64)
+    for start, stop in spans(size, _ROWS_PER_TASK):
+        kernels.insert_rows(table, start, stop, as_lists, firsts)
+    return table, firsts
