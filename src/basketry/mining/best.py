@@ -33,6 +33,8 @@ class Best(Generic[Answer]):
         return batch.take(np.flatnonzero(~is_worse)) if is_worse.any() else batch
 
     def offer(self, batch: Answer) -> None:
+        if len(batch) == 0:  # Most are, late in a long search, and would pile up unmerged.
+            return
         with self._lock:
             self._waiting.append(batch)
             waiting = sum(map(len, self._waiting))
