@@ -102,3 +102,5 @@ def test_the_hit_rate_compares_rules_with_popular_items():
     assert [row.hits for row in rules.head(0).hit_rate(baskets("4xab"), k=2)] == [0, 4]
     with pytest.raises(InputError, match="two or more items"):
         rules.hit_rate(baskets("a b"))
+    with pytest.raises(InputError, match="seed"):
+        rules.hit_rate(baskets("4xab"), seed=-1)

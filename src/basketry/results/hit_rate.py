@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pyarrow as pa
 
+from basketry.common.checks import whole_number
 from basketry.common.errors import InputError
 from basketry.kernels.arrays import Rows
 from basketry.reading import read
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 
 def hit_rate(rules: "Rules", data: Any, k: int, by: str, seed: int) -> HitRates:
+    seed = whole_number("seed", seed, least=0)
     held_out = read(read_related(data, rules.origin))
     baskets = held_out.take(np.flatnonzero(lengths_of(held_out.rows) > 1))
     if not len(baskets):
