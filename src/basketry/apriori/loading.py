@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.common.errors import InputError
+from basketry.common.files import stamp_of
 from basketry.kernels.arrays import Flags, Rows
 from basketry.reading.records import Dialect, record_chunks
 from basketry.transactions import Transactions
@@ -23,7 +24,7 @@ class RecordFile:
 
     def __init__(self, path: Path, dialect: Dialect) -> None:
         self._path, self._dialect = path, dialect
-        self._stamp = self._current_stamp()
+        self._stamp = stamp_of(path)
         self.names, self.counts, self.total = from_items([], pa.binary()), np.zeros(0, np.int64), 0
         for chunk in record_chunks(path, dialect):
             self.counts = chunk.counts + np.pad(
@@ -53,14 +54,8 @@ class RecordFile:
         self._require(offsets[-1] == len(items))
         return Transactions(Rows(offsets, items), self.names)
 
-    def _current_stamp(self) -> tuple[int, int] | None:
-        if not self._path.exists():
-            return None
-        status = self._path.stat()
-        return status.st_size, status.st_mtime_ns
-
     def _require(self, is_consistent: bool) -> None:
-        if not is_consistent or self._current_stamp() != self._stamp:
+        if not is_consistent or stamp_of(self._path) != self._stamp:
             raise InputError(f"{self._path} changed while it was being mined.")
 
 
