@@ -84,6 +84,21 @@ def test_too_many_results_name_a_threshold_that_fits(miner, options):
     assert len(miner(SHOP, min_support=float(share), **options)) == len(fitting)
 
 
+@pytest.mark.parametrize(
+    ("miner", "options", "ending"),
+    [
+        (bk.mine_itemsets, {}, "Or try top=1000, max_length=3 or kind='closed'."),
+        (bk.mine_itemsets, {"kind": "closed", "max_length": 2}, "Or try top=1000."),
+        (bk.mine_rules, {"min_confidence": 0.95, "algorithm": "apriori"}, "Or try max_length=3."),
+        (bk.mine_hyperedges, {"max_length": 3}, " rows."),
+    ],
+)
+def test_too_many_results_offer_only_options_that_would_help(miner, options, ending):
+    with pytest.raises(bk.TooManyResults) as refusal:
+        miner(SHOP, min_count=1, max_memory="20kB", **options)
+    assert str(refusal.value).endswith(ending)
+
+
 def test_a_huge_top_is_within_the_budget_too():
     with pytest.raises(bk.TooManyResults, match="fewer"):
         bk.mine_itemsets([range(40)] * 2, top=10**9, max_memory="1MB")
@@ -113,6 +128,17 @@ def test_each_threshold_that_an_empty_result_names_gives_something(miner, option
     assert named
     for name, value in named:
         assert len(miner(SHOP, **{**options, name: float(value)})) > 0
+
+
+def test_an_empty_result_says_when_every_rule_was_redundant():
+    empty = bk.mine_rules([[1, 2, 3]] * 5 + [[4]], min_count=2, min_length=3, redundant=False)
+    assert empty.origin.notes[-1].endswith("so redundant=True gives something.")
+
+
+def test_no_confidence_is_offered_where_no_rule_beats_chance():
+    empty = bk.mine_rules([["a", "b"], ["a", "b"], ["a"], ["b"]], min_confidence=1)
+    assert "beats chance" in empty.origin.notes[-1]
+    assert "With no least confidence" in empty.origin.notes[-1]
 
 
 def test_the_summary_of_the_default_call_states_its_limits():

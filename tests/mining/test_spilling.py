@@ -136,7 +136,7 @@ def test_utility(data, oracle, top, longest):
         sum(3 * len(basket) + 3 for basket in oracle.baskets if item in basket)
         for item in oracle.items
     )
-    with patch("basketry.mining.utility_shards.room_for", return_value=2 * largest):
+    with patch("basketry.mining.utility.shards.room_for", return_value=2 * largest):
         found = bk.mine_utility_itemsets(on_disk, **options)
     assert list(found) == list(bk.mine_utility_itemsets(oracle.data, **options))
 

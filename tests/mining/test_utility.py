@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import basketry as bk
-from basketry.mining import utility
+from basketry.mining.utility import question
 
 CENTS = st.sampled_from([0, 10, 10, 20, 255, 9999])
 ORDERS = st.lists(
@@ -67,7 +67,7 @@ def test_the_top_equals_brute_force_on_any_threads(monkeypatch, orders, min_coun
     best = sorted((value for _, value in everything.values()), reverse=True)[:top]
     assert [value for _, value in found.values()] == best
     with monkeypatch.context() as patch:
-        patch.setattr(utility, "_WORK", 1)
+        patch.setattr(question, "_WORK", 1)
         again = rows_of(bk.mine_utility_itemsets(read_orders(orders), threads=3, **asked))
     assert list(again.items()) == list(found.items())
 

@@ -2,10 +2,11 @@
 
 import math
 import time
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from basketry.common.errors import TooManyResults, spell
+from basketry.common.errors import TooManyResults, series, spell
 from basketry.common.memory import Budget
 from basketry.mining.plans import Means, OutOfTime
 
@@ -18,16 +19,20 @@ _TRIAL_BYTES = 200_000_000
 
 
 def too_many(question: "Question[Any]", means: Means, refusal: str) -> TooManyResults:
-    ways = [spell(**{name: value}) for name, value in question.ways_out.items()]
-    ways_out = f"{', '.join(ways[:-1])} or {ways[-1]}"
     if question.min_count is None:
         return TooManyResults(f"{refusal} Ask for fewer or shorter results, or set a threshold.")
     count, rows = _fitting_threshold(question, means, question.min_count)
     if rows == 0:
-        advice = f"{spell(min_count=count)} fits, but leaves nothing. Try {ways_out}."
+        advice = f"{spell(min_count=count)} fits, but leaves nothing."
     else:
-        advice = f"{as_threshold(count, question)} fits, with {rows:,} rows. Or try {ways_out}."
-    return TooManyResults(f"{refusal} {advice}", count)
+        advice = f"{as_threshold(count, question)} fits, with {rows:,} rows."
+    return TooManyResults(f"{refusal} {advice}{or_try(question.ways_out())}", count)
+
+
+def or_try(options: Mapping[str, object]) -> str:
+    """A sentence to append that offers each of the options, if there are any."""
+    ways = [spell(**{name: value}) for name, value in options.items()]
+    return f" Or try {series(ways, 'or')}." if ways else ""
 
 
 def _fitting_threshold(question: "Question[Any]", means: Means, low: int) -> tuple[int, int]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import ClassVar
 
 import numpy as np
 
@@ -23,7 +22,8 @@ _ROUNDING = 1e-12
 class HyperedgeQuestion(ItemsetQuestion):
     min_confidence: float = 0.0
 
-    ways_out: ClassVar = {"max_length": 3, "min_length": 2}
+    def ways_out(self) -> dict[str, object]:
+        return {name: value for name, value in super().ways_out().items() if name == "max_length"}
 
     def whole(self, means: Means) -> Itemsets:
         shortest = max(self.min_length - 1, 1)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import ClassVar
 
 import numpy as np
 
@@ -34,7 +33,9 @@ class ItemsetQuestion(Question[Itemsets]):
     """Judge closed and maximal sets only against sets of at most `max_length` items."""
     trace: Callable[[str], None] | None = None
 
-    ways_out: ClassVar = {"top": 1000, "kind": "closed", "max_length": 3}
+    def ways_out(self) -> dict[str, object]:
+        is_reducible = self.kind in ("frequent", "generators")
+        return super().ways_out() | ({"kind": "closed"} if is_reducible else {})
 
     def whole(self, means: Means) -> Itemsets:
         plan = self.plan()

@@ -9,7 +9,7 @@ from basketry.common.threads import Outcome, run_all, spans
 from basketry.kernels.arrays import Counts, Flags, RowIds, Rows
 from basketry.mining.plans import Means, Plan, Scope
 from basketry.results import Itemsets
-from basketry.results.filtering import flagged_in
+from basketry.results.filtering import holds_all
 from basketry.transactions.counting import SetCounter
 from basketry.transactions.rows import lengths_of, offsets_of, slice_rows
 from basketry.transactions.selecting import sorted_rows
@@ -22,8 +22,7 @@ def constrained(sets: Itemsets, required: tuple[int, ...], shortest: int, longes
     lengths = lengths_of(sets.sets)
     is_kept = (lengths >= shortest) & (lengths <= longest)
     if required:
-        is_required = np.isin(np.arange(len(sets.origin.names)), required)
-        is_kept &= flagged_in(sets.sets, is_required) == len(required)
+        is_kept &= holds_all(sets, sets.sides, required)
     return _kept(sets, is_kept)
 
 

@@ -4,18 +4,19 @@ from collections.abc import Callable
 from typing import Any
 
 from basketry.common.checks import number, whole_number
-from basketry.common.errors import InputError, option, spell
+from basketry.common.errors import InputError, option, series, spell
 from basketry.kernels.search.state import NEVER
 from basketry.measures import lookup
 from basketry.mining import options
 from basketry.mining.hyperedges import HyperedgeQuestion
 from basketry.mining.itemsets import KINDS, ItemsetQuestion
-from basketry.mining.options import DEFAULT_TOP, Items
+from basketry.mining.options import DEFAULT_TOP
 from basketry.mining.plans import Means, Outline
 from basketry.mining.questions import Call
 from basketry.mining.rules import RuleQuestion
 from basketry.mining.searching import at_hand
 from basketry.results import Itemsets, Rules
+from basketry.transactions.vocabulary import Items
 
 ALGORITHMS = ("auto", "apriori")
 BEST_RULE_LENGTH = 4
@@ -274,6 +275,6 @@ def _limits_of_best(question: RuleQuestion) -> str:
         lifts.append(spell(redundant=True))
     return (
         f"Looked for the {question.top:,} {best} of up to {question.max_length} items that "
-        f"{limits}. Change that with "
-        f"{', '.join(lifts[:-1])} or {lifts[-1]}, or set {option('min_support')} to get every rule."
+        f"{limits}. Change that with {series(lifts, 'or')}, "
+        f"or set {option('min_support')} to get every rule."
     )

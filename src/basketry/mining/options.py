@@ -14,9 +14,8 @@ from basketry.kernels.arrays import Flags
 from basketry.kernels.search.state import NEVER
 from basketry.mining.plans import Data, Means
 from basketry.results.filtering import as_list
-from basketry.transactions.vocabulary import Item, codes_of, with_column_values
+from basketry.transactions.vocabulary import Item, Items, codes_of, with_column_values
 
-Items = Item | Iterable[Item]
 DEFAULT_TOP = 1000
 MAX_THREADS = 1024
 

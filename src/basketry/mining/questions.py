@@ -5,11 +5,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import wraps
-from typing import ClassVar, Generic, ParamSpec, TypeVar, get_args
+from typing import Generic, ParamSpec, TypeVar, get_args
 
 from basketry.common.errors import TooManyResults
 from basketry.kernels.arrays import Flags
 from basketry.mining import advice
+from basketry.mining.options import DEFAULT_TOP
 from basketry.mining.plans import Data, Means
 from basketry.results.patterns import Patterns
 
@@ -29,8 +30,14 @@ class Question(ABC, Generic[Answer]):
     top: int | None = None
     algorithm: str = "auto"
 
-    ways_out: ClassVar[Mapping[str, object]]
-    """Options that shrink a result, with an example of each."""
+    def ways_out(self) -> dict[str, object]:
+        """Options that would shrink this result, with an example of each."""
+        ways: dict[str, object] = {}
+        if self.top is None and self.algorithm != "apriori":  # Apriori finds all, and then cuts.
+            ways["top"] = DEFAULT_TOP
+        if self.min_length <= 3 < self.max_length:
+            ways["max_length"] = 3
+        return ways
 
     @abstractmethod
     def whole(self, means: Means) -> Answer:

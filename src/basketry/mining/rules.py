@@ -6,7 +6,6 @@ in their rows. Rules with longer consequents, and Apriori's, are derived from fr
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import ClassVar
 
 import numpy as np
 
@@ -26,12 +25,13 @@ from basketry.mining.redundancy import RedundancyJudge
 from basketry.mining.searching import feed, find_all, find_in_batches
 from basketry.results import Rules
 from basketry.results.deriving import derive_rules
-from basketry.results.filtering import flagged_in
+from basketry.results.filtering import holds_all
 from basketry.transactions import Transactions
 from basketry.transactions.rows import lengths_of
 from basketry.transactions.selecting import holding
 
 _POSITIVE = 5e-324
+"""The least float above 0, since the kernel's thresholds are inclusive."""
 _SAFETY = 1 - 1e-9
 """Bounds from floating point are loosened by this, so that rounding never loses a tie."""
 
@@ -47,7 +47,8 @@ class RuleQuestion(Question[Rules]):
     by: str = "leverage"
     redundant: bool = True
 
-    ways_out: ClassVar = {"top": 1000, "max_length": 3, "min_confidence": 0.9}
+    def ways_out(self) -> dict[str, object]:
+        return super().ways_out() | ({"min_confidence": 0.9} if self.min_confidence < 0.9 else {})
 
     def whole(self, means: Means) -> Rules:
         if self.top is not None:
@@ -72,33 +73,42 @@ class RuleQuestion(Question[Rules]):
             yield rules_of(scope, find_all([], means))
 
     def why_empty(self, means: Means) -> str:
-        plain = replace(self, redundant=True, max_consequent=1)
-        hints = []
-        if (self.min_count or 1) > 1 and (
-            best := advice.best_of(plain, means, min_count=1, by="support", support_of="rule")
-        ):
-            hints.append(f"with the other limits, {advice.best_support(int(best.counts[0]), self)}")
-        for name in ("confidence", "lift"):
-            lifted = {f"min_{name}": 0.0, "min_count": self.min_count or 1}
-            if getattr(self, f"min_{name}") and (
-                best := advice.best_of(plain, means, by=name, **lifted)
-            ):
-                value = advice.round_down(best.measure(name)[0])
-                if value < getattr(self, f"min_{name}"):
-                    hints.append(f"{spell(**{f'min_{name}': value})} gives something")
-        if hints:
+        # Where the limits admit every simpler rule, a redundant one cannot be all that there is.
+        admits_simpler = self.min_length <= 2 and not self.included.any()
+        plain = replace(self, redundant=self.redundant or admits_simpler, max_consequent=1)
+        if not plain.redundant and advice.best_of(plain, means, redundant=True, by="support"):
+            return (
+                "No rule that meets the thresholds is more confident than every simpler one, "
+                f"so {spell(redundant=True)} gives something."
+            )
+        if hints := list(plain._looser_thresholds(means)):
             return f"No rule meets the thresholds: {'; or '.join(hints)}."
         loosest = replace(plain, min_confidence=0.0, min_lift=0.0, support_of="rule")
         if best := advice.best_of(loosest, means, min_count=1, by="support"):
-            hint = advice.best_support(int(best.counts[0]), self)
-            if self.min_count is None:
-                return f"No rule both beats chance and meets the limits. Among all rules, {hint}."
-            return f"No rule meets the thresholds. With no least confidence or lift, {hint}."
+            is_open, is_plain = self.min_count is None, not (self.min_confidence or self.min_lift)
+            failure = (
+                "both beats chance and meets the limits" if is_open else "meets the thresholds"
+            )
+            among = "Among all rules" if is_plain else "With no least confidence or lift"
+            return f"No rule {failure}. {among}, {advice.best_support(int(best.counts[0]), self)}."
         return (
             "A quick look at lower thresholds found no rule within the limits either. "
             "Check that the baskets hold several items, "
             f"and ask for less in {option('min_length')} or the constraints."
         )
+
+    def _looser_thresholds(self, means: Means) -> Iterator[str]:
+        """A hint for each threshold that gives something when it alone is lowered."""
+        if (self.min_count or 1) > 1 and (
+            best := advice.best_of(self, means, min_count=1, by="support", support_of="rule")
+        ):
+            yield f"with the other limits, {advice.best_support(int(best.counts[0]), self)}"
+        for measure, least in (("confidence", self.min_confidence), ("lift", self.min_lift)):
+            name = f"min_{measure}"
+            if least and (best := advice.best_of(self, means, by=measure, **{name: 0.0})):
+                value = advice.round_down(best.measure(measure)[0])
+                if value < least:
+                    yield f"{spell(**{name: value})} gives something"
 
     @property
     def _is_direct(self) -> bool:
@@ -238,8 +248,4 @@ def rules_of(scope: Scope, found: Found) -> Rules:
 
 
 def _holding_all(rules: Rules, items: tuple[int, ...]) -> Rules:
-    if not items:
-        return rules
-    is_included = np.isin(np.arange(len(rules.origin.names)), items)
-    held = sum(flagged_in(side, is_included) for side in rules.sides)
-    return rules.take(np.flatnonzero(held == len(items)))
+    return rules.take(np.flatnonzero(holds_all(rules, rules.sides, items))) if items else rules

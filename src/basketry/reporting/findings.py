@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from basketry.common.errors import series
 from basketry.plot.parts.ranking import Ranking
 from basketry.plot.parts.text import number
 from basketry.results import Rules
@@ -85,7 +86,7 @@ def _named(ranking: Ranking, row: int) -> list[list[str]]:
 
 
 def _listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return series(names, "and")
 
 
 def _bar(label: str, share: float) -> Bar:

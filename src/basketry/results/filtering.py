@@ -60,6 +60,13 @@ def flagged_in(rows: Rows, flags: Flags) -> Counts:
     return np.diff(offsets_of(flags[rows.items].view(np.int8))[rows.offsets])
 
 
+def holds_all(patterns: "Patterns", sides: Iterable[Rows], codes: ArrayLike) -> Flags:
+    """Which rows have every one of the items on some of these sides."""
+    distinct = np.unique(codes)
+    wanted = np.isin(np.arange(len(patterns.origin.names)), distinct)
+    return np.equal(sum(flagged_in(side, wanted) for side in sides), len(distinct))
+
+
 def _checked(mask: ArrayLike, rows: int) -> Flags:
     flags = np.asarray(mask)
     if flags.shape != (rows,) or (rows and flags.dtype != bool):
@@ -78,6 +85,4 @@ def _holding(patterns: "Patterns", condition: str, items: list[object]) -> Flags
     if condition not in choices:
         bounds = [f"{end}_{name}" for name in patterns.numeric_names for end in ("min", "max")]
         raise unknown(f"filter of {patterns.noun[1]} called", condition, [*choices, *bounds])
-    codes = np.unique(codes_in(patterns.origin, items))
-    wanted = np.isin(np.arange(len(patterns.origin.names)), codes)
-    return np.equal(sum(flagged_in(side, wanted) for side in choices[condition]), len(codes))
+    return holds_all(patterns, choices[condition], codes_in(patterns.origin, items))

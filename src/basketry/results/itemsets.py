@@ -11,8 +11,9 @@ from basketry.common.memory import Budget
 from basketry.kernels.arrays import Counts, Floats, Rows
 from basketry.measures.contingency import ratio
 from basketry.results.origin import Origin
-from basketry.results.patterns import Items, Patterns
+from basketry.results.patterns import Patterns
 from basketry.results.rules import Rules
+from basketry.transactions.vocabulary import Items
 
 
 @dataclass(frozen=True, eq=False, repr=False)

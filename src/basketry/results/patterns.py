@@ -20,9 +20,7 @@ from basketry.results.origin import Origin
 from basketry.results.result import Result
 from basketry.transactions.arrow import from_numpy
 from basketry.transactions.rows import join_rows, lengths_of, take_rows
-from basketry.transactions.vocabulary import Item
-
-Items = Item | Iterable[Item]
+from basketry.transactions.vocabulary import Items
 
 _WORTH_THREADS = 100_000
 

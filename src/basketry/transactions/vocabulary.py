@@ -15,6 +15,7 @@ from basketry.kernels.arrays import Counts, ItemCodes
 from basketry.transactions.arrow import from_items
 
 Item = str | int | bytes
+Items = Item | Iterable[Item]
 
 # White space, and the invisible marks left by copying from the web and by joining files.
 TRIMMED = " \t\n\r\v\f\x85\xa0\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200C)))

@@ -1,104 +1,35 @@
-"""Itemsets ranked by what they bring in, so that rare but valuable items surface."""
+"""A call to the utility miner with its options checked, and its amounts as integers."""
 
 import math
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
-from basketry.common.checks import number, whole_number
 from basketry.common.errors import InputError, TooManyResults, option, spell
 from basketry.kernels.arrays import Counts, Floats, ItemCodes, Rows
 from basketry.kernels.search.state import NEVER
 from basketry.kernels.utility import Goal
-from basketry.mining import options
+from basketry.mining import advice, options
 from basketry.mining.plans import Means, OutOfTime, Scope
-from basketry.mining.searching import at_hand
 from basketry.mining.spilling import timed
-from basketry.mining.utility_search import UtilitySearch, size_of
-from basketry.mining.utility_shards import Ranked, search_in_shards
-from basketry.reading.notes import quoted
+from basketry.mining.utility.search import UtilitySearch, size_of
+from basketry.mining.utility.shards import RankedRows, search_in_shards
 from basketry.results import Itemsets
 from basketry.transactions import Transactions
-from basketry.transactions.rows import lengths_of, offsets_of, slice_rows
+from basketry.transactions.rows import lengths_of, offsets_of
 from basketry.transactions.scanned import Scanned
-from basketry.transactions.vocabulary import as_item, recode, vocabulary_of
 
-_BEST_LENGTH = 4
 _DIGITS = 14  # Of the largest amount. What a float holds beyond them is rounding noise.
 _LOT, _WORK = 1 << 16, 5_000_000
 _HINT_SECONDS = 2.0
 
 
-def mine_utility_itemsets(
-    data: Any,
-    *,
-    min_utility: float | None = None,
-    top: int | None = None,
-    min_count: int | None = None,
-    item_weights: Mapping[Any, float] | None = None,
-    max_length: int | None = None,
-    threads: int | None = None,
-    max_memory: float | str | None = None,
-    progress: bool = True,
-) -> Itemsets:
-    """Find the itemsets of highest value, best first, with a `utility` column.
-
-    A set's utility is what its items bring in over the transactions that hold all of them: the sum
-    of quantity times price, for data read with those columns.
-
-    Args:
-        data: What `read` or `scan` gave, or anything that `read` takes without options.
-        min_utility: The least utility, inclusive.
-        top: Return only this many. It is 1,000 when there is no `min_utility`.
-        min_count: The least number of transactions that hold a set. 2 rules out one-off orders.
-        item_weights: Each item's value per unit, such as its margin, in place of the price.
-        max_length: The most items in a set. It is 4 when there is no `min_utility`.
-        threads: How many cores to use. By default, all.
-        max_memory: The most that the result may take, in bytes or as text such as "2GB".
-        progress: Whether long work shows a bar on a terminal or in a notebook.
-    """
-    means = options.means(threads, max_memory, progress)
-    data, notes = at_hand(data, means), []
-    if min_utility is None:
-        top = options.DEFAULT_TOP if top is None else top
-        if max_length is None:
-            max_length = _BEST_LENGTH
-            notes.append(
-                f"Looked for sets of up to {max_length} items, as longer ones mostly come from "
-                f"bulk orders. Change that with {option('max_length')}."
-            )
-    elif not 0 <= (min_utility := number("min_utility", min_utility)) < math.inf:
-        raise InputError(f"{option('min_utility')} is an amount from 0, not {min_utility!r}.")
-    question = _Question(
-        data,
-        _per_unit(data, item_weights),
-        min_utility or 0.0,
-        None if top is None else whole_number("top", top),
-        options.threshold(None, min_count, data.total) or 1,
-        options.lengths(None, max_length, 1)[1],
-    )
-    try:
-        found = question.answer(means)
-    except TooManyResults as refusal:
-        raise TooManyResults(f"{refusal} {question.what_fits(means)}") from None
-    if len(found) == 0:
-        notes.append(question.why_empty(means))
-    elif len(found) >= 20:
-        notes += _sameness(found.head(100), data)
-    settings = {
-        "min_utility": min_utility,
-        "top": question.top,
-        "min_count": question.min_count,
-        "max_length": None if max_length is None else question.max_length,
-    }
-    return replace(found, origin=replace(found.origin, settings=settings, notes=tuple(notes)))
-
-
 @dataclass(frozen=True, eq=False)
-class _Question:
+class UtilityQuestion:
     data: Transactions | Scanned
     per_unit: Floats | None
     """Each item's value, where it replaces the price."""
@@ -168,7 +99,7 @@ class _Question:
             weights,
         )
 
-    def _ranked(self, chunk: Transactions, scale: float, rank_of: ItemCodes) -> Ranked:
+    def _ranked(self, chunk: Transactions, scale: float, rank_of: ItemCodes) -> RankedRows:
         (values, owners, weights), ranks = self._values(chunk, scale), rank_of[chunk.rows.items]
         kept = np.flatnonzero(ranks >= 0)
         kept = kept[np.argsort(owners[kept] * len(rank_of) + ranks[kept])]
@@ -182,7 +113,9 @@ class _Question:
         return size_of(2.0**most - 1, 2.0**most * most / 2)
 
     def what_fits(self, means: Means) -> str:
-        others = f"{spell(top=100)}, {spell(max_length=3)} or {spell(min_count=2)}"
+        ways = {"top": 100, "max_length": 3, "min_count": 2}
+        helps = ((self.top or NEVER) > 100, self.max_length > 3, self.min_count < 2)
+        others = advice.or_try(dict(compress(ways.items(), helps)))
         longest = min(
             self.max_length, max(lengths_of(one.rows).max() for one in self._chunks(means))
         )
@@ -190,9 +123,9 @@ class _Question:
         best = self._quickly(means, top=top + 1)
         fitting = [] if best is None else best["utility"][best["utility"] > best["utility"][-1]]
         if not len(fitting):
-            return f"Raise {option('min_utility')}, or try {others}."
+            return f"Raise {option('min_utility')}.{others}"
         threshold = spell(min_utility=float(fitting[-1]))
-        return f"{threshold} fits, with {len(fitting):,} rows. Or try {others}."
+        return f"{threshold} fits, with {len(fitting):,} rows.{others}"
 
     def why_empty(self, means: Means) -> str:
         if not (self.data.counts >= self.min_count).any():
@@ -212,54 +145,8 @@ class _Question:
             return None
 
 
-def _sameness(best: Itemsets, data: Transactions | Scanned) -> list[str]:
-    """A warning, if the best sets owe their places to one-off or outsize orders."""
-    if (once := int((best.counts == 1).sum())) > len(best) / 2:
-        return [
-            f"{once} of the best {len(best)} sets were bought only once. "
-            f"{spell(min_count=2)} leaves those out."
-        ]
-    if isinstance(data, Scanned):
-        return []
-    codes, lengths = recode(best.origin.names, data.names)[best.sets.items], lengths_of(data.rows)
-    is_used = np.isin(data.rows.items, codes).view(np.int8)
-    row = int(np.diff(offsets_of(is_used)[data.rows.offsets]).argmax())
-    held = np.isin(codes, slice_rows(data.rows, row, row + 1).items)
-    holds = int(np.logical_and.reduceat(held, best.sets.offsets[:-1]).sum())
-    if holds < 0.9 * len(best) or lengths[row] < 10 * np.median(lengths):
-        return []
-    return [
-        f"One transaction of {lengths[row]:,} items holds {holds} of the best {len(best)} sets. "
-        f"Reading with {option('max_basket_size')} leaves such orders out."
-    ]
-
-
 def _weights(data: Transactions) -> Counts:
     return np.ones(len(data), np.int64) if data.weights is None else data.weights
-
-
-def _per_unit(
-    data: Transactions | Scanned, item_weights: Mapping[Any, float] | None
-) -> Floats | None:
-    if not data.counts.any():
-        raise InputError("There are no items to mine.")
-    if item_weights is None:
-        return None
-    if not hasattr(item_weights, "items"):
-        raise InputError(f"{option('item_weights')} maps each item to its value.")
-    given = {as_item(item): value for item, value in item_weights.items()}
-    given.pop(None, None)
-    places = recode(data.names, vocabulary_of(given)[0])
-    names = data.names.to_pylist()
-    if lacking := [name for name, place in zip(names, places, strict=True) if place < 0]:
-        raise InputError(
-            f"{option('item_weights')} has no value for {len(lacking):,} of the items, such as "
-            f"{quoted(lacking)}. Give 0 for those that bring in nothing."
-        )
-    for name in names:
-        if not 0 <= number("item_weights", given[name]) < math.inf:
-            raise InputError(f"The value of {name!r} is {given[name]}, but none may be negative.")
-    return np.array([given[name] for name in names], np.float64)
 
 
 def _scale(largest: float, total: float) -> float:

@@ -13,18 +13,18 @@ from basketry.kernels.arrays import Counts, Floats, Rows
 from basketry.mining.plans import Means
 from basketry.mining.searching import room_for
 from basketry.mining.spilling import bounds_for, deal_out
-from basketry.mining.utility_search import UtilitySearch
+from basketry.mining.utility.search import UtilitySearch
 from basketry.transactions import Transactions
 from basketry.transactions.piles import Pile, stacked
 from basketry.transactions.scanned import Scanned
 from basketry.transactions.selecting import without_empty
 
-Ranked = tuple[Rows, Counts, Counts]
+RankedRows = tuple[Rows, Counts, Counts]
 """Rows of ascending ranks, the utility of each of their items, and the rows' weights."""
 
 
 def search_in_shards(
-    search: UtilitySearch, chunks: Iterable[Ranked], reach: Floats, data: Scanned, means: Means
+    search: UtilitySearch, chunks: Iterable[RankedRows], reach: Floats, data: Scanned, means: Means
 ) -> None:
     """`reach` bounds the utility of the sets that hold each rank, and ascends.
 
@@ -61,7 +61,7 @@ def search_in_shards(
         visit(whole, range(items))
 
 
-def _mirrored(ranked: Ranked, items: int) -> Ranked:
+def _mirrored(ranked: RankedRows, items: int) -> RankedRows:
     """Everything back to front, so that the rows ascend again."""
     (offsets, ranks), values, weights = ranked
     rows = Rows(offsets[-1] - offsets[::-1], items - 1 - ranks[::-1])
