@@ -35,4 +35,5 @@ nav:
   - Reference:
       - API: api.md
       - Limits: limits.md
+      - Performance: performance.md
       - Architecture: architecture.md
