@@ -30,7 +30,7 @@ class Best(Generic[Answer]):
         if self.last is None:
             return batch
         is_worse = self._rank(batch) > self._rank(self.last)[0]
-        return batch.take(np.flatnonzero(~is_worse)) if is_worse.any() else batch
+        return batch.where(~is_worse)
 
     def offer(self, batch: Answer) -> None:
         if len(batch) == 0:  # Most are, late in a long search, and would pile up unmerged.

@@ -23,7 +23,7 @@ def constrained(sets: Itemsets, required: tuple[int, ...], shortest: int, longes
     is_kept = (lengths >= shortest) & (lengths <= longest)
     if required:
         is_kept &= holds_all(sets, sets.sides, required)
-    return _kept(sets, is_kept)
+    return sets.where(is_kept)
 
 
 def subset_counts(sets: Itemsets, among: Itemsets, threads: int) -> Counts:
@@ -55,7 +55,7 @@ def generators_among(sets: Itemsets, plan: Plan, means: Means) -> Itemsets:
     """The generators among sets that include them all."""
     if plan.required:
         return GeneratorJudge(plan.scope).keep(sets)
-    return _kept(sets, are_generators(sets, sets, means.threads))
+    return sets.where(are_generators(sets, sets, means.threads))
 
 
 class GeneratorJudge:
@@ -71,7 +71,7 @@ class GeneratorJudge:
             left_out = np.arange(start, min(start + step, len(rows.items)))
             offsets, items = _without(rows, left_out)
             counts[left_out] = self._scope.counter.count(Rows(offsets, self._scope.codes[items]))
-        return _kept(sets, _is_rarer(sets, counts))
+        return sets.where(_is_rarer(sets, counts))
 
 
 def by_level(levels: Iterable[Itemsets], kind: str, means: Means) -> Iterator[Itemsets]:
@@ -82,13 +82,13 @@ def by_level(levels: Iterable[Itemsets], kind: str, means: Means) -> Iterator[It
     for number, (shorter, longer) in enumerate(pairwise(levels)):
         if kind == "generators":
             if number == 0:
-                yield _kept(shorter, shorter.counts < shorter.origin.transactions)
-            yield _kept(longer, are_generators(longer, shorter, means.threads))
+                yield shorter.where(shorter.counts < shorter.origin.transactions)
+            yield longer.where(are_generators(longer, shorter, means.threads))
         else:
             subsets = SetIndex(shorter.sets).find_subsets(longer.sets, means.threads)
             if kind == "closed":
                 subsets = subsets[shorter.counts[subsets] == longer.counts.repeat(number + 2)]
-            yield _kept(shorter, np.bincount(subsets, minlength=len(shorter)) == 0)
+            yield shorter.where(np.bincount(subsets, minlength=len(shorter)) == 0)
 
 
 def maximal_rows(scope: Scope, means: Means) -> Itemsets:
@@ -97,7 +97,7 @@ def maximal_rows(scope: Scope, means: Means) -> Itemsets:
     sets, copies = distinct(sorted_rows(data.rows, scope.own_codes()))
     counts = SetCounter(data).count(Rows(sets.offsets, scope.codes[sets.items]), means.threads)
     is_maximal = counts == np.bincount(copies, data.weights, len(counts))
-    result = _kept(Itemsets(scope.origin, sets, counts), is_maximal)
+    result = Itemsets(scope.origin, sets, counts).where(is_maximal)
     means.budget.check(result.nbytes)
     return result
 
@@ -113,7 +113,3 @@ def _without(rows: Rows, left_out: RowIds) -> Rows:
 
 def _is_rarer(sets: Itemsets, subsets: Counts) -> Flags:
     return np.minimum.reduceat(subsets, sets.sets.offsets[:-1]) > sets.counts
-
-
-def _kept(sets: Itemsets, flags: Flags) -> Itemsets:
-    return sets if flags.all() else sets.take(np.flatnonzero(flags))

@@ -67,8 +67,8 @@ def derive_rules(
                 kept = rules.antecedent_counts >= min_antecedent_count
                 if antecedent is not None:
                     kept &= flagged_in(rules.antecedents, ~antecedent) == 0
-                found = growth.with_consequent_counts(_where(rules, kept))
-                yield _where(found, found["lift"] >= min_lift) if min_lift else found
+                found = growth.with_consequent_counts(rules.where(kept))
+                yield found.where(found["lift"] >= min_lift) if min_lift else found
             if rules.consequents.offsets[1] < growth.max_consequent:
                 stack.append(growth.children(rules))
 
@@ -98,7 +98,7 @@ class _Growth:
             seeds = self.seed(start, stop)
             # Single items are left in, as they give no rule unless its antecedent may be empty.
             is_long = lengths_of(seeds.antecedents) >= min_length
-            yield _where(seeds, is_long) if min_length > 2 else seeds
+            yield seeds.where(is_long) if min_length > 2 else seeds
 
     def children(self, rules: Rules) -> Iterator[Rules]:
         """The confident rules that have one more item in the consequent."""
@@ -117,7 +117,7 @@ class _Growth:
             move_items(Sides(rules.antecedents, rules.consequents), of, moves[start:stop], sides)
             left = self.counts_of(sides.antecedents, subsets[start:stop])
             grown = Rules(rules.origin, *sides, counts, left, counts)
-            yield _where(grown, counts / left >= self.min_confidence)
+            yield grown.where(counts / left >= self.min_confidence)
 
     def movable(self, rules: Rules, parents: RowIds) -> Flags:
         """Which antecedent items may move next, and still lead to a rule that is allowed."""
@@ -166,7 +166,3 @@ def _batches(offsets: Counts) -> Iterator[tuple[int, int]]:
 def _room_for(lengths: Counts) -> Rows:
     offsets = offsets_of(lengths)
     return Rows(offsets, np.empty(offsets[-1], np.int32))
-
-
-def _where(rules: Rules, kept: Flags) -> Rules:
-    return rules if kept.all() else rules.take(np.flatnonzero(kept))

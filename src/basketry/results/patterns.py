@@ -131,6 +131,10 @@ class Patterns(Result):
             {name: values[positions] for name, values in self.extra.items()},
         )
 
+    def where(self, flags: Flags) -> Self:
+        """The flagged rows, with no copy if that is all of them."""
+        return self if flags.all() else self.take(np.flatnonzero(flags))
+
     def with_note(self, note: str) -> Self:
         """The same rows, with one more sentence in their summary."""
         origin = replace(self.origin, notes=(*self.origin.notes, note))
