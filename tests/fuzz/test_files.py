@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import basketry as bk
-from basketry.reading import files
+from basketry.reading.text import files
 from tests.fuzz.fuzzing import each_seed, mutated, read_or_refuse
 from tests.reading.naive import write_csv, write_xlsx
 

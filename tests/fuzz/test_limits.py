@@ -11,7 +11,7 @@ from scipy import sparse
 
 import basketry as bk
 from basketry.kernels.arrays import Rows
-from basketry.reading import files
+from basketry.reading.text import files
 from basketry.transactions import arrow
 from basketry.transactions.rows import take_rows
 

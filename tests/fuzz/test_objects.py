@@ -163,8 +163,8 @@ def test_transactions_built_by_hand_are_checked():
         {"weights": np.array([0.5])},
         {"weights": np.array([2**62])},
         {"keys": pa.array([1, 2])},
-        {"revenues": np.array([1.0])},
-        {"quantities": np.array([1.0, np.nan])},
+        {"amounts": {"revenue": np.array([1.0])}},
+        {"amounts": {"quantity": np.array([1.0, np.nan])}},
     ],
 )
 def test_parts_of_transactions_must_fit_together(changes):

@@ -37,7 +37,7 @@ def scanned(oracle, share):
     table, room = pa.table(columns | (weight or {})), max(cells_of(oracle.data) // share, 8)
     with (
         tempfile.TemporaryDirectory() as folder,
-        patch("basketry.reading.scanning.room_in", return_value=room),
+        patch("basketry.reading.scanner.room_in", return_value=room),
     ):
         for number, part in enumerate(table.to_batches(len(table) // 5 + 1)):
             pq.write_table(pa.table(part), Path(folder, f"{number}.parquet"))

@@ -1,6 +1,6 @@
 import pytest
 
-from basketry.reading import files
+from basketry.reading.text import files
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import basketry as bk
-from basketry.reading.terms import Terms
+from basketry.reading.documents.terms import Terms
 from tests.reading.naive import baskets
 
 

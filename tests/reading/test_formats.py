@@ -92,7 +92,7 @@ def test_arff_is_a_table_unless_all_is_0_and_1(write):
 
 def test_spmf_utilities(write):
     data = bk.read(write("# Made up\n3 5:4:1 3\n5:6:6\n", "data.txt"))
-    assert (baskets(data), data.revenues.tolist()) == (sets("35 5"), [1, 3, 6])
+    assert (baskets(data), data.amounts["revenue"].tolist()) == (sets("35 5"), [1, 3, 6])
     with pytest.raises(bk.InputError, match="negative"):
         bk.read(write("3 5:2:-1 3\n", "data.txt"))
 

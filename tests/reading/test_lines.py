@@ -1,7 +1,7 @@
 import pytest
 
 import basketry as bk
-from basketry.reading.numbers import readings_of
+from basketry.reading.encoding.numbers import readings_of
 from tests.reading.naive import baskets, sets
 
 HEADER = "Order,Product,Units\n"
@@ -26,7 +26,7 @@ EXPORTS = [
 def test_an_export_gives_the_clean_result(write, text):
     data = bk.read(write(text), **NAMED, quantity="units")
     assert (baskets(data), data.ids) == (sets("ab a ca"), ["1", "2", "3"])
-    assert data.quantities.tolist() == [2, 1, 4, 5, 1]
+    assert data.amounts["quantity"].tolist() == [2, 1, 4, 5, 1]
 
 
 @pytest.mark.parametrize("text", EXPORTS)
@@ -39,7 +39,7 @@ def test_an_order_may_span_chunks(write, tiny_blocks):
     text = HEADER + (BODY + HEADER) * 30 + "Total,6,390\n"
     data = bk.read(write(text), **NAMED, quantity="units")
     assert baskets(data) == sets("ab a ca")
-    assert data.quantities.tolist() == [60, 30, 120, 150, 30]
+    assert data.amounts["quantity"].tolist() == [60, 30, 120, 150, 30]
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_faulty_lines_are_dropped_and_counted(write):
 def test_prices_as_people_write_them(write, prices, options, expected):
     lines = "".join(f"{number};a;{price}\n" for number, price in enumerate(prices))
     data = bk.read(write("order;product;p\n" + lines), **NAMED, price="p", **options)
-    assert data.revenues.tolist() == expected
+    assert data.amounts["revenue"].tolist() == expected
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,7 @@ def test_a_decimal_mark_holds_for_the_whole_column(write, tiny_blocks, step):
     path = write("order,product,p\n" + "".join(lines))
     with pytest.raises(bk.InputError, match=r"could be 1200 or 1\.2"):
         bk.read(path, **NAMED, price="p")
-    assert bk.read(path, **NAMED, price="p", decimal=",").revenues[::step][-1] == 1.2
+    assert bk.read(path, **NAMED, price="p", decimal=",").amounts["revenue"][::step][-1] == 1.2
 
 
 def test_a_spreadsheet_error_is_no_key(write):

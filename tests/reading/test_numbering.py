@@ -2,8 +2,8 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from basketry.reading import numbering
-from basketry.reading.numbering import numbered
+from basketry.reading.encoding import numbering
+from basketry.reading.encoding.numbering import numbered
 
 
 def assert_numbered(chunks):

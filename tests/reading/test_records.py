@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from basketry.reading.records import Dialect, read_records, record_chunks, record_fields
-from basketry.reading.tokens import token_blocks
+from basketry.reading.text.tokens import token_blocks
 
 DIALECTS = [
     Dialect(),

@@ -13,8 +13,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import basketry as bk
-from basketry.reading import capacity, files, scanning
-from basketry.reading.gathering import hashes_of
+from basketry.reading import scanner
+from basketry.reading.assembly import capacity
+from basketry.reading.assembly.gathering import hashes_of
+from basketry.reading.text import files
 from tests.mining.test_spilling import leaving_no_files
 
 LINES = {"transaction": "order", "item": "product"}
@@ -23,13 +25,13 @@ PRODUCTS = ["tea", "Tea", "jam", "whole milk", "NA", "007", "café"]
 
 @pytest.fixture(autouse=True)
 def tiny_room(monkeypatch, tiny_blocks):
-    monkeypatch.setattr(scanning, "room_in", lambda memory: 128)
+    monkeypatch.setattr(scanner, "room_in", lambda memory: 128)
 
 
 def contents(data):
     """All that a miner or a user can see, apart from the order of keyed transactions."""
     data = bk.read(data)
-    amounts = [each for each in (data.quantities, data.revenues) if each is not None]
+    amounts = data.amounts.values()
     entries = list(zip(data.to_arrow().flatten().to_pylist(), *amounts, strict=True))
     spans = zip(data.rows.offsets, data.rows.offsets[1:], strict=False)
     weights = [1] * len(data) if data.weights is None else data.weights.tolist()

@@ -33,7 +33,7 @@ def test_map_items_merges_drops_and_keeps():
     data = bk.read(lines, transaction="order", item="item", quantity="units")
     mapped = data.map_items({"a": "x", "c": " x", "b": None})
     assert mapped.to_arrow().to_pylist() == [["x", "d"]]
-    assert (mapped.quantities.tolist(), mapped.ids) == ([5, 8], [1])
+    assert (mapped.amounts["quantity"].tolist(), mapped.ids) == ([5, 8], [1])
 
 
 def test_map_items_from_codes_to_names():

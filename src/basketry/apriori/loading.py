@@ -11,8 +11,8 @@ import pyarrow as pa
 from basketry.common.errors import InputError
 from basketry.common.files import scratch_file, stamp_of, writing_temporaries
 from basketry.kernels.arrays import Flags, Rows
-from basketry.reading.files import label_of
 from basketry.reading.records import Dialect, record_chunks
+from basketry.reading.text.files import label_of
 from basketry.transactions import Transactions
 from basketry.transactions.arrow import from_items
 from basketry.transactions.recoding import recode_rows

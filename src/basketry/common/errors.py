@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Iterable, Sequence
 from contextvars import ContextVar
 from itertools import islice
+from typing import Any
 
 on_command_line: ContextVar[bool] = ContextVar("on_command_line", default=False)
 
@@ -14,7 +15,15 @@ class BasketryError(Exception):
 
 
 class InputError(BasketryError, ValueError):
-    """The data or an option cannot be used as given."""
+    """The data or an option cannot be used as given.
+
+    Attributes:
+        suggestion: Options to merge into the failed call, which were tried on a sample, or None.
+    """
+
+    def __init__(self, message: str, suggestion: dict[str, Any] | None = None) -> None:
+        super().__init__(message)
+        self.suggestion = suggestion
 
 
 class TooManyResults(BasketryError):
@@ -41,7 +50,10 @@ def spell(**options: object) -> str:
     words = []
     for name, value in options.items():
         for one in value if isinstance(value, list) else [value]:
-            words.append(option(name) if one is True else f"{option(name)} {shlex.quote(str(one))}")
+            if isinstance(one, bool):
+                words.append(option(name if one else f"no_{name}"))
+            else:
+                words.append(f"{option(name)} {shlex.quote(str(one))}")
     return " ".join(words)
 
 

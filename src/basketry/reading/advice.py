@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 
 from basketry.common.errors import InputError, option, quoted, spell
-from basketry.reading.bins import are_many_numbers
-from basketry.reading.columns import text_of
+from basketry.reading.encoding.columns import text_of
+from basketry.reading.encoding.numbers import readings_of
+from basketry.reading.inference.header import mostly
 from basketry.reading.job import Column, Job
 from basketry.reading.layouts.basket import holds_lists
+from basketry.reading.layouts.bins import are_many_numbers
 from basketry.reading.layouts.onehot import count_of
-from basketry.reading.numbers import readings_of
-from basketry.reading.shape import mostly
 from basketry.reading.tables import Batch
 from basketry.transactions.vocabulary import clean
 

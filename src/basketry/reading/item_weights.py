@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 
 from basketry.common.errors import InputError
-from basketry.reading.columns import text_of
+from basketry.reading.encoding.columns import text_of
+from basketry.reading.encoding.numbers import numbers_of
 from basketry.reading.formats import open_source
 from basketry.reading.job import Job
-from basketry.reading.numbers import numbers_of
 from basketry.reading.reader import arrow_errors
 from basketry.reading.tables import Table
 from basketry.transactions.vocabulary import clean

@@ -8,8 +8,8 @@ from typing import Any
 
 from basketry.common.checks import whole_number
 from basketry.common.errors import InputError, option, spell, unknown
-from basketry.reading.files import Gauge
 from basketry.reading.notes import Notes
+from basketry.reading.text.files import Gauge
 from basketry.transactions.vocabulary import Item, as_item
 
 Column = str | int

@@ -13,14 +13,14 @@ import pyarrow as pa
 from basketry.common.errors import InputError, option
 from basketry.common.limits import MOST_WEIGHT, check_rows
 from basketry.kernels.arrays import Flags
-from basketry.reading.chunks import whole_weights
-from basketry.reading.columns import to_column
-from basketry.reading.files import label_of
+from basketry.reading.encoding.columns import to_column
+from basketry.reading.encoding.numbers import numbers_of
+from basketry.reading.encoding.objects import as_list
 from basketry.reading.job import Bins, Column, Job, several, spellings_of
-from basketry.reading.numbers import numbers_of
-from basketry.reading.objects import as_list
+from basketry.reading.layouts.chunks import whole_weights
 from basketry.reading.stream import open_stream
 from basketry.reading.suspicions import case_variants
+from basketry.reading.text.files import label_of
 from basketry.transactions import Transactions
 from basketry.transactions.rows import lengths_of
 from basketry.transactions.scanned import Scanned

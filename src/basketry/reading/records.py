@@ -9,10 +9,10 @@ import pyarrow as pa
 
 from basketry.common.threads import in_order
 from basketry.kernels.arrays import ItemCodes, Offsets, Rows
-from basketry.reading.files import byte_blocks, label_of
-from basketry.reading.items import distinct, unpack
-from basketry.reading.tokens import Dialect as Dialect
-from basketry.reading.tokens import token_blocks
+from basketry.reading.encoding.items import distinct, unpack
+from basketry.reading.text.files import byte_blocks, label_of
+from basketry.reading.text.tokens import Dialect as Dialect
+from basketry.reading.text.tokens import token_blocks
 from basketry.transactions import Transactions
 from basketry.transactions.arrow import from_items
 from basketry.transactions.recoding import recode_rows

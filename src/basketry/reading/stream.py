@@ -7,19 +7,19 @@ from itertools import chain
 import pyarrow as pa
 
 from basketry.common.threads import in_order
-from basketry.reading.bins import binned
-from basketry.reading.capacity import while_fitting
-from basketry.reading.chunks import chunk_of
+from basketry.reading.assembly.capacity import while_fitting
+from basketry.reading.assembly.joining import join
 from basketry.reading.formats import open_source
+from basketry.reading.inference.header import check_lone_items
+from basketry.reading.inference.roles import Plan, plan_for
 from basketry.reading.job import Column, Job
-from basketry.reading.joining import join
 from basketry.reading.layouts.basket import basket_entries
+from basketry.reading.layouts.bins import binned
+from basketry.reading.layouts.chunks import chunk_of
 from basketry.reading.layouts.entries import Entries
+from basketry.reading.layouts.margins import with_margin
 from basketry.reading.layouts.onehot import onehot_entries
 from basketry.reading.layouts.table import table_entries
-from basketry.reading.margins import with_margin
-from basketry.reading.plan import Plan, plan_for
-from basketry.reading.shape import check_lone_items
 from basketry.reading.tables import Batch, Table
 from basketry.transactions import Transactions
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from basketry.common.errors import counted, option, quoted, spell
-from basketry.reading.numbers import NULL_WORDS
+from basketry.reading.encoding.numbers import NULL_WORDS
 from basketry.transactions import Transactions
 from basketry.transactions.rows import lengths_of
 

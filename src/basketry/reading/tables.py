@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from basketry.common.errors import InputError, unknown
 from basketry.kernels.arrays import Flags, RowIds
-from basketry.reading.columns import ordinary, to_column
+from basketry.reading.encoding.columns import ordinary, to_column
 from basketry.reading.job import Column
 from basketry.transactions.arrow import from_numpy
 from basketry.transactions.vocabulary import clean

@@ -13,10 +13,10 @@ from pyspark.sql import functions as sql
 from basketry.common.errors import InputError
 from basketry.mining.plans import Outline
 from basketry.reading import read
-from basketry.reading.items import cleaned
+from basketry.reading.assembly.joining import join
+from basketry.reading.encoding.items import cleaned
+from basketry.reading.encoding.keys import NO_KEY
 from basketry.reading.job import Column, several
-from basketry.reading.joining import join
-from basketry.reading.layouts.lines import NO_KEY
 from basketry.reading.tables import find_column
 from basketry.transactions import Transactions
 from basketry.transactions.arrow import from_numpy

@@ -9,7 +9,7 @@ from pyspark.sql import DataFrame, types
 
 from basketry.common.errors import InputError
 from basketry.mining.questions import Call
-from basketry.reading.joining import join
+from basketry.reading.assembly.joining import join
 from basketry.spark.baskets import Baskets
 from basketry.spark.tables import batches_of
 

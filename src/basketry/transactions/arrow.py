@@ -58,6 +58,30 @@ def list_array(offsets: NDArray[np.int64], values: pa.Array) -> pa.Array:
     return pa.LargeListArray.from_arrays(from_numpy(offsets), values)
 
 
+def concatenated(arrays: Sequence[pa.Array]) -> pa.Array:
+    return pa.concat_arrays(of_one_type(arrays))
+
+
+def of_one_type(arrays: Sequence[pa.Array]) -> Sequence[pa.Array]:
+    """Parts of one column, which files may have typed apart. Numbers beside text become text."""
+    if len({array.type for array in arrays}) < 2:
+        return arrays
+    kind = _common_type([array.type for array in arrays])
+    return [array.cast(kind) for array in arrays]
+
+
+def _common_type(kinds: Sequence[pa.DataType]) -> pa.DataType:
+    if all(map(pa.types.is_struct, kinds)):
+        fields = zip(*kinds, strict=True)
+        return pa.struct([(one[0].name, _common_type([f.type for f in one])) for one in fields])
+    try:
+        schemas = [pa.schema([("column", kind)]) for kind in set(kinds)]
+        common = pa.unify_schemas(schemas, promote_options="permissive").types[0]
+    except pa.ArrowTypeError:
+        return pa.string()
+    return common
+
+
 def _bits(buffer: pa.Buffer, array: pa.Array) -> NDArray[np.bool_]:
     first, skipped = divmod(array.offset, 8)
     packed = np.frombuffer(buffer, np.uint8, offset=first)

@@ -55,7 +55,8 @@ def check_transactions(data: "Transactions") -> None:
     _insist(not len(codes) or codes.view(np.uint32).max() < len(names), "a code has no name")
     kept, _ = recode_rows(offsets, codes, np.arange(len(names), dtype=np.int32), len(names))
     _insist(len(kept.items) == len(codes), "a row holds an item twice")
-    _insist(data.keys is None or len(data.keys) == len(data), "its keys and rows differ in number")
+    for column in (data.keys, *data.row_columns.values()):
+        _insist(column is None or len(column) == len(data), "its keys and rows differ in number")
     if (weights := data.weights) is not None:
         _insist(
             _is_vector(weights, np.int64)
@@ -64,14 +65,9 @@ def check_transactions(data: "Transactions") -> None:
             and weights.sum(dtype=float) <= MOST_WEIGHT,
             "its weights are not a positive int64 for each row, under 2^53 in all",
         )
-    for amounts in (data.quantities, data.revenues):
+    for amounts in data.amounts.values():
         _insist(
-            amounts is None
-            or (
-                _is_vector(amounts, np.float64)
-                and len(amounts) == len(codes)
-                and (amounts >= 0).all()
-            ),
+            _is_vector(amounts, np.float64) and len(amounts) == len(codes) and (amounts >= 0).all(),
             "its amounts are not a float from 0 for each item",
         )
 

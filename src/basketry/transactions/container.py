@@ -1,7 +1,7 @@
 """Transactions, as every miner takes them."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Real
 from typing import Any
@@ -32,10 +32,10 @@ class Transactions:
     """What the reader skipped, merged or found suspicious."""
     keys: pa.Array | None = None
     """What identifies each transaction, if anything does. Several key columns make a struct."""
-    quantities: Floats | None = None
-    """The units bought, for each of `rows.items`."""
-    revenues: Floats | None = None
-    """Quantity times price, for each of `rows.items`."""
+    amounts: Mapping[str, Floats] = field(default_factory=dict)
+    """Columns with a number for each of `rows.items`, such as its `quantity` and `revenue`."""
+    row_columns: Mapping[str, pa.Array] = field(default_factory=dict)
+    """Columns with a value for each transaction, such as its `customer` and `time`."""
 
     @classmethod
     def from_lists(
@@ -45,8 +45,7 @@ class Transactions:
         code_of: ItemCodes,
         names: pa.Array,
         *,
-        quantities: Floats | None = None,
-        revenues: Floats | None = None,
+        amounts: Mapping[str, Floats] | None = None,
         **others: Any,
     ) -> "Transactions":
         """Transactions from lists in which the value v stands for names[code_of[v]].
@@ -56,9 +55,8 @@ class Transactions:
         from basketry.transactions.recoding import recode_rows, sum_repeats  # Imports Numba.
 
         rows, counts = recode_rows(offsets, values, code_of, len(names))
-        for name, amounts in (("quantities", quantities), ("revenues", revenues)):
-            if amounts is not None:
-                others[name] = sum_repeats(offsets, code_of[values], amounts, len(names))
+        if amounts:
+            others["amounts"] = sum_repeats(offsets, code_of[values], amounts, len(names))
         if not counts.all():
             used = np.flatnonzero(counts)
             rows = Rows(rows.offsets, (np.cumsum(counts > 0, dtype=np.int32) - 1)[rows.items])
@@ -96,6 +94,11 @@ class Transactions:
     def total(self) -> int:
         """The number of transactions, each counted as often as its weight says."""
         return len(self) if self.weights is None else int(self.weights.sum())
+
+    @property
+    def row_weights(self) -> Counts:
+        """`weights`, or ones if there are none."""
+        return np.ones(len(self), np.int64) if self.weights is None else self.weights
 
     @cached_property
     def counts(self) -> Counts:
@@ -143,8 +146,10 @@ class Transactions:
             weights=None if self.weights is None else self.weights[positions],
             notes=self.notes,
             keys=self.id_column().take(from_numpy(positions)),
-            quantities=None if self.quantities is None else self.quantities[entries],
-            revenues=None if self.revenues is None else self.revenues[entries],
+            amounts={name: each[entries] for name, each in self.amounts.items()},
+            row_columns={
+                name: each.take(from_numpy(positions)) for name, each in self.row_columns.items()
+            },
         )
 
     def split(self, fraction: float, seed: int = 0) -> tuple["Transactions", "Transactions"]:
@@ -187,6 +192,6 @@ class Transactions:
 
     def recoded(self, code_of: ItemCodes, names: pa.Array) -> "Transactions":
         """The transactions with names[code_of[c]] for each code c, merged as by `from_lists`."""
-        others = ("weights", "notes", "keys", "quantities", "revenues")
+        others = ("weights", "notes", "keys", "amounts", "row_columns")
         kept = {name: getattr(self, name) for name in others}
         return self.from_lists(*self.rows, code_of, names, **kept)

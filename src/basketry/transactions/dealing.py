@@ -36,6 +36,7 @@ class Deal:
         starts, stops = offsets[rows], offsets[rows + 1] if self._is_whole else lasts + 1
         weights = None if data.weights is None else data.weights[rows]
         dealt = Transactions(take_spans(items, starts, stops), data.names, weights)
-        if data.revenues is None:
+        if not data.amounts:
             return dealt
-        return replace(dealt, revenues=data.revenues[entries_of(starts, dealt.rows.offsets)])
+        entries = entries_of(starts, dealt.rows.offsets)
+        return replace(dealt, amounts={name: each[entries] for name, each in data.amounts.items()})

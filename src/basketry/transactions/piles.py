@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from basketry.common.spool import Place, Spool
 from basketry.kernels.arrays import Counts, Rows
+from basketry.transactions.arrow import concatenated
 from basketry.transactions.container import Transactions
 from basketry.transactions.rows import join_rows, lengths_of, offsets_of
 
@@ -19,7 +20,6 @@ CELLS_PER_ROW = 3
 _BYTES_PER_CELL = 20
 """At the peak of a search, with its indexes and copies."""
 _LEAST_ROOM = 1 << 16
-_ARRAYS = ("weights", "quantities", "revenues")
 
 
 class Pile:
@@ -53,7 +53,7 @@ def room_in(memory: int) -> int:
 
 def cells_of(data: Transactions) -> int:
     """The size of transactions, in units of one item."""
-    others = (data.keys, data.quantities, data.revenues)
+    others = (data.keys, *data.amounts.values(), *data.row_columns.values())
     other_bytes: int = sum(column.nbytes for column in others if column is not None)
     return len(data.rows.items) + CELLS_PER_ROW * len(data) + other_bytes // 4
 
@@ -76,18 +76,25 @@ def stacked(parts: Sequence[Transactions]) -> Transactions:
     if len(parts) == 1:
         return parts[0]
     others: dict[str, Any] = {
-        name: np.concatenate([getattr(part, name) for part in parts])
-        for name in _ARRAYS
-        if getattr(parts[0], name) is not None
+        "amounts": {
+            name: np.concatenate([part.amounts[name] for part in parts])
+            for name in parts[0].amounts
+        },
+        "row_columns": {
+            name: concatenated([part.row_columns[name] for part in parts])
+            for name in parts[0].row_columns
+        },
     }
+    if any(part.weights is not None for part in parts):
+        others["weights"] = np.concatenate([part.row_weights for part in parts])
     if all(part.keys is not None for part in parts):
-        others["keys"] = pa.concat_arrays([part.keys for part in parts])
+        others["keys"] = concatenated([part.keys for part in parts])
     return Transactions(join_rows([part.rows for part in parts]), parts[0].names, **others)
 
 
 def pack(chunk: Transactions) -> Packed:
     """All but the names, with the rows in the narrowest integers that hold them."""
-    others = {name: getattr(chunk, name) for name in (*_ARRAYS, "keys")}
+    others = {name: getattr(chunk, name) for name in ("weights", "keys", "amounts", "row_columns")}
     return {"rows": (_narrow(lengths_of(chunk.rows)), _narrow(chunk.rows.items)), **others}
 
 

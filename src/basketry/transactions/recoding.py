@@ -1,5 +1,6 @@
 """Lists of raw values, turned into rows of item codes."""
 
+from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
 
@@ -75,11 +76,16 @@ def _threads_for(values: int, codes: int) -> int:
     return max(1, min(usable_cores(), values // max(_VALUES_PER_THREAD, 2 * codes)))
 
 
-def sum_repeats(offsets: Offsets, codes: ItemCodes, amounts: Floats, size: int) -> Floats:
-    """The total amount for each item that `recode_rows` keeps of these codes."""
+def sum_repeats(
+    offsets: Offsets, codes: ItemCodes, amounts: Mapping[str, Floats], size: int
+) -> dict[str, Floats]:
+    """The total of each amount for each item that `recode_rows` keeps of these codes."""
     places = np.full(len(codes), len(codes))
     kept = place_values(Rows(for_kernel(offsets, np.int64), codes), np.full(size, -1), places)
-    return np.bincount(places, amounts)[:kept].astype(np.float64)
+    return {
+        name: np.bincount(places, each)[:kept].astype(np.float64, copy=False)
+        for name, each in amounts.items()
+    }
 
 
 def places_of(groups: ItemCodes, next_place: Offsets) -> RowIds:

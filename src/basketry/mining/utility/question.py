@@ -75,9 +75,8 @@ class UtilityQuestion:
     def _amounts(self, chunk: Transactions) -> Floats:
         """What each entry brings in, in one transaction."""
         if self.per_unit is not None:
-            per_unit = self.per_unit[chunk.rows.items]
-            return per_unit if chunk.quantities is None else per_unit * chunk.quantities
-        amounts = chunk.quantities if chunk.revenues is None else chunk.revenues
+            return self.per_unit[chunk.rows.items] * chunk.amounts.get("quantity", 1)
+        amounts = chunk.amounts.get("revenue", chunk.amounts.get("quantity"))
         if amounts is None:
             raise InputError(
                 f"Utility needs values: read order lines with {option('quantity')} and "
@@ -151,8 +150,7 @@ def _slices(data: Transactions) -> Iterator[Transactions]:
             slice_rows(data.rows, start, stop),
             data.names,
             None if data.weights is None else data.weights[start:stop],
-            quantities=None if data.quantities is None else data.quantities[entries],
-            revenues=None if data.revenues is None else data.revenues[entries],
+            amounts={name: each[entries] for name, each in data.amounts.items()},
         )
 
 

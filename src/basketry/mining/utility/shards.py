@@ -36,8 +36,9 @@ def search_in_shards(
             return
         if pile.cells <= room:
             part = stacked(list(pile.chunks()))
-            assert part.revenues is not None and part.weights is not None
-            ranked = _mirrored(Root(part.rows, part.revenues.view(np.int64), part.weights), items)
+            assert part.weights is not None
+            values = part.amounts["utility"].view(np.int64)
+            ranked = _mirrored(Root(part.rows, values, part.weights), items)
             search.run(ranked, items, range(items - group.stop, items - group.start))
         elif len(group) == 1:
             raise InputError(
@@ -54,8 +55,8 @@ def search_in_shards(
     with closing(Spool(folder)) as spool:
         whole = Pile(spool, pa.nulls(items))
         for rows, values, weights in (_mirrored(chunk, items) for chunk in chunks if items):
-            part = Transactions(rows, whole.names, weights, revenues=values.view(np.float64))
-            whole.add(without_empty(part))
+            amounts = {"utility": values.view(np.float64)}
+            whole.add(without_empty(Transactions(rows, whole.names, weights, amounts=amounts)))
         visit(whole, range(items))
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from basketry.reading.files import opened, suffix_of, text_blocks
 from basketry.reading.formats.arff import is_arff, open_arff
 from basketry.reading.formats.delimited import open_delimited
 from basketry.reading.formats.excel import open_excel
@@ -16,6 +15,7 @@ from basketry.reading.formats.memory import open_object, open_rows
 from basketry.reading.formats.spmf import is_spmf, spmf_chunks
 from basketry.reading.job import Job
 from basketry.reading.tables import Table
+from basketry.reading.text.files import opened, suffix_of, text_blocks
 from basketry.transactions import Transactions
 
 SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")

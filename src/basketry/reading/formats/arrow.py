@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from basketry.reading.items import is_list, unpack
+from basketry.reading.encoding.items import is_list, unpack
 from basketry.reading.job import Job
 from basketry.reading.layouts.basket import list_entries
 from basketry.reading.tables import Table, arrow_batches

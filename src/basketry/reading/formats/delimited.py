@@ -10,11 +10,11 @@ import pyarrow as pa
 
 from basketry.common.errors import InputError, spell
 from basketry.reading.formats.grid import basket_chunks, open_grid
+from basketry.reading.inference.header import mostly
 from basketry.reading.job import Job
 from basketry.reading.layouts.basket import LIST_LITERAL
-from basketry.reading.shape import mostly
 from basketry.reading.tables import Table, folded
-from basketry.reading.tokens import Dialect, token_blocks
+from basketry.reading.text.tokens import Dialect, token_blocks
 from basketry.transactions import Transactions
 
 SPACES = " \t"

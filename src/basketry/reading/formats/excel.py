@@ -11,11 +11,11 @@ import pyarrow as pa
 
 from basketry.common.errors import InputError, option, quoted, unknown
 from basketry.common.extras import require
-from basketry.reading.columns import text_of
-from basketry.reading.files import opened, suffix_of
+from basketry.reading.encoding.columns import text_of
 from basketry.reading.formats.grid import open_grid
 from basketry.reading.job import Job
 from basketry.reading.tables import Table, folded
+from basketry.reading.text.files import opened, suffix_of
 from basketry.transactions import Transactions
 from basketry.transactions.arrow import from_items, list_array
 from basketry.transactions.rows import offsets_of

@@ -12,11 +12,8 @@ from numpy.typing import NDArray
 from basketry.common.errors import quoted
 from basketry.common.threads import in_order
 from basketry.kernels.arrays import Counts, Flags, RowIds
-from basketry.reading.items import cleaned, distinct, unpack
-from basketry.reading.job import Job
-from basketry.reading.layouts.basket import column_entries, holds_literals, list_entries
-from basketry.reading.layouts.onehot import count_of
-from basketry.reading.shape import (
+from basketry.reading.encoding.items import cleaned, distinct, unpack
+from basketry.reading.inference.header import (
     Row,
     check_baskets,
     check_lone_items,
@@ -25,6 +22,9 @@ from basketry.reading.shape import (
     is_total,
     is_units,
 )
+from basketry.reading.job import Job
+from basketry.reading.layouts.basket import column_entries, holds_literals, list_entries
+from basketry.reading.layouts.onehot import count_of
 from basketry.reading.tables import Batch, Cells, Table, select, spread
 from basketry.transactions import Transactions
 from basketry.transactions.arrow import from_numpy, to_numpy

@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.common.errors import InputError
-from basketry.reading.columns import to_column
-from basketry.reading.items import encode
+from basketry.reading.encoding.columns import to_column
+from basketry.reading.encoding.items import encode
 from basketry.reading.job import Job
 from basketry.reading.tables import Batch, Cells, Table, select
 from basketry.transactions import Transactions

@@ -10,16 +10,16 @@ import pyarrow as pa
 
 from basketry.common.errors import InputError
 from basketry.common.limits import check_rows
-from basketry.reading.columns import to_column
+from basketry.reading.encoding.columns import to_column
+from basketry.reading.encoding.items import unpack
+from basketry.reading.encoding.objects import as_list, encode_baskets
 from basketry.reading.formats.arrow import open_arrow
 from basketry.reading.formats.matrices import open_matrix, sparse_transactions
 from basketry.reading.formats.pandas import open_pandas
 from basketry.reading.formats.polars import open_polars
-from basketry.reading.items import unpack
 from basketry.reading.job import Job
 from basketry.reading.layouts.basket import list_entries, refuse_padding
 from basketry.reading.layouts.entries import Entries
-from basketry.reading.objects import as_list, encode_baskets
 from basketry.reading.tables import Table, arrow_batches, record_batches
 from basketry.transactions import Transactions
 

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.kernels.arrays import Flags
-from basketry.reading.columns import ordinary, to_column
+from basketry.reading.encoding.columns import ordinary, to_column
 from basketry.reading.tables import Batch, Cells, Table
 from basketry.transactions.arrow import from_numpy
 from basketry.transactions.checking import check_arrow

@@ -6,11 +6,11 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from basketry.reading.files import opened
+from basketry.reading.encoding.items import is_text
 from basketry.reading.formats.arrow import indexed_table, pandas_index
-from basketry.reading.items import is_text
 from basketry.reading.job import Job
 from basketry.reading.tables import ROWS_PER_BATCH, Table, find_column
+from basketry.reading.text.files import opened
 
 _CELLS_PER_BATCH = 1 << 26
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from basketry.common.errors import InputError
+from basketry.reading.encoding.objects import encode_baskets
 from basketry.reading.job import Job
-from basketry.reading.objects import encode_baskets
 from basketry.transactions import Transactions
 
 _ROW = r"\d+(?: +\d+)* *"
@@ -51,5 +51,5 @@ def spmf_chunks(texts: Iterable[str], job: Job) -> Iterator[Transactions]:
         is_valued |= {bool(utilities)} if baskets else set()
         if 0 < len(utilities) < offsets[-1] or len(is_valued) > 1:
             raise InputError(f"Only some rows of {job.label} have utilities.")
-        revenues = np.array(utilities, np.float64) if utilities else None
-        yield Transactions.from_lists(offsets, *items, revenues=revenues)
+        amounts = {"revenue": np.array(utilities, np.float64)} if utilities else {}
+        yield Transactions.from_lists(offsets, *items, amounts=amounts)

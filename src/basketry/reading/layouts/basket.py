@@ -10,12 +10,12 @@ import pyarrow.compute as pc
 
 from basketry.common.errors import InputError, spell
 from basketry.kernels.arrays import Offsets, RowIds
-from basketry.reading.columns import as_text
-from basketry.reading.items import Coded, among, encode, is_list, is_text, unpack
+from basketry.reading.encoding.columns import as_text
+from basketry.reading.encoding.items import Coded, among, encode, is_list, is_text, unpack
+from basketry.reading.encoding.numbers import NULL_WORDS
+from basketry.reading.encoding.objects import encode_baskets
 from basketry.reading.job import Job
 from basketry.reading.layouts.entries import Entries, gather
-from basketry.reading.numbers import NULL_WORDS
-from basketry.reading.objects import encode_baskets
 from basketry.reading.tables import Batch
 
 LIST_LITERAL = re.compile(r"""\s*(?:frozenset\()?(?:\[.*\]|\{.*\}|\(['"].*)\)?,?\s*""", re.DOTALL)

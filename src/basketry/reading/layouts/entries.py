@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from basketry.kernels.arrays import ItemCodes, Offsets, RowIds
-from basketry.reading.items import Coded, merge_names
+from basketry.reading.encoding.items import Coded, merge_names
 from basketry.transactions.recoding import places_of
 from basketry.transactions.rows import offsets_of
 

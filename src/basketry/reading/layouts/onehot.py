@@ -7,11 +7,11 @@ import pyarrow as pa
 
 from basketry.common.errors import InputError, option, spell
 from basketry.kernels.arrays import Floats, RowIds
-from basketry.reading.columns import text_of
-from basketry.reading.items import distinct, name_values
+from basketry.reading.encoding.columns import text_of
+from basketry.reading.encoding.items import distinct, name_values
+from basketry.reading.encoding.numbers import NULL_WORDS, readings_of
 from basketry.reading.job import Job
 from basketry.reading.layouts.entries import Entries, gather
-from basketry.reading.numbers import NULL_WORDS, readings_of
 from basketry.reading.tables import Batch, folded
 from basketry.transactions.arrow import to_numpy
 from basketry.transactions.vocabulary import is_null

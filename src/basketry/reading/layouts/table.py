@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.kernels.arrays import RowIds
-from basketry.reading.columns import text_of
-from basketry.reading.items import Coded, distinct, is_list, name_values, unpack
+from basketry.reading.encoding.columns import text_of
+from basketry.reading.encoding.items import Coded, distinct, is_list, name_values, unpack
 from basketry.reading.job import Job
 from basketry.reading.layouts.basket import split_cells
 from basketry.reading.layouts.entries import Entries, gather

@@ -8,10 +8,10 @@ from itertools import pairwise
 from statistics import median_low
 
 from basketry.common.errors import InputError, on_command_line, quoted, spell
+from basketry.reading.encoding.numbers import NULL_WORDS, readings_of
 from basketry.reading.job import Job
 from basketry.reading.layouts.basket import LIST_LITERAL
 from basketry.reading.layouts.onehot import count_of
-from basketry.reading.numbers import NULL_WORDS, readings_of
 from basketry.reading.tables import folded
 
 Row = list[str]

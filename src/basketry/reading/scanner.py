@@ -14,11 +14,10 @@ from basketry.common.memory import Budget
 from basketry.common.progress import ProgressBar
 from basketry.common.spool import Spool
 from basketry.kernels.arrays import Rows
-from basketry.reading.files import files_at, label_of
-from basketry.reading.gathering import gathered
-from basketry.reading.items import merge_names
+from basketry.reading.assembly.gathering import gathered
+from basketry.reading.assembly.joining import join
+from basketry.reading.encoding.items import merge_names
 from basketry.reading.job import Job
-from basketry.reading.joining import join
 from basketry.reading.reader import (
     all_notes,
     arrow_errors,
@@ -30,6 +29,7 @@ from basketry.reading.reader import (
     within_size,
 )
 from basketry.reading.stream import Stream, open_stream
+from basketry.reading.text.files import files_at, label_of
 from basketry.transactions import Transactions
 from basketry.transactions.piles import in_lots, room_in
 from basketry.transactions.scanned import Scanned

@@ -9,14 +9,12 @@ import pyarrow as pa
 
 from basketry.common.errors import InputError, option
 from basketry.kernels.arrays import Counts, ItemCodes, Rows
-from basketry.reading.items import merge_names
-from basketry.reading.layouts.lines import number_keys
+from basketry.reading.encoding.items import merge_names
+from basketry.reading.encoding.keys import number_keys
 from basketry.transactions import Transactions
 from basketry.transactions.piles import stacked
 from basketry.transactions.recoding import places_of
 from basketry.transactions.rows import lengths_of, offsets_of
-
-_AMOUNTS = ("quantities", "revenues")
 
 
 def join(chunks: Iterable[Transactions], by_key: bool) -> Transactions:
@@ -48,7 +46,7 @@ def _merged(
     if steps.min() >= 0:  # The rows of each are neighbours already.
         whole = stacked([replace(part, keys=None) for part in parts])
         rows = Rows(whole.rows.offsets[steps > 0], whole.rows.items)
-        others = {name: getattr(whole, name) for name in _AMOUNTS}
+        others: dict[str, Any] = {"amounts": whole.amounts}
     else:
         rows, others = _regrouped(parts, numbers, len(keys))
     if parts[0].weights is not None:
@@ -68,15 +66,13 @@ def _regrouped(
         np.add.at(lengths, owner, lengths_of(part.rows))
     offsets = offsets_of(lengths)
     items, next_place = np.empty(offsets[-1], np.int32), offsets.copy()
-    amounts = {
-        name: np.empty(len(items)) for name in _AMOUNTS if getattr(parts[0], name) is not None
-    }
+    amounts = {name: np.empty(len(items)) for name in parts[0].amounts}
     for part, owner in zip(parts, owners, strict=True):
         places = places_of(owner.repeat(lengths_of(part.rows)), next_place)
         items[places] = part.rows.items
         for name, each in amounts.items():
-            each[places] = getattr(part, name)
-    return Rows(offsets, items), amounts
+            each[places] = part.amounts[name]
+    return Rows(offsets, items), {"amounts": amounts}
 
 
 def _one_weight(parts: list[Any], numbers: ItemCodes, keys: pa.Array) -> Counts:

@@ -7,11 +7,11 @@ import numpy as np
 
 from basketry.common.errors import InputError, option, quoted, spell
 from basketry.reading.advice import KEY_NAME, ambiguous, sample_of
-from basketry.reading.items import is_list
+from basketry.reading.encoding.items import is_list
+from basketry.reading.inference.header import check_baskets, is_heading
 from basketry.reading.job import Column, Job
 from basketry.reading.layouts.basket import holds_lists
 from basketry.reading.layouts.onehot import count_of, other_columns
-from basketry.reading.shape import check_baskets, is_heading
 from basketry.reading.tables import Batch, Table, find_column, folded
 
 _UNNAMED = ("", "unnamed: 0")  # What pandas calls its index in a CSV file, and on reading it back.

@@ -9,8 +9,8 @@ import pyarrow as pa
 
 from basketry.common.errors import InputError, spell
 from basketry.kernels.arrays import Floats
-from basketry.reading.columns import text_of
-from basketry.reading.items import distinct
+from basketry.reading.encoding.columns import text_of
+from basketry.reading.encoding.items import distinct
 from basketry.reading.job import Column, Job, Marks
 from basketry.transactions.arrow import to_numpy
 from basketry.transactions.vocabulary import clean

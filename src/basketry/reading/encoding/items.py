@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from basketry.kernels.arrays import Flags, ItemCodes, Offsets
-from basketry.reading.numbering import is_plain, numbered, texts_of
+from basketry.reading.encoding.numbering import is_plain, numbered, texts_of
 from basketry.transactions.arrow import from_items, from_numpy, to_numpy
 from basketry.transactions.recoding import small_values
 from basketry.transactions.rows import offsets_of

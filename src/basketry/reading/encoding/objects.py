@@ -11,7 +11,7 @@ import pyarrow as pa
 from basketry.common.errors import InputError
 from basketry.kernels.arrays import Offsets, Rows, pooled
 from basketry.kernels.python_lists import Objects, measure_baskets, number_items
-from basketry.reading.items import Coded, encode, name_values
+from basketry.reading.encoding.items import Coded, encode, name_values
 from basketry.transactions.arrow import from_items, from_numpy
 from basketry.transactions.rows import offsets_of
 from basketry.transactions.vocabulary import Item, as_item, is_null

@@ -8,12 +8,12 @@ import pyarrow as pa
 
 from basketry.common.errors import quoted
 from basketry.kernels.arrays import Flags, Floats
-from basketry.reading.items import among, decoded, is_text
+from basketry.reading.encoding.items import among, decoded, is_text
+from basketry.reading.encoding.keys import parts_of
+from basketry.reading.inference.header import TOTAL
+from basketry.reading.inference.roles import Plan
 from basketry.reading.job import Job
-from basketry.reading.layouts.lines import parts_of
 from basketry.reading.layouts.onehot import counts_of
-from basketry.reading.plan import Plan
-from basketry.reading.shape import TOTAL
 from basketry.reading.tables import Batch, folded
 from basketry.transactions.vocabulary import clean
 

@@ -8,12 +8,12 @@ import pyarrow as pa
 from basketry.common.errors import InputError, option, quoted, spell
 from basketry.common.limits import MOST_WEIGHT
 from basketry.kernels.arrays import Counts, Flags, Floats
+from basketry.reading.encoding.keys import keys_of, lacking, run_starts
+from basketry.reading.encoding.numbers import numbers_of
+from basketry.reading.inference.roles import Plan
 from basketry.reading.job import Job
 from basketry.reading.layouts.entries import Entries
-from basketry.reading.layouts.lines import keys_of, lacking, run_starts
-from basketry.reading.margins import total_rows
-from basketry.reading.numbers import numbers_of
-from basketry.reading.plan import Plan
+from basketry.reading.layouts.margins import total_rows
 from basketry.reading.tables import Batch
 from basketry.transactions import Transactions
 from basketry.transactions.arrow import from_numpy
@@ -57,12 +57,12 @@ def chunk_of(batch: Batch, entries: Entries, plan: Plan, job: Job) -> Transactio
         drop(_without_items(entries), "with no item")
     amounts = {}
     if plan.quantity is not None:
-        amounts["quantities"] = numbers(plan.quantity)
-        drop(~(amounts["quantities"] > 0), "whose quantity is not positive")
+        amounts["quantity"] = numbers(plan.quantity)
+        drop(~(amounts["quantity"] > 0), "whose quantity is not positive")
     if plan.price is not None:
         prices = numbers(plan.price)
         drop(~(prices >= 0), "whose price is negative or missing")
-        amounts["revenues"] = prices * amounts.get("quantities", 1)
+        amounts["revenue"] = prices * amounts.get("quantity", 1)
     weights = None
     if plan.weight is not None:
         weights = whole_weights(numbers(plan.weight))
@@ -81,7 +81,7 @@ def chunk_of(batch: Batch, entries: Entries, plan: Plan, job: Job) -> Transactio
         offsets, keys = offsets[np.append(starts, True)], keys.filter(from_numpy(starts))
     elif keys is not None:
         keys = pa.concat_arrays([keys])  # A copy, or editing the frame would change the ids.
-    return Transactions.from_lists(offsets, *items, keys=keys, weights=weights, **others)
+    return Transactions.from_lists(offsets, *items, keys=keys, weights=weights, amounts=others)
 
 
 def whole_weights(weights: Floats) -> Counts:

@@ -8,10 +8,10 @@ import pyarrow.compute as pc
 
 from basketry.common.errors import InputError
 from basketry.kernels.arrays import Flags, ItemCodes
-from basketry.reading.items import among, cleaned, decoded, is_text
+from basketry.reading.encoding.items import among, cleaned, decoded, is_text
+from basketry.reading.encoding.numbering import numbered
+from basketry.reading.encoding.numbers import NULL_WORDS
 from basketry.reading.job import Job
-from basketry.reading.numbering import numbered
-from basketry.reading.numbers import NULL_WORDS
 from basketry.transactions.arrow import from_numpy, to_numpy
 
 # NA and None may well be a region and a category. The last four are a spreadsheet's errors.

@@ -12,10 +12,10 @@ import pyarrow as pa
 
 from basketry.common.extras import require
 from basketry.kernels.arrays import Rows
-from basketry.reading.items import Coded, distinct
+from basketry.reading.encoding.items import Coded, distinct
+from basketry.reading.encoding.objects import encode_baskets
 from basketry.reading.layouts.basket import split_cells
 from basketry.reading.layouts.entries import Entries
-from basketry.reading.objects import encode_baskets
 from basketry.transactions.rows import take_rows
 
 _HAN = r"\u3400-\u9fff\uf900-\ufaff\U00020000-\U0002ffff"

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from basketry.common.errors import InputError
-from basketry.reading.items import decoded, distinct, is_text
-from basketry.reading.objects import encode_baskets
+from basketry.reading.encoding.items import decoded, distinct, is_text
+from basketry.reading.encoding.objects import encode_baskets
 from basketry.transactions.arrow import from_items, from_numpy, list_array
 from basketry.transactions.vocabulary import is_null
 

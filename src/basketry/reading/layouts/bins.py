@@ -9,11 +9,11 @@ import numpy as np
 from basketry.common.checks import whole_number
 from basketry.common.errors import InputError, option
 from basketry.kernels.arrays import Counts, Floats
-from basketry.reading.columns import text_of
+from basketry.reading.encoding.columns import text_of
+from basketry.reading.encoding.numbers import NULL_WORDS, parse_numbers, readings_of
+from basketry.reading.inference.header import mostly
 from basketry.reading.job import Column, Job, several
 from basketry.reading.layouts.table import prefix_of
-from basketry.reading.numbers import NULL_WORDS, parse_numbers, readings_of
-from basketry.reading.shape import mostly
 from basketry.reading.tables import find_column
 from basketry.transactions import Transactions
 

@@ -13,18 +13,18 @@ import pyarrow.compute as pc
 from basketry.common.checks import whole_number
 from basketry.common.errors import InputError, quoted, spell, unknown
 from basketry.reading.advice import sample_of
-from basketry.reading.columns import to_column
-from basketry.reading.files import suffix_of, text_blocks
+from basketry.reading.documents.stop_words import STOP_WORDS
+from basketry.reading.documents.terms import Terms, normal
+from basketry.reading.encoding.columns import to_column
+from basketry.reading.encoding.items import is_list
 from basketry.reading.formats import ARROW, JSON_LINES, PARQUET, SPREADSHEETS, open_source
-from basketry.reading.items import is_list
+from basketry.reading.inference.roles import Plan
 from basketry.reading.job import Column, Job, several
 from basketry.reading.layouts.entries import Entries
-from basketry.reading.plan import Plan
 from basketry.reading.reader import arrow_errors, locate, with_notes
-from basketry.reading.stop_words import STOP_WORDS
 from basketry.reading.stream import table_stream
 from basketry.reading.tables import ArrowBatch, Batch, Table, find_column
-from basketry.reading.terms import Terms, normal
+from basketry.reading.text.files import suffix_of, text_blocks
 from basketry.transactions import Transactions
 from basketry.transactions.arrow import from_items, from_numpy, to_numpy
 

@@ -10,9 +10,9 @@ import pyarrow as pa
 from basketry.common.spool import Spool
 from basketry.kernels.arrays import Words
 from basketry.kernels.bits import GOLDEN
-from basketry.reading.joining import join
-from basketry.reading.layouts.lines import parts_of
-from basketry.reading.numbering import words_of
+from basketry.reading.assembly.joining import join
+from basketry.reading.encoding.keys import parts_of
+from basketry.reading.encoding.numbering import words_of
 from basketry.transactions import Transactions
 from basketry.transactions.piles import Pile, in_lots, stacked
 from basketry.transactions.rows import offsets_of

@@ -1,0 +1,1 @@
+"""Chunks into whole transactions: joining orders, reading their times, cancelling returns."""

@@ -1,0 +1,1 @@
+"""Documents as baskets of their terms."""

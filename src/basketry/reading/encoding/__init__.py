@@ -1,0 +1,1 @@
+"""Columns of raw values, turned into item codes, keys, numbers and times."""
