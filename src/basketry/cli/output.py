@@ -58,7 +58,7 @@ class Output:
 
     def check(self, *inputs: str | None) -> None:
         """Refuse what can be known before the work: a bad name, or overwriting the data."""
-        from basketry.reading.text.files import files_at
+        from basketry.reading.sources import files_at
 
         if self.path is None:
             return

@@ -1,7 +1,7 @@
-"""What every format with columns hands to the layouts: batches of rows."""
+"""What a format hands on: a table in batches of rows, or text or cells that may hold one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -11,7 +11,9 @@ import pyarrow as pa
 from basketry.common.errors import InputError, unknown
 from basketry.kernels.arrays import Flags, RowIds
 from basketry.reading.encoding.columns import ordinary, to_column
+from basketry.reading.encoding.items import is_text
 from basketry.reading.job import Column
+from basketry.transactions import Transactions
 from basketry.transactions.arrow import from_numpy
 from basketry.transactions.vocabulary import clean
 
@@ -54,6 +56,20 @@ class Batch(ABC):
         """A row that has more cells than the table has columns, if there is one."""
         return None
 
+    def excerpt(self, rows: RowIds) -> "Batch":
+        """Some of the rows, to look at."""
+        return _Excerpt(self, rows)
+
+
+class _Excerpt(Batch):
+    def __init__(self, whole: Batch, rows: RowIds) -> None:
+        super().__init__(whole.names, len(rows))
+        self._whole, self._rows = whole, from_numpy(rows)
+
+    def column(self, position: int) -> pa.Array:
+        column = self._whole.column(position)
+        return (column.cast(pa.string()) if is_text(column.type) else column).take(self._rows)
+
 
 class ArrowBatch(Batch):
     def __init__(self, batch: pa.RecordBatch) -> None:
@@ -74,6 +90,9 @@ class RecordBatch(Batch):
     def column(self, position: int) -> pa.Array:
         name = self.names[position]
         return to_column([record.get(name) for record in self._records], name)
+
+    def excerpt(self, rows: RowIds) -> Batch:
+        return RecordBatch(self.names, [self._records[row] for row in rows])
 
 
 class CellBatch(Batch):
@@ -103,6 +122,50 @@ class Table:
     """The layout that the format implies."""
     decimal: str | None = None
     """The decimal mark that the format makes likely."""
+    weight: int | None = None
+    """The column in which the format itself gives the rows' weights."""
+    partition: tuple[int, ...] = ()
+    """The columns that the file's folders give."""
+    narrowed: Callable[[Collection[int]], Iterator[Batch]] | None = None
+    """The batches anew with only these columns, where that is quicker than with all."""
+    unsigned: Collection[int] = ()
+    """The columns that are known to hold no negative number."""
+
+
+Retype = Callable[[pa.Array], pa.Array]
+"""Gives cells back the type that they had before they were text."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Rows of text cells, as delimited files and spreadsheets hold them."""
+
+    blocks: Iterator[pa.Array]
+    """Each lists the cells of some rows."""
+    decimal: str | None
+    retype: Retype = lambda cells: cells
+
+
+@dataclass(frozen=True)
+class Text:
+    """Lines whose separator is still to be found."""
+
+    blocks: Iterator[str]
+    suffix: str
+
+
+Source = Text | Grid | Table | Iterator[Transactions]
+"""A format that can only hold baskets yields chunks of them."""
+
+
+def spread_out(total: int, most: int, runs: int = 10) -> RowIds:
+    """Positions for a sample: runs of neighbours, from the very start to the very end."""
+    if total <= most:
+        return np.arange(total)
+    length = most // runs
+    return (
+        np.linspace(0, total - length, runs, dtype=np.int64)[:, None] + np.arange(length)
+    ).ravel()
 
 
 def select(cells: Cells, positions: Sequence[int]) -> Cells:

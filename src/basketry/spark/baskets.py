@@ -15,7 +15,7 @@ from basketry.mining.plans import Outline
 from basketry.reading import read
 from basketry.reading.assembly.joining import join
 from basketry.reading.encoding.items import cleaned
-from basketry.reading.encoding.keys import NO_KEY
+from basketry.reading.encoding.keys import NO_VALUE
 from basketry.reading.job import Column, several
 from basketry.reading.tables import find_column
 from basketry.transactions import Transactions
@@ -129,7 +129,7 @@ def _with_clean(frame: DataFrame, key: types.StructField) -> DataFrame:
     """Add a key as `read` would take it. Lines with no key would all fall into one basket."""
     is_text = isinstance(key.dataType, types.StringType)
     values = _composed(_as_text(key), frame, sql.col(key.name)) if is_text else sql.col(key.name)
-    return frame.where(~_as_text(key).isin("", *NO_KEY)).withColumn(f"key{key.name}", values)
+    return frame.where(~_as_text(key).isin("", *NO_VALUE)).withColumn(f"key{key.name}", values)
 
 
 def _composed(text: Any, frame: DataFrame, raw: Any) -> Any:

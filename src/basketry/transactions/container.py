@@ -18,6 +18,9 @@ from basketry.transactions.rows import entries_of, offsets_of
 from basketry.transactions.vocabulary import Item as Item
 from basketry.transactions.vocabulary import as_item, by_frequency, recode, vocabulary_of
 
+UNCUT = "uncut"
+"""The row column that lists a table's items as they were before `bins` made ranges of them."""
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Transactions:
@@ -68,6 +71,13 @@ class Transactions:
         """Fill in `counts`, which are already known."""
         vars(self)["counts"] = counts
         return self.vouched_for()
+
+    def with_columns(self, **columns: Any) -> "Transactions":
+        """The same rows, with other `amounts`, `row_columns`, `keys` or `notes`."""
+        made = replace(self, **columns)
+        known = vars(self).keys() & {"counts", "is_sound"}
+        vars(made).update({name: vars(self)[name] for name in known})
+        return made
 
     def vouched_for(self) -> "Transactions":
         """Record that these arrays are sound, which spares them the `check`."""
@@ -188,7 +198,8 @@ class Transactions:
             kept_as = str if to_text and self.names.type == pa.int64() else as_item
             renamed = [new_names.get(item, kept_as(item)) for item in items]
         names, code_of = vocabulary_of(map(as_item, renamed))
-        return self.recoded(code_of, names)
+        columns = {name: each for name, each in self.row_columns.items() if name != UNCUT}
+        return replace(self, row_columns=columns).recoded(code_of, names)
 
     def recoded(self, code_of: ItemCodes, names: pa.Array) -> "Transactions":
         """The transactions with names[code_of[c]] for each code c, merged as by `from_lists`."""

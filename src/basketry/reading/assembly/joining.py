@@ -7,17 +7,22 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from basketry.common.errors import InputError, option
-from basketry.kernels.arrays import Counts, ItemCodes, Rows
+from basketry.common.errors import InputError, option, quoted
+from basketry.kernels.arrays import Counts, Floats, ItemCodes, Rows
+from basketry.reading.doubts import Doubt
 from basketry.reading.encoding.items import merge_names
 from basketry.reading.encoding.keys import number_keys
+from basketry.reading.encoding.numbering import numbered
 from basketry.transactions import Transactions
+from basketry.transactions.arrow import concatenated, from_numpy, to_numpy
 from basketry.transactions.piles import stacked
 from basketry.transactions.recoding import places_of
 from basketry.transactions.rows import lengths_of, offsets_of
 
+_ORDERED = ("time", "position")
 
-def join(chunks: Iterable[Transactions], by_key: bool) -> Transactions:
+
+def join(chunks: Iterable[Transactions], by_key: bool, mixed: bool = False) -> Transactions:
     """All transactions in order. With `by_key`, those that share a key become one."""
     parts = [chunk for chunk in chunks if len(chunk)]
     if not parts:
@@ -25,15 +30,14 @@ def join(chunks: Iterable[Transactions], by_key: bool) -> Transactions:
         return Transactions(nothing, merge_names([])[0])
     if len(parts) == 1 and not by_key:
         return parts[0]
-    names, new_codes = merge_names([part.names for part in parts])
+    names, new_codes = merge_names([part.names for part in parts], mixed)
     counts = np.zeros(len(names), np.int64)
     for part, code_of in zip(parts, new_codes, strict=True):
         counts[code_of] += part.counts
         part.rows.items[:] = code_of[part.rows.items]
     if by_key:
-        keys = pa.chunked_array([part.keys for part in parts])
-        numbers, distinct_keys = number_keys(keys)
-        if len(distinct_keys) < len(keys):
+        numbers, distinct_keys = number_keys([part.keys for part in parts])
+        if len(distinct_keys) < len(numbers):
             return _merged(parts, names, numbers, distinct_keys)
     return replace(stacked(parts), names=names).with_counts(counts)
 
@@ -44,13 +48,17 @@ def _merged(
     """Row r of all parts goes into transaction numbers[r]."""
     steps = np.diff(numbers, prepend=np.int32(-1), append=np.int32(len(keys)))
     if steps.min() >= 0:  # The rows of each are neighbours already.
-        whole = stacked([replace(part, keys=None) for part in parts])
+        whole = stacked([replace(part, keys=None, row_columns={}) for part in parts])
         rows = Rows(whole.rows.offsets[steps > 0], whole.rows.items)
         others: dict[str, Any] = {"amounts": whole.amounts}
     else:
         rows, others = _regrouped(parts, numbers, len(keys))
     if parts[0].weights is not None:
         others["weights"] = _one_weight([part.weights for part in parts], numbers, keys)
+    others["row_columns"] = {
+        name: _one_value(name, concatenated([p.row_columns[name] for p in parts]), numbers, keys)
+        for name in parts[0].row_columns
+    }
     parts.clear()
     every = np.arange(len(names), dtype=np.int32)
     return Transactions.from_lists(*rows, every, names, keys=keys, **others)
@@ -73,6 +81,34 @@ def _regrouped(
         for name, each in amounts.items():
             each[places] = part.amounts[name]
     return Rows(offsets, items), {"amounts": amounts}
+
+
+def _one_value(name: str, column: pa.Array, numbers: ItemCodes, keys: pa.Array) -> pa.Array:
+    """Each transaction's earliest time or position, or else the value that its rows agree on."""
+    is_least = name in _ORDERED
+    known = np.flatnonzero(to_numpy(column.is_valid()))
+    ranks = (ordinals_of(column) if is_least else numbered([column])[0])[known].astype(np.float64)
+    least = np.full(len(keys), np.inf)
+    np.minimum.at(least, numbers[known], ranks)
+    agrees = ranks == least[numbers[known]]
+    chosen = np.empty(len(keys), np.int64)
+    chosen[numbers] = np.arange(len(numbers))
+    chosen[numbers[known[agrees]]] = known[agrees]
+    if not (is_least or agrees.all()):
+        row = known[agrees.argmin()]
+        values = column.take(from_numpy(np.array([chosen[numbers[row]], row]))).to_pylist()
+        raise Doubt(
+            f"The rows of the transaction {keys[numbers[row]].as_py()!r} differ in their {name} "
+            f"({quoted(values)}), so its id is not its own.",
+            otherwise=f"Give {option('transaction')} every column that tells transactions apart.",
+        )
+    return column.take(from_numpy(chosen))
+
+
+def ordinals_of(column: pa.Array) -> Floats:
+    """Times or numbers as floats in the same order, with NaN for a null."""
+    numbers = column.view(pa.int64()) if pa.types.is_timestamp(column.type) else column
+    return to_numpy(numbers.cast(pa.float64(), safe=False), null=np.nan)
 
 
 def _one_weight(parts: list[Any], numbers: ItemCodes, keys: pa.Array) -> Counts:

@@ -1,6 +1,7 @@
 """Documents as baskets of their terms."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from os import PathLike
 from pathlib import Path
@@ -12,17 +13,22 @@ import pyarrow.compute as pc
 
 from basketry.common.checks import whole_number
 from basketry.common.errors import InputError, quoted, spell, unknown
-from basketry.reading.advice import sample_of
+from basketry.reading.assembly.whole import joined
 from basketry.reading.documents.stop_words import STOP_WORDS
 from basketry.reading.documents.terms import Terms, normal
 from basketry.reading.encoding.columns import to_column
 from basketry.reading.encoding.items import is_list
-from basketry.reading.formats import ARROW, JSON_LINES, PARQUET, SPREADSHEETS, open_source
-from basketry.reading.inference.roles import Plan
+from basketry.reading.formats import ARROW, JSON_LINES, PARQUET, SPREADSHEETS, open_file
+from basketry.reading.formats.memory import open_object
+from basketry.reading.inference.plain import Company, as_table
+from basketry.reading.inference.profiles import profiles_of
 from basketry.reading.job import Column, Job, several
 from basketry.reading.layouts.entries import Entries
-from basketry.reading.reader import arrow_errors, locate, with_notes
-from basketry.reading.stream import table_stream
+from basketry.reading.layouts.plan import Plan
+from basketry.reading.layouts.stream import Stream, table_stream
+from basketry.reading.reader import with_notes
+from basketry.reading.sources import Files, listed, locate
+from basketry.reading.streams import arrow_errors
 from basketry.reading.tables import ArrowBatch, Batch, Table, find_column
 from basketry.reading.text.files import suffix_of, text_blocks
 from basketry.transactions import Transactions
@@ -54,13 +60,17 @@ def read_documents(
         min_term_length: The fewest characters in a term.
         encoding: The encoding of text files, if it is not UTF-8.
     """
-    source, label = locate(source)
+    source = listed(source)
+    # Strings in a list are documents, whatever files there may be.
+    is_texts = isinstance(source, list | tuple) and not any(isinstance(s, PathLike) for s in source)
+    is_folder = isinstance(source, str | PathLike) and Path(source).expanduser().is_dir()
+    files, label = (source, "the data") if is_texts else locate(source)
     job = Job(
         label,
-        from_file=isinstance(source, Path),
-        layout="lines",  # Any source is opened as a table.
+        from_file=isinstance(files, Files),
+        layout="table",  # Any source is opened as one.
         transaction=several(transaction),
-        item=column,
+        columns=several(column),
         encoding=encoding,
     )
     terms = _terms(language, stop_words, min_term_length)
@@ -71,17 +81,19 @@ def read_documents(
             raise InputError("A document is one string. For lists of terms, use `read`.")
         return terms.in_each(cells)
 
+    def streams() -> Iterator[Stream]:
+        for table in _tables(files, job, is_folder):
+            if first := next(table.batches, None):
+                keys = tuple(find_column(first.names, name) for name in job.transaction)
+                text = _text_column(first, {*keys, *table.index, *table.partition}, job)
+                plan = Plan("basket", (text,), keys, table.index)
+                yield table_stream(chain([first], table.batches), plan, job, entries)
+
     with arrow_errors(job):
-        table = _open(source, job)
-        first = next(table.batches, None)
-        if first is None:
+        if (stream := next(later := streams(), None)) is None:
             raise InputError(f"There are no documents in {label}.")
-        keys = tuple(find_column(first.names, name) for name in job.transaction)
-        text = _text_column(first, {*keys, *table.index}, job)
-        plan = Plan("basket", (text,), keys, table.index)
-        return with_notes(
-            table_stream(chain([first], table.batches), plan, entries, job).collect(), job
-        )
+        chunks = (chunk for one in chain([stream], later) for chunk in one.chunks)
+        return with_notes(joined(replace(stream, chunks=chunks), job), job)
 
 
 def _terms(language: str | None, stop_words: Any, min_length: int) -> Terms:
@@ -96,17 +108,20 @@ def _terms(language: str | None, stop_words: Any, min_length: int) -> Terms:
     return Terms({normal(str(word)).strip() for word in stop_words}, min_length, segment)
 
 
-def _open(source: Any, job: Job) -> Table:
-    if isinstance(source, Path) and source.is_dir():
-        job.forbid("transaction", because="a folder has no columns")
-        return Table(_files(source, job), index=(1,))
-    if isinstance(source, Path) and not job.named_columns and suffix_of(source) not in _TABLES:
-        blocks = text_blocks(source, job.encoding)
-        return Table(map(_lines, blocks))
-    if isinstance(source, Iterator | list | tuple | np.ndarray) and not job.named_columns:
-        return Table(iter([ArrowBatch(pa.record_batch({"text": to_column(list(source), "text")}))]))
-    table = open_source(source, job)
-    return table if isinstance(table, Table) else Table(iter(()))
+def _tables(source: Any, job: Job, is_folder: bool) -> Iterator[Table]:
+    if type(source) in (list, tuple, np.ndarray) and not job.named_columns:
+        yield Table(iter([ArrowBatch(pa.record_batch({"text": to_column(list(source), "text")}))]))
+    elif not isinstance(source, Files):
+        job.forbid("encoding", because="the data is not a file")
+        yield from filter(None, [as_table(open_object(source, job), job, Company())])
+    elif is_folder and not job.named_columns:
+        yield Table(_files(Path(job.label), job), index=(1,))
+    else:
+        for path, partition in source:
+            if job.named_columns or suffix_of(path) in _TABLES:
+                yield from filter(None, [as_table(open_file(path, job), job, Company(partition))])
+            else:
+                yield Table(map(_lines, text_blocks(path, job.encoding)))
 
 
 def _lines(text: str) -> Batch:
@@ -130,13 +145,14 @@ def _batch(**columns: list[str]) -> Batch:
 
 
 def _text_column(first: Batch, taken: set[int], job: Job) -> int:
-    if job.item is not None:
-        return find_column(first.names, job.item)
+    if job.columns:
+        return find_column(first.names, job.columns[0])
     left = [at for at in range(len(first.names)) if at not in taken] or [0]
     if len(left) == 1:
         return left[0]
-    longest = max(left, key=lambda at: sum(map(len, sample_of(first, at))))
+    longest = max(profiles_of([first], left, 1000), key=lambda one: sum(map(len, one.texts)))
     raise InputError(
         f"{job.label} has the columns {quoted(first.names, 12)}. "
-        f"Name the one with the text, as in {spell(column=first.names[longest])}."
+        f"Name the one with the text, as in {spell(column=longest.name)}.",
+        {"column": longest.name},
     )

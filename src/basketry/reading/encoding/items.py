@@ -10,14 +10,13 @@ from numpy.typing import NDArray
 
 from basketry.kernels.arrays import Flags, ItemCodes, Offsets
 from basketry.reading.encoding.numbering import is_plain, numbered, texts_of
-from basketry.transactions.arrow import from_items, from_numpy, to_numpy
+from basketry.transactions.arrow import concatenated, from_items, from_numpy, to_numpy
 from basketry.transactions.recoding import small_values
 from basketry.transactions.rows import offsets_of
 from basketry.transactions.vocabulary import TRIMMED, Item, as_item, clean, type_of, vocabulary_of
 
 _FEW_CELLS = 50_000
 """These do not repay compiling or loading the kernels that number them."""
-"""Arrow has numbered these before our own table is set up."""
 
 
 class Coded(NamedTuple):
@@ -117,12 +116,17 @@ def among(names: pa.Array, items: Collection[Item]) -> Flags:
     return to_numpy(pc.is_in(names, from_items(alike, names.type)))
 
 
-def merge_names(vocabularies: Sequence[pa.Array]) -> tuple[pa.Array, list[ItemCodes]]:
-    """One vocabulary for several, and the new codes of each one's names."""
+def merge_names(
+    vocabularies: Sequence[pa.Array], mixed: bool = False
+) -> tuple[pa.Array, list[ItemCodes]]:
+    """One vocabulary for several, and the new codes of each one's names.
+
+    With `mixed`, integers beside text become text, as they do within one column of a table.
+    """
     filled = [names for names in vocabularies if len(names)] or [from_items([], pa.string())]
-    if len({names.type for names in filled}) > 1:
+    if len({names.type for names in filled}) > 1 and not mixed:
         vocabulary_of(names[0].as_py() for names in filled)  # Refuses the mixture.
-    codes, names = distinct(pa.concat_arrays(filled))
+    codes, names = distinct(concatenated(filled))
     return names, np.split(codes, np.cumsum([len(names) for names in vocabularies[:-1]], dtype=int))
 
 

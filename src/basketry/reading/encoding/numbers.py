@@ -3,19 +3,22 @@
 import math
 import re
 import unicodedata
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
 
-from basketry.common.errors import InputError, spell
+from basketry.common.errors import InputError, option, spell
 from basketry.kernels.arrays import Floats
+from basketry.reading.doubts import Doubt
 from basketry.reading.encoding.columns import text_of
 from basketry.reading.encoding.items import distinct
 from basketry.reading.job import Column, Job, Marks
 from basketry.transactions.arrow import to_numpy
 from basketry.transactions.vocabulary import clean
 
-NULL_WORDS = frozenset(["NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None"])
+NULL_WORDS = frozenset([r"NA", r"N/A", r"n/a", r"#N/A", r"<NA>", r"NaN", r"nan", r"NULL", r"null", r"None", r"\N"])
 
 _CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺元]|EUR|USD|GBP|CHF|JPY|CNY|CAD|AUD|INR|kr\.?|zł"
 _ORNAMENTS = re.compile(rf"{_CURRENCY}|[\s'\u2019]")
@@ -29,7 +32,8 @@ _FORMS = {
 }
 
 
-def readings_of(text: str) -> dict[str, float]:
+@lru_cache(1 << 14)
+def readings_of(text: str) -> Mapping[str, float]:
     """The number that the text spells, under each decimal mark with which it spells one."""
     digits, sign = _ORNAMENTS.sub("", unicodedata.normalize("NFKC", text)), 1
     if negative := _NEGATIVE.fullmatch(digits):
@@ -53,9 +57,10 @@ def parse_numbers(texts: list[str], name: Column, job: Job, likely: str | None) 
         if found is None:
             continue
         if not found or (job.decimal and job.decimal not in found):
-            raise InputError(
-                f"The column {name!r} holds {text!r:.60}, which is not a number. "
-                f"If it stands for none, add {spell(missing=[text[:60]])}."
+            raise Doubt(
+                f"The column {name!r} holds {text!r:.60}, which is not a number.",
+                *([] if any(map(str.isdigit, text)) else [{"missing": [text]}]),
+                otherwise=f"{option('missing')} lists the words that stand for none.",
             )
         if len(set(found.values())) > 1:
             if decimal is None:
@@ -81,13 +86,28 @@ def _unsettled(text: str, name: Column) -> InputError:
 
 def numbers_of(column: pa.Array, name: Column, job: Job, likely: str | None) -> Floats:
     """A column as floats, with NaN where it is empty."""
-    kind = column.type
-    if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind):
-        numbers = to_numpy(column.cast(pa.float64(), safe=False), null=math.nan)
-    else:
-        indices, values = distinct(column)
-        texts = [clean(text_of(value)) for value in values.to_pylist()]
-        numbers = parse_numbers(texts, name, job, likely)[indices]
+    numbers = _as_floats(column, lambda texts: parse_numbers(texts, name, job, likely))
     if np.isinf(numbers).any():
         raise InputError(f"The column {name!r} holds an infinite number.")
     return numbers
+
+
+def numbers_in(column: pa.Array) -> Floats:
+    """The same for a column that nobody has vouched for: whatever is no number is NaN too."""
+    if pa.types.is_nested(column.type):
+        return np.full(len(column), np.nan)
+    return _as_floats(column, numbers_among)
+
+
+def numbers_among(texts: Sequence[str]) -> Floats:
+    readings = list(map(readings_of, texts))
+    decimal = "," if any(found.keys() == {","} for found in readings) else "."
+    return np.array([found.get(decimal, found.get(".", np.nan)) for found in readings])
+
+
+def _as_floats(column: pa.Array, parse: Callable[[list[str]], Floats]) -> Floats:
+    kind = column.type
+    if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind):
+        return to_numpy(column.cast(pa.float64(), safe=False), null=math.nan)
+    indices, values = distinct(column)
+    return parse([clean(text_of(value)) for value in values.to_pylist()])[indices]

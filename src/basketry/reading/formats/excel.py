@@ -2,7 +2,6 @@
 
 import io
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,16 +11,14 @@ import pyarrow as pa
 from basketry.common.errors import InputError, option, quoted, unknown
 from basketry.common.extras import require
 from basketry.reading.encoding.columns import text_of
-from basketry.reading.formats.grid import open_grid
 from basketry.reading.job import Job
-from basketry.reading.tables import Table, folded
+from basketry.reading.tables import Grid, folded
 from basketry.reading.text.files import opened, suffix_of
-from basketry.transactions import Transactions
 from basketry.transactions.arrow import from_items, list_array
 from basketry.transactions.rows import offsets_of
 
 
-def open_excel(path: Path, job: Job) -> Table | Iterator[Transactions]:
+def open_excel(path: Path, job: Job) -> Grid:
     calamine = require("python_calamine", "excel")
     with opened(path) as file:
         content = io.BytesIO(file.read())
@@ -44,7 +41,7 @@ def open_excel(path: Path, job: Job) -> Table | Iterator[Transactions]:
     offsets = offsets_of(np.array(list(map(len, rows)), np.int64))
     # Numbers were written out with a point just now, but a text cell's point may mark thousands.
     decimal = None if any(re.fullmatch(r"\d+[.,]\d{3}", text) for text in typed) else "."
-    return open_grid([list_array(offsets, from_items(texts, pa.string()))], job, decimal, retype)
+    return Grid(iter([list_array(offsets, from_items(texts, pa.string()))]), decimal, retype)
 
 
 def _shown(cell: Any) -> str:

@@ -18,7 +18,7 @@ from basketry.reading.formats.matrices import open_matrix, sparse_transactions
 from basketry.reading.formats.pandas import open_pandas
 from basketry.reading.formats.polars import open_polars
 from basketry.reading.job import Job
-from basketry.reading.layouts.basket import list_entries, refuse_padding
+from basketry.reading.layouts.basket import list_entries
 from basketry.reading.layouts.entries import Entries
 from basketry.reading.tables import Table, arrow_batches, record_batches
 from basketry.transactions import Transactions
@@ -81,7 +81,6 @@ def _as_record(row: Any, header: list[Any]) -> Mapping[Any, Any]:
 def _chunk_of(baskets: list[Any], job: Job) -> Transactions:
     if job.split is None:
         entries = Entries(*encode_baskets(baskets, job.missing))
-        refuse_padding(entries, job)
     else:
         lists = [[basket] if isinstance(basket, str) else as_list(basket) for basket in baskets]
         entries = list_entries(*unpack(to_column([[], *lists], 0)[1:]), job)

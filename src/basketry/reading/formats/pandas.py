@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from basketry.kernels.arrays import Flags
+from basketry.kernels.arrays import Flags, RowIds
 from basketry.reading.encoding.columns import ordinary, to_column
 from basketry.reading.tables import Batch, Cells, Table
 from basketry.transactions.arrow import from_numpy
@@ -51,10 +51,16 @@ def _label(name: Any) -> Any:
 
 
 class _Frame(Batch):
-    def __init__(self, names: list[Any], columns: list[Any], height: int) -> None:
+    def __init__(
+        self, names: list[Any], columns: list[Any], height: int, rows: RowIds | None = None
+    ) -> None:
         super().__init__(names, height)
-        self._columns = columns
+        self._whole, self._rows = columns, rows
         self._converted: dict[int, pa.Array] = {}
+
+    def _series(self, position: int) -> Any:
+        series = self._whole[position]
+        return series if self._rows is None else series.take(self._rows)
 
     def column(self, position: int) -> pa.Array:
         if position not in self._converted:  # Planning looks at a column before it is read.
@@ -62,14 +68,22 @@ class _Frame(Batch):
         return self._converted[position]
 
     def column_ignoring(self, position: int, rows: Flags) -> pa.Array:
-        column = self._columns[position]
+        column = self._series(position)
         if column.dtype != object:
             return self.column(position)
         cells = [None if skip else cell for cell, skip in zip(column, rows, strict=True)]
         return to_column(cells, self.names[position])
 
+    def excerpt(self, rows: RowIds) -> Batch:
+        return _Frame(
+            list(self.names),
+            self._whole,
+            len(rows),
+            rows if self._rows is None else self._rows[rows],
+        )
+
     def _convert(self, position: int) -> pa.Array:
-        column = self._columns[position]
+        column = self._series(position)
         if hasattr(getattr(column.dtype, "categories", None), "closed"):  # Made by `pd.cut`.
             column = column.array.rename_categories(str)
         kind = getattr(column.dtype, "categories", column).dtype
@@ -83,7 +97,7 @@ class _Frame(Batch):
 
     def flags(self, positions: Sequence[int]) -> Iterator[Cells]:
         for position in positions:
-            column = self._columns[position]
+            column = self._series(position)
             array = column.array
             if hasattr(array, "sp_index") and (is_null(array.fill_value) or not array.fill_value):
                 rows = array.sp_index.to_int_index().indices

@@ -1,6 +1,7 @@
 """Parquet files, of which only the columns in use are read."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
@@ -9,32 +10,65 @@ import pyarrow.parquet as pq
 from basketry.reading.encoding.items import is_text
 from basketry.reading.formats.arrow import indexed_table, pandas_index
 from basketry.reading.job import Job
-from basketry.reading.tables import ROWS_PER_BATCH, Table, find_column
+from basketry.reading.tables import ROWS_PER_BATCH, Batch, Table, folded
 from basketry.reading.text.files import opened
 
 _CELLS_PER_BATCH = 1 << 26
+_ROWS_AT_A_GLANCE = 1 << 13
 
 
 def open_parquet(path: Path, job: Job) -> Table:
     with opened(path) as file:
         footer = pq.ParquetFile(file)
-        schema, rows = footer.schema_arrow, footer.metadata.num_rows
-    stored, ranges = pandas_index(schema, rows)
-    names, every = schema.names, [*schema.names, *ranges]
-    if (job.item is not None or job.columns) and job.named_columns == job.column_names:
-        used = {*stored, *(every[find_column(every, column)] for column in job.named_columns)}
-        names = [name for name in names if name in used]
+        schema, metadata = footer.schema_arrow, footer.metadata
+    stored, ranges = pandas_index(schema, metadata.num_rows)
     # Items repeat, so the file's own dictionary saves hashing each of them again.
-    item = every[find_column(every, job.item)] if job.item is not None and job.transaction else None
-    coded = [field.name for field in schema if field.name == item and is_text(field.type)]
+    coded = [
+        one.name for one in schema if folded(one.name) == folded(job.item) and is_text(one.type)
+    ]
 
-    def batches() -> Iterator[pa.RecordBatch]:
-        size, done = min(ROWS_PER_BATCH, _CELLS_PER_BATCH // max(len(names), 1)), 0
+    def batches(wanted: Collection[int], most_rows: int) -> Iterator[pa.RecordBatch]:
+        """Nulls stand in for the other columns, so that all keep their positions."""
+        names = [name for at, name in enumerate(schema.names) if at in wanted]
+        size, done = min(most_rows, _CELLS_PER_BATCH // max(len(names), 1)), 0
         with opened(path) as file:
-            reader = pq.ParquetFile(file, read_dictionary=coded, pre_buffer=False)
-            for batch in reader.iter_batches(size, columns=names, use_threads=False):
+            reader = pq.ParquetFile(
+                file, read_dictionary=coded, pre_buffer=False, buffer_size=1 << 16
+            )
+            whole = len(names) == len(schema)
+            for batch in reader.iter_batches(
+                size, columns=None if whole else names, use_threads=False
+            ):
                 done += len(batch)
-                job.gauge.share = done / max(rows, 1)
+                job.gauge.share = done / max(metadata.num_rows, 1)
+                if not whole:
+                    nulls = pa.nulls(len(batch))
+                    columns = [batch[name] if name in names else nulls for name in schema.names]
+                    batch = pa.RecordBatch.from_arrays(columns, schema.names)
                 yield batch
 
-    return indexed_table(batches(), names, stored, ranges)
+    def narrowed(wanted: Collection[int]) -> Iterator[Batch]:
+        return indexed_table(batches(wanted, ROWS_PER_BATCH), schema.names, stored, ranges).batches
+
+    everything = batches(range(len(schema)), min(_ROWS_AT_A_GLANCE, ROWS_PER_BATCH))
+    table = indexed_table(everything, schema.names, stored, ranges)
+    if metadata.num_rows <= _ROWS_AT_A_GLANCE:
+        return table
+    return replace(table, narrowed=narrowed, unsigned=_unsigned(metadata, schema.names))
+
+
+def _unsigned(metadata: pq.FileMetaData, names: list[str]) -> set[int]:
+    """The columns whose stated least value is a number from 0, in every group of rows."""
+    if metadata.num_columns * metadata.num_row_groups > 10_000:
+        return set()
+    found = set(names)
+    for group in map(metadata.row_group, range(metadata.num_row_groups)):
+        found &= {
+            column.path_in_schema
+            for column in map(group.column, range(group.num_columns))
+            if column.physical_type in ("INT32", "INT64", "FLOAT", "DOUBLE")
+            and column.is_stats_set
+            and column.statistics.has_min_max
+            and column.statistics.min_raw >= 0
+        }
+    return set(map(names.index, found))

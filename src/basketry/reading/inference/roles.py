@@ -1,72 +1,89 @@
-"""Which layout a table has, and what each of its columns is for."""
+"""The plan for a table: what the options say, and what is safe to infer where they are silent."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
 from basketry.common.errors import InputError, option, quoted, spell
-from basketry.reading.advice import KEY_NAME, ambiguous, sample_of
+from basketry.reading.doubts import Doubt, UnclearLayout
 from basketry.reading.encoding.items import is_list
-from basketry.reading.inference.header import check_baskets, is_heading
-from basketry.reading.job import Column, Job
+from basketry.reading.encoding.numbers import NULL_WORDS
+from basketry.reading.inference.header import is_total
+from basketry.reading.inference.headings import ANY_ID, hints, is_heading
+from basketry.reading.inference.lines import as_key, evident_columns
+from basketry.reading.inference.profiles import Profile, profiles_of
+from basketry.reading.job import ATTRIBUTES, NUMBERS, Column, Job
 from basketry.reading.layouts.basket import holds_lists
+from basketry.reading.layouts.margins import with_margin
 from basketry.reading.layouts.onehot import count_of, other_columns
+from basketry.reading.layouts.plan import Plan
+from basketry.reading.shares import mostly
 from basketry.reading.tables import Batch, Table, find_column, folded
 
 _UNNAMED = ("", "unnamed: 0")  # What pandas calls its index in a CSV file, and on reading it back.
-
-
-@dataclass(frozen=True)
-class Plan:
-    """Columns are given by position."""
-
-    layout: str
-    chosen: tuple[int, ...]
-    """The columns that hold items. With none, all do that have no other use."""
-    keys: tuple[int, ...]
-    index: tuple[int, ...]
-    """The columns that give ids when there are no keys. Rows that share one stay apart."""
-    weight: int | None = None
-    quantity: int | None = None
-    price: int | None = None
-    decimal: str | None = None
-    ignored: tuple[int, ...] = ()
-    margin: str | None = None
-    """What a cross-table calls its totals."""
-
-    def items(self, batch: Batch) -> list[int]:
-        taken = {*self.keys, *self.index, *self.ignored, self.weight, self.quantity, self.price}
-        return [at for at in self.chosen or range(len(batch.names)) if at not in taken]
-
-    @property
-    def fixed_width(self) -> bool:
-        """Whether a row may not run past the header."""
-        return self.layout != "basket" or bool(self.chosen)
+_ROWS_TO_SEE, _MOST_COLUMNS = 1000, 60
 
 
 def plan_for(table: Table, first: Batch, job: Job) -> Plan:
-    """Follow the options, and infer from the first batch what they leave open, if that is safe."""
-
-    def find(column: Column | None) -> int | None:
-        return None if column is None else find_column(first.names, column)
-
-    keys = tuple(find_column(first.names, column) for column in job.transaction)
-    named = job.columns if job.item is None else (job.item,)
-    chosen = tuple(find_column(first.names, column) for column in named)
-    numbers = (find(job.weight), find(job.quantity), find(job.price))
-    index = table.index or tuple(at for at in (0,) if folded(first.names[at]) in _UNNAMED)
-    index = tuple(at for at in index if at not in chosen)
-    plan = Plan(job.layout or "", chosen, keys, index, *numbers, table.decimal)
+    plan = as_named(table, first, job)
     if not plan.items(first):
         raise InputError(f"No column of {job.label} is left to hold the items.")
     if job.item is not None:
-        return replace(plan, layout=_layout_of_item(plan, first, job))
-    if job.layout == "lines":
-        return _with_lines(plan, first, job)
-    if job.layout == "onehot":
-        return _without_text(_with_index(plan, first, job), first, job)
-    return plan if job.layout else _inferred(plan, table, first, job)
+        plan = replace(plan, layout=_layout_of_item(plan, first, job))
+    elif job.layout == "lines":
+        plan = _with_lines(plan, first, job)
+    elif job.layout == "onehot":
+        plan = _without_non_counts(_with_index(plan, first, job), first, job)
+    elif job.layout is None:
+        plan = _inferred(plan, table, first, job)
+    if plan.layout == "lines":
+        plan = replace(plan, evident=_evident(plan, first))
+    elif plan.layout == "onehot":
+        plan = with_margin(plan, first, job)
+    _refuse_idle_options(plan, job)
+    return plan
+
+
+def as_named(table: Table, first: Batch, job: Job) -> Plan:
+    """The plan as far as options and the format give it."""
+
+    def find(*columns: Column) -> tuple[int, ...]:
+        return tuple(find_column(first.names, column) for column in columns)
+
+    roles = {} if table.weight is None else {"weight": table.weight}
+    roles |= {
+        name: find(getattr(job, name))[0] for name in (*NUMBERS, *ATTRIBUTES) if job.has(name)
+    }
+    keys = (roles["customer"], roles["time"]) if job.is_by_visit else find(*job.transaction)
+    chosen, skipped = (
+        find(*(job.columns if job.item is None else [job.item])),
+        find(*job.skip_columns),
+    )
+    for position in {*keys, *chosen, *roles.values()}.intersection(skipped):
+        raise InputError(
+            f"The column {first.names[position]!r} is in use, so {option('skip_columns')} cannot "
+            "leave it out."
+        )
+    index = table.index or tuple(at for at in (0,) if folded(first.names[at]) in _UNNAMED)
+    index = tuple(at for at in index if at not in (*chosen, *skipped))
+    is_table = (job.layout or table.layout) == "table"
+    unused = () if is_table else (at for at in table.partition if at not in chosen)
+    return Plan(
+        job.layout or "", chosen, keys, index, roles, {}, (*skipped, *unused), table.decimal
+    )
+
+
+def unclear(first: Batch, job: Job) -> UnclearLayout:
+    return UnclearLayout(
+        f"{job.label if job.from_file else 'The data'} has the columns {quoted(first.names, 12)}.",
+        otherwise=f"Name its {option('layout')} (basket, lines, onehot or table), "
+        f"or its {option('transaction')} and {option('item')} columns.",
+    )
+
+
+def _seen(first: Batch, positions: list[int]) -> list[Profile]:
+    return profiles_of([first], positions, _ROWS_TO_SEE)
 
 
 def _layout_of_item(plan: Plan, first: Batch, job: Job) -> str:
@@ -74,10 +91,10 @@ def _layout_of_item(plan: Plan, first: Batch, job: Job) -> str:
     if plan.keys:
         return job.layout or ("basket" if several else "lines")
     if job.layout == "lines" or not (several or job.layout):
-        raise InputError(
-            f"Each row of {job.label} holds one {first.names[plan.chosen[0]]!r}. Name the column "
-            f"that groups rows with {option('transaction')}, or if a cell lists several items, say "
-            f"what separates them, as in {spell(split=',')}."
+        raise UnclearLayout(
+            f"Each row of {job.label} holds one {first.names[plan.chosen[0]]!r}.",
+            otherwise=f"Name the column that groups rows with {option('transaction')}, or if a "
+            f"cell lists several items, say what separates them, as in {spell(split=',')}.",
         )
     return "basket"
 
@@ -86,59 +103,73 @@ def _with_lines(plan: Plan, first: Batch, job: Job) -> Plan:
     """Order lines need no names if just a key and an item are left."""
     left = plan.items(first)
     if not plan.keys and len(left) == 2:
-
-        def keylike(position: int) -> tuple[bool, bool]:
-            digits = all(any(map(str.isdigit, text)) for text in sample_of(first, position) if text)
-            return bool(KEY_NAME.search(str(first.names[position]))), digits
-
-        key = max(left, key=keylike)
+        key = max(_seen(first, left), key=as_key).position
         plan, left = replace(plan, keys=(key,)), [at for at in left if at != key]
         job.notes.add(f"Took the column {first.names[key]!r} for the transaction.")
     if not plan.keys or (len(left) > 1 and not plan.chosen):
-        raise ambiguous(first, job)
+        raise unclear(first, job)
     return replace(plan, layout="lines", chosen=tuple(left))
+
+
+def _evident(plan: Plan, first: Batch) -> dict[str, int]:
+    taken = {*plan.used(first), *plan.ignored}
+    free = [at for at in range(len(first.names)) if at not in taken][:_MOST_COLUMNS]
+    if not free or {"quantity", "amount"} <= plan.roles.keys():
+        return {}
+    found = evident_columns(_seen(first, free))
+    return {role: position for role, position in found.items() if role not in plan.roles}
 
 
 def _with_index(plan: Plan, first: Batch, job: Job) -> Plan:
     """Set aside the column that labels the rows of a one-hot table, if it has one."""
     items = plan.items(first)
     others = [] if plan.chosen else list(islice(other_columns(first, items, job, counts=False), 50))
-    for position in others:
-        texts = sample_of(first, position)
-        if KEY_NAME.fullmatch(str(first.names[position]).strip()):
+    for column in _seen(first, others if len(items) > 1 else []):
+        if hints(column.name, ANY_ID):
             labels = True
-        elif len(set(texts)) < len(texts):
+        elif not column.is_unique:
             labels = False
-        elif any(True for _ in other_columns(first, [position], job, counts=True)):
+        elif any(np.isnan(count_of(text)) for text in column.cells):
             # Words are ids, unless one has strayed among flags.
-            labels = sum(count_of(text) in (0, 1) for text in texts) <= len(texts) / 2
+            labels = sum(count_of(text) in (0, 1) for text in column.cells) <= len(column.cells) / 2
         else:  # Counts are rarely all different, and never run 1, 2, 3 in the first column.
-            steps = np.diff([float(text) for text in texts if text.isdecimal()])
-            labels = position == items[0] and (len(texts) >= 8 or list(steps[:2]) == [1, 1])
-        if labels and len(items) > 1:
-            if len(set(texts)) < len(texts) and not plan.keys:
-                raise InputError(
-                    f"Rows of {job.label} share a {first.names[position]!r}. Merge them with "
-                    f"{spell(transaction=first.names[position])}, or keep them apart by choosing "
-                    f"the items with {option('columns')}."
+            is_serial = list(np.diff(column.numbers[:3])) == [1, 1]
+            labels = column.position == items[0] and (len(column) >= 8 or is_serial)
+        if labels:
+            name = first.names[column.position]
+            if column.variety < column.filled.sum() and not plan.keys:
+                raise Doubt(
+                    f"Rows of {job.label} share a {name!r}.",
+                    {"transaction": column.name},
+                    otherwise=f"{spell(transaction=name)} merges them, and "
+                    f"{spell(skip_columns=[name])} keeps them apart.",
                 )
-            job.notes.add(f"Took the column {first.names[position]!r} for the rows' ids.")
-            return replace(plan, layout="onehot", index=(position, *plan.index))
+            job.notes.add(f"Took the column {name!r} for the rows' ids.")
+            return replace(plan, layout="onehot", index=(column.position, *plan.index))
     return replace(plan, layout="onehot")
 
 
-def _without_text(plan: Plan, first: Batch, job: Job) -> Plan:
-    """Set aside the columns, such as dates and remarks, in which no cell could be a count."""
+def _without_non_counts(plan: Plan, first: Batch, job: Job) -> Plan:
+    """Set aside dates and remarks, and numbers such as ids and years that dwarf every count."""
     items = plan.items(first)
+    others = (
+        [] if plan.chosen else list(islice(other_columns(first, items, job, counts=False), 200))
+    )
+    columns = _seen(first, others)
+    counts = [np.array(list(map(count_of, column.cells))) for column in columns]
+    largest = max((np.nanmax(each) for each in counts if (each == 0).any()), default=1)
+    is_sparse = len(others) < len(items) or any((each == 0).any() for each in counts)
     ignored = [
-        position
-        for position in ([] if plan.chosen else other_columns(first, items, job, counts=True))
-        if all(np.isnan(count_of(text)) for text in sample_of(first, position) if text)
+        column.position
+        for column, each in zip(columns, counts, strict=True)
+        if (column.texts and np.isnan(list(map(count_of, column.texts))).all())
+        or (is_sparse and len(each) >= 5 and each.min() > max(99, 10 * largest))
     ]
     if not 0 < len(ignored) < len(items):
         return plan
-    job.notes.add(f"Set aside the text in {quoted((first.names[at] for at in ignored), 12)}.")
-    return replace(plan, ignored=tuple(ignored))
+    names = quoted((first.names[at] for at in ignored), 12)
+    job.notes.add(f"Set aside the columns that hold no counts: {names}.")
+    return replace(plan, ignored=(*plan.ignored, *ignored))
 
 
 def _inferred(plan: Plan, table: Table, first: Batch, job: Job) -> Plan:
@@ -164,6 +195,32 @@ def _inferred(plan: Plan, table: Table, first: Batch, job: Job) -> Plan:
     if plan.keys and len(items) == 1:
         return _with_lines(plan, first, job)
     if table.headed or len(items) == 1:
-        raise ambiguous(first, job)
-    check_baskets(list(map(list, zip(*(sample_of(first, at) for at in items), strict=True))), job)
+        raise unclear(first, job)
+    refuse_equally_full(
+        list(map(list, zip(*(one.cells for one in _seen(first, items)), strict=True))), job
+    )
     return replace(plan, layout="basket")
+
+
+def refuse_equally_full(rows: list[list[str]], job: Job) -> None:
+    """Baskets differ in size. Rows that do not may be a table's, or order lines."""
+    absent = {"", *(NULL_WORDS if job.missing is None else job.missing)}
+    sizes = [sum(cell not in absent for cell in row) for row in rows if not is_total(row)]
+    usual = max(set(sizes), key=sizes.count, default=0)
+    if usual > 1 and mostly(size == usual for size in sizes if size):
+        raise UnclearLayout(
+            f"The rows of {job.label} are equally full, and there is no header (it begins "
+            f"{quoted(rows[0], 5)}).",
+            otherwise=f"Name its {option('layout')}: basket, lines, onehot or table.",
+        )
+
+
+def _refuse_idle_options(plan: Plan, job: Job) -> None:
+    if plan.layout == "onehot":
+        job.forbid("split", because="the cells of one-hot data hold no items")
+    if plan.layout != "lines":
+        job.forbid("amount", because="a row holds several items, and it is the total of one line")
+    if not (plan.evident or plan.roles.keys() & {"quantity", "price", "amount"}):
+        job.forbid("returns", because="no quantity or amount tells which lines are returns")
+    if not (plan.roles.keys() & set(NUMBERS) or job.has("bins")):
+        job.forbid("decimal", because="no column is read as numbers")

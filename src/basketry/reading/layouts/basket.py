@@ -11,12 +11,14 @@ import pyarrow.compute as pc
 from basketry.common.errors import InputError, spell
 from basketry.kernels.arrays import Offsets, RowIds
 from basketry.reading.encoding.columns import as_text
-from basketry.reading.encoding.items import Coded, among, encode, is_list, is_text, unpack
+from basketry.reading.encoding.items import Coded, encode, is_list, is_text, unpack
+from basketry.reading.encoding.keys import are_null_words
 from basketry.reading.encoding.numbers import NULL_WORDS
 from basketry.reading.encoding.objects import encode_baskets
 from basketry.reading.job import Job
 from basketry.reading.layouts.entries import Entries, gather
 from basketry.reading.tables import Batch
+from basketry.transactions.arrow import from_numpy
 
 LIST_LITERAL = re.compile(r"""\s*(?:frozenset\()?(?:\[.*\]|\{.*\}|\(['"].*)\)?,?\s*""", re.DOTALL)
 QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
@@ -34,9 +36,20 @@ def basket_entries(batch: Batch, positions: Sequence[int], job: Job) -> Entries:
             offsets, items = column_entries(values, job)
             yield rows.repeat(np.diff(offsets)), items
 
-    entries = gather(batch.height, parts())
-    refuse_padding(entries, job)
-    return entries
+    return gather(batch.height, parts())
+
+
+def line_entries(batch: Batch, positions: Sequence[int], job: Job) -> Entries:
+    """On an order line, a word such as NULL is the way that an export says "no item"."""
+    offsets, items = basket_entries(batch, positions, job)
+    if items.names.type != pa.string() or job.missing == frozenset():
+        return Entries(offsets, items)
+    if (is_null := are_null_words(items.names)).any():
+        for word in items.names.filter(from_numpy(is_null)).to_pylist():
+            job.notes.add(f"Took {word!r} for no item. {spell(missing=[''])} keeps such words.")
+        code_of = np.where(np.append(is_null, True)[items.code_of], -1, items.code_of)
+        items = items._replace(code_of=code_of.astype(np.int32))
+    return Entries(offsets, items)
 
 
 def column_entries(column: pa.Array, job: Job) -> Entries:
@@ -59,9 +72,7 @@ def list_entries(offsets: Offsets, values: pa.Array, job: Job) -> Entries:
     if job.split is not None:
         bounds, values = split_cells(values, job.split)
         offsets = bounds[offsets]
-    entries = Entries(offsets, encode(values, job.missing))
-    refuse_padding(entries, job)
-    return entries
+    return Entries(offsets, encode(values, job.missing))
 
 
 def holds_lists(column: pa.Array) -> bool:
@@ -74,26 +85,6 @@ def holds_literals(column: pa.Array) -> bool:
         return False
     texts = (text for cell in column[:_SAMPLE] if (text := cell.as_py()) and text not in NULL_WORDS)
     return bool(LIST_LITERAL.fullmatch(next(texts, ""))) and all(map(LIST_LITERAL.fullmatch, texts))
-
-
-def refuse_padding(entries: Entries, job: Job) -> None:
-    """Refuse rows that a word such as NA fills up to one width, as it would be the top item."""
-    offsets, items = entries
-    if job.missing is not None or items.names.type != pa.string() or len(offsets) < 3:
-        return
-    suspect = among(items.names, NULL_WORDS)
-    if not suspect.any():
-        return
-    places = np.flatnonzero(np.append(suspect, False)[items.codes()])
-    rows = np.searchsorted(offsets, places, "right") - 1
-    lengths = np.diff(offsets)
-    trailing = np.isin(places + 1, places) | (places + 1 == offsets[rows + 1])
-    if len(places) and np.mean(trailing & (lengths[rows] == lengths.max())) >= 0.9:
-        words = [items.names[code].as_py() for code in np.flatnonzero(suspect)]
-        raise InputError(
-            f"The rows of {job.label} seem to be padded with {words[0]}. Leave it out with "
-            f"{spell(missing=words)}, or keep it as an item with {spell(missing=[''])}."
-        )
 
 
 def split_cells(column: pa.Array, separator: str | None) -> tuple[Offsets, pa.Array]:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from itertools import pairwise
 from numbers import Real
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,32 +12,37 @@ from basketry.common.errors import InputError, option
 from basketry.kernels.arrays import Counts, Floats
 from basketry.reading.encoding.columns import text_of
 from basketry.reading.encoding.numbers import NULL_WORDS, parse_numbers, readings_of
-from basketry.reading.inference.header import mostly
 from basketry.reading.job import Column, Job, several
 from basketry.reading.layouts.table import prefix_of
+from basketry.reading.shares import mostly
 from basketry.reading.tables import find_column
-from basketry.transactions import Transactions
 
 _MANY_VALUES = 20
 
 
-def binned(
-    data: Transactions, columns: Sequence[Column], job: Job, likely: str | None
-) -> Transactions:
-    """The table's transactions, with each number that `bins` covers replaced by its range."""
+class Cut(NamedTuple):
+    number: str
+    """The item, with its number spelt plainly."""
+    range: str | None
+
+
+def ranges_of(
+    counts: Mapping[str, int], columns: Sequence[Column], job: Job, likely: str | None
+) -> dict[str, Cut]:
+    """What becomes of each of a table's items that `bins` covers."""
     chosen = {}
     if isinstance(job.bins, Mapping):
         chosen = {columns[find_column(columns, name)]: bins for name, bins in job.bins.items()}
     elif job.bins is not None:
         whole_number("bins", job.bins)
     by_prefix: dict[str, dict[str, int]] = {prefix_of(column): {} for column in columns}
-    for name, count in zip(data.names.to_pylist(), data.counts.tolist(), strict=True):
+    for name, count in counts.items():
         cut = name.index("=") + 1
         while name[:cut] not in by_prefix:  # The column's own name holds one too.
             cut = name.index("=", cut) + 1
         by_prefix[name[:cut]][name[cut:]] = count
 
-    ranges: dict[str, str | None] = {}
+    ranges: dict[str, Cut] = {}
     for column in columns:
         prefix = prefix_of(column)
         texts = list(by_prefix[prefix])
@@ -51,10 +57,10 @@ def binned(
             )
         elif texts:
             numbers = parse_numbers(texts, column, job, likely)
-            counts = np.array(list(by_prefix[prefix].values()))
-            labels = _labels(numbers, counts, bins)
-            ranges |= {prefix + a: b and prefix + b for a, b in zip(texts, labels, strict=True)}
-    return data.map_items(ranges) if ranges else data
+            labels = _labels(numbers, np.array(list(by_prefix[prefix].values())), bins)
+            for text, number, label in zip(texts, numbers.tolist(), labels, strict=True):
+                ranges[prefix + text] = Cut(prefix + text_of(number), label and prefix + label)
+    return ranges
 
 
 def are_many_numbers(texts: Collection[str], few: int = _MANY_VALUES) -> bool:

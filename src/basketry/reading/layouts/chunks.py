@@ -1,34 +1,81 @@
 """A batch's entries, with its keys, weights and amounts, as one chunk of transactions."""
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from basketry.common.errors import InputError, option, quoted, spell
-from basketry.common.limits import MOST_WEIGHT
+from basketry.common.errors import quoted, spell
 from basketry.kernels.arrays import Counts, Flags, Floats
+from basketry.reading.doubts import Doubt
+from basketry.reading.encoding.items import decoded
 from basketry.reading.encoding.keys import keys_of, lacking, run_starts
-from basketry.reading.encoding.numbers import numbers_of
-from basketry.reading.inference.roles import Plan
 from basketry.reading.job import Job
+from basketry.reading.layouts.amounts import amounts_of, numbers_at, whole_weights
 from basketry.reading.layouts.entries import Entries
 from basketry.reading.layouts.margins import total_rows
-from basketry.reading.tables import Batch
+from basketry.reading.layouts.plan import Plan
+from basketry.reading.tables import Batch, spread
 from basketry.transactions import Transactions
 from basketry.transactions.arrow import from_numpy
 from basketry.transactions.rows import offsets_of
 
 
-def chunk_of(batch: Batch, entries: Entries, plan: Plan, job: Job) -> Transactions:
-    """Neighbouring rows with one key become one transaction. `join` merges the rest."""
-    if row := plan.fixed_width and batch.overflow():
-        raise InputError(
-            f"{job.label} has a row with more cells than its header: {quoted(row, 12)}. "
-            "Quote cells that hold the separator. "
-            f"If rows list their items, use {spell(layout='basket')}."
+class _Lines(NamedTuple):
+    """A batch's rows, before any is dropped or merged. Each column has a value for each row."""
+
+    entries: Entries
+    keys: pa.Array | None
+    weights: Counts | None
+    amounts: dict[str, Floats]
+    row_columns: dict[str, pa.Array]
+
+    def where(self, kept: Flags) -> "_Lines":
+        if kept.all():
+            return self
+        (offsets, items), mask = self.entries, from_numpy(kept)
+        lengths = np.diff(offsets)
+        values = items.values[kept.repeat(lengths)]
+        return _Lines(
+            Entries(offsets_of(lengths[kept]), items._replace(values=values)),
+            None if self.keys is None else self.keys.filter(mask),
+            None if self.weights is None else self.weights[kept],
+            {name: each[kept] for name, each in self.amounts.items()},
+            {name: each.filter(mask) for name, each in self.row_columns.items()},
         )
-    offsets, items = entries
+
+    def as_chunk(self, merge_runs: bool) -> Transactions:
+        (offsets, items), keys, weights, amounts, columns = self
+        if amounts and not np.all((lengths := np.diff(offsets)) == 1):
+            amounts = {name: each.repeat(lengths) for name, each in amounts.items()}
+        if keys is not None and merge_runs and weights is None:
+            starts = run_starts(
+                keys, *(each for name, each in columns.items() if name != "position")
+            )
+            offsets, keys = (
+                offsets[np.append(starts, True)],
+                keys.filter(mask := from_numpy(starts)),
+            )
+            columns = {name: each.filter(mask) for name, each in columns.items()}
+        else:  # Copies, or editing the frame would change them.
+            keys = None if keys is None else pa.concat_arrays([keys])
+            columns = {name: pa.concat_arrays([each]) for name, each in columns.items()}
+        return Transactions.from_lists(
+            offsets, *items, keys=keys, weights=weights, amounts=amounts, row_columns=columns
+        )
+
+
+def chunk_of(batch: Batch, start: int, entries: Entries, plan: Plan, job: Job) -> Transactions:
+    """Neighbouring rows with one key become one transaction. `join` merges the rest.
+
+    `start` is the position of the first row in the source. Returns go to the job's ledger.
+    """
+    if row := not plan.lists_across and batch.overflow():
+        raise Doubt(
+            f"{job.label} has a row with more cells than its header: {quoted(row, 12)}.",
+            otherwise="Quote cells that hold the separator. "
+            f"If rows list their items, use {spell(layout='basket')}.",
+        )
     kept = np.ones(batch.height, bool)
 
     def drop(faulty: Flags, reason: str) -> None:
@@ -36,64 +83,50 @@ def chunk_of(batch: Batch, entries: Entries, plan: Plan, job: Job) -> Transactio
         job.notes.dropped(int(np.count_nonzero(kept & faulty)), noun, reason)
         kept[faulty] = False
 
-    def numbers(position: int) -> Floats:
-        """Those of the rows still kept. What the others hold does not matter."""
-        found, cells = np.ones(batch.height), batch.column(position).filter(from_numpy(kept))
-        found[kept] = numbers_of(cells, batch.names[position], job, plan.decimal)
-        return found
-
-    keys = None
-    if labels := plan.keys or plan.index:
-        names = [batch.names[at] for at in labels]
-        keys = keys_of(list(map(batch.column, labels)), names)
-        if plan.layout == "onehot" and (totals := total_rows(batch, keys, plan, job)).any():
-            drop(totals, "of totals")
+    labels = plan.keys or plan.index
+    names = [batch.names[at] for at in labels]
+    keys = keys_of(list(map(batch.column, labels)), names) if labels else None
+    if (totals := total_rows(batch, keys, plan, job)).any():
+        drop(totals, "of totals")
+        if labels:
             keys = keys_of([batch.column_ignoring(at, totals) for at in labels], names)
     if plan.keys:
-        drop(
-            lacking(keys, job), f"with no {' or no '.join(repr(batch.names[at]) for at in labels)}"
-        )
+        drop(lacking(keys, job), f"with no {' or no '.join(map(repr, names))}")
     if plan.layout == "lines":
         drop(_without_items(entries), "with no item")
-    amounts = {}
-    if plan.quantity is not None:
-        amounts["quantity"] = numbers(plan.quantity)
-        drop(~(amounts["quantity"] > 0), "whose quantity is not positive")
-    if plan.price is not None:
-        prices = numbers(plan.price)
-        drop(~(prices >= 0), "whose price is negative or missing")
-        amounts["revenue"] = prices * amounts.get("quantity", 1)
     weights = None
-    if plan.weight is not None:
-        weights = whole_weights(numbers(plan.weight))
+    if "weight" in plan.roles:
+        weights = whole_weights(numbers_at(batch, plan.roles["weight"], kept, plan, job))
         drop(weights == 0, "of weight 0")
 
-    lengths = np.diff(offsets)
-    others: dict[str, Any] = {name: each.repeat(lengths) for name, each in amounts.items()}
-    if not kept.all():
-        cells = kept.repeat(lengths)
-        offsets, items = offsets_of(lengths[kept]), items._replace(values=items.values[cells])
-        others = {name: each[cells] for name, each in others.items()}
-        keys = None if keys is None else keys.filter(from_numpy(kept))
-        weights = None if weights is None else weights[kept]
-    if keys is not None and plan.keys and weights is None:
-        starts = run_starts(keys)
-        offsets, keys = offsets[np.append(starts, True)], keys.filter(from_numpy(starts))
-    elif keys is not None:
-        keys = pa.concat_arrays([keys])  # A copy, or editing the frame would change the ids.
-    return Transactions.from_lists(offsets, *items, keys=keys, weights=weights, amounts=others)
+    amounts, is_return = amounts_of(batch, kept, plan, job)
+    lines = _Lines(entries, keys, weights, amounts, _row_columns(batch, start, plan, job))
+    if is_return.any():
+        job.ledger.returns.append(lines.where(is_return).as_chunk(merge_runs=False))
+        kept &= ~is_return
+    if "quantity" in amounts:
+        drop(~(amounts["quantity"] > 0), "whose quantity is 0 or missing")
+    if "revenue" in amounts:
+        drop(np.isnan(amounts["revenue"]), f"with no {'price' if job.amount is None else 'amount'}")
+    sales = lines.where(kept)
+    sales.entries.count_in(job)
+    return sales.as_chunk(merge_runs=bool(plan.keys))
 
 
-def whole_weights(weights: Floats) -> Counts:
-    faulty = ~((weights >= 0) & (weights <= MOST_WEIGHT) & (weights == np.floor(weights)))
-    if faulty.any():
-        one = "missing" if np.isnan(weights).any() else weights[faulty][0]
-        raise InputError(
-            f"{option('weight')} says how many times a transaction counts, so it is a whole number "
-            f"from 0 to under 2^53, but one is {one}. Scale and round fractions. "
-            "To weigh by value, mine utility itemsets."
-        )
-    return weights.astype(np.int64)
+def _row_columns(batch: Batch, start: int, plan: Plan, job: Job) -> dict[str, pa.Array]:
+    """Times stay as they are written until all have been seen, as one date can settle the rest."""
+    columns = {}
+    if "customer" in plan.roles:
+        at = plan.roles["customer"]
+        customers = keys_of([batch.column(at)], [batch.names[at]])
+        known = ~lacking(customers, job)
+        filled = customers.filter(from_numpy(known))
+        columns["customer"] = spread(filled, np.flatnonzero(known), batch.height)
+        columns["position"] = from_numpy(start + np.arange(batch.height))
+    if "time" in plan.roles:
+        times = decoded(batch.column(plan.roles["time"]))
+        columns["time"] = times.cast(pa.string()) if times.type == pa.string_view() else times
+    return columns
 
 
 def _without_items(entries: Entries) -> Flags:

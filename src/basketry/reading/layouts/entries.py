@@ -7,6 +7,7 @@ import numpy as np
 
 from basketry.kernels.arrays import ItemCodes, Offsets, RowIds
 from basketry.reading.encoding.items import Coded, merge_names
+from basketry.reading.job import Job
 from basketry.transactions.recoding import places_of
 from basketry.transactions.rows import offsets_of
 
@@ -16,6 +17,11 @@ class Entries(NamedTuple):
 
     offsets: Offsets
     items: Coded
+
+    def count_in(self, job: Job) -> None:
+        """A trial compares the cells that held an item with the items that are left of them."""
+        if job.proposed:
+            job.ledger.cells.append(int(np.count_nonzero(self.items.filled())))
 
 
 def gather(height: int, parts: Iterable[tuple[RowIds, Coded]]) -> Entries:

@@ -1,5 +1,6 @@
 """The column and the row of totals that a cross-table may have, which are no item and no basket."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,14 +9,20 @@ import pyarrow as pa
 
 from basketry.common.errors import quoted
 from basketry.kernels.arrays import Flags, Floats
+from basketry.reading.encoding.columns import text_of
 from basketry.reading.encoding.items import among, decoded, is_text
 from basketry.reading.encoding.keys import parts_of
-from basketry.reading.inference.header import TOTAL
-from basketry.reading.inference.roles import Plan
+from basketry.reading.encoding.numbers import readings_of
 from basketry.reading.job import Job
 from basketry.reading.layouts.onehot import counts_of
+from basketry.reading.layouts.plan import Plan
 from basketry.reading.tables import Batch, folded
 from basketry.transactions.vocabulary import clean
+
+TOTAL = re.compile(
+    r"(?:grand |sub-?)?(?:totals?|totale|totaal|sum|summe|gesamt|gesamtergebnis|итого|合计|总计|合計)\W*",
+    re.IGNORECASE,
+)
 
 
 def with_margin(plan: Plan, first: Batch, job: Job) -> Plan:
@@ -37,20 +44,27 @@ def with_margin(plan: Plan, first: Batch, job: Job) -> Plan:
     return plan
 
 
-def total_rows(batch: Batch, keys: pa.Array, plan: Plan, job: Job) -> Flags:
+def total_rows(batch: Batch, keys: pa.Array | None, plan: Plan, job: Job) -> Flags:
     """The rows that go by the name of the column of totals, or else a last that sums the others."""
-    labels = parts_of(keys)[0]
     found = np.zeros(batch.height, bool)
-    if labels.type != pa.string() or not batch.height:
+    if not batch.height or (keys is None and plan.layout != "table"):
         return found
-    if plan.margin is not None:
+    labels = batch.column(0) if keys is None else parts_of(keys)[0]
+    if plan.margin is not None and labels.type == pa.string():
         found |= among(labels, {plan.margin})
-    if not found.any() and batch.height > 2 and _names_total(_last_text(labels) or ""):
-        differences = np.zeros(len(batch.names))
+    last = _last_text(labels) or ""
+    if plan.layout == "onehot" and not found.any() and _names_total(last):
+        # The total may be of earlier batches too, so it need only reach this one's sums.
+        spare = np.zeros(len(batch.names))
         for rows, columns, values in batch.flags(plan.items(batch)):
-            signs = np.where(rows == batch.height - 1, -1, 1)
-            np.add.at(differences, columns, signs * counts_of(values, job))
-        found[-1] = _cancel(differences)
+            signs = np.where(rows == batch.height - 1, 1, -1)
+            np.add.at(spare, columns, signs * counts_of(values, job))
+        found[-1] = _cancel(spare.clip(max=0))
+    elif plan.layout != "onehot" and TOTAL.fullmatch(last):
+        cells = (batch.column(at)[-1:].to_pylist()[0] for at in plan.items(batch) if at)
+        found[-1] = all(
+            readings_of(text) or not text or text == last for text in map(text_of, cells)
+        )
     return found
 
 

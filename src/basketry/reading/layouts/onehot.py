@@ -16,9 +16,14 @@ from basketry.reading.tables import Batch, folded
 from basketry.transactions.arrow import to_numpy
 from basketry.transactions.vocabulary import is_null
 
-_YES = "true t yes y x ✓ ✔ ja wahr waar vrai oui sí si sim vero verdadero verdadeiro 是"
-_NO = "false f no n ? - nein nee falsch onwaar faux non não falso 否"
-_WORDS = dict.fromkeys(_YES.split(), 1.0) | dict.fromkeys(
+TICKS = frozenset(["✓", "✔", "✔️", "✅", "☑", "☑️", "√", "●", "○", "◯", "〇"])  # noqa: RUF001
+CROSSES = frozenset(["x", "×", "✗", "✘", "✕", "✖", "❌", "☒"])  # noqa: RUF001
+"""These mark what is there, unless ticks do."""
+_YES = """true t yes y ja wahr waar vrai oui sí si sì sim vero verdadero verdadeiro tak ano igen evet
+ya да так ναι 是 有 はい 예 نعم כן"""
+_NO = """false f no n ? - \u2013 \u2014 ☐ nein nee nej nei falsch onwaar faux non não nao falso nie ne
+nem hayır hayir tidak нет ні όχι 否 无 いいえ 아니오 لا לא"""  # noqa: RUF001
+_WORDS = dict.fromkeys([*_YES.split(), *TICKS, *CROSSES], 1.0) | dict.fromkeys(
     ["", *_NO.split(), *map(folded, NULL_WORDS - {"None"})], 0.0
 )
 
@@ -31,8 +36,8 @@ def onehot_entries(batch: Batch, positions: Sequence[int], job: Job) -> Entries:
             first = int(np.isnan(counts).argmax())
             raise InputError(
                 f"The column {batch.names[cells.columns[first]]!r} holds "
-                f"{cells.values[first].as_py()!r:.60}, which is not true, false or a count. "
-                f"Choose the items with {option('columns')}, or use {spell(layout='table')}."
+                f"{cells.values[first].as_py()!r:.60}, which is not true, false or a count. Leave "
+                f"it out with {option('skip_columns')}, or use {spell(layout='table')}."
             )
         job.notes.dropped(int((counts < 0).sum()), "cell", "with a negative count")
         held = np.flatnonzero(counts > 0)

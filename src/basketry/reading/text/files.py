@@ -1,7 +1,7 @@
 """A file's bytes, whether it is plain, compressed, in another encoding or standard input."""
 
 import bz2
-import glob
+import codecs
 import gzip
 import io
 import lzma
@@ -9,12 +9,13 @@ import sys
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
 import pyarrow as pa
+import webencodings
 
 from basketry.common.errors import InputError, option
 from basketry.common.limits import LONGEST_ROW
@@ -35,24 +36,11 @@ def label_of(path: Path) -> str:
     return "standard input" if str(path) == "-" else str(path)
 
 
-def files_at(path: Path) -> list[Path]:
-    """A file itself, or those that a folder holds or a pattern matches, in order of their names."""
-    if path.is_dir():
-        # Spark and Hadoop leave markers and checksums beside the data.
-        found = [
-            one
-            for one in path.rglob("*")
-            if not any(part.startswith((".", "_")) for part in one.relative_to(path).parts)
-        ]
-    elif path.exists() or glob.escape(str(path)) == str(path):
-        return [path]
-    else:
-        found = list(map(Path, glob.glob(str(path), recursive=True)))  # noqa: PTH207
-    return sorted(filter(Path.is_file, found))
-
-
 def suffix_of(path: Path) -> str:
-    """The ending that tells the format: `.csv` for `orders.CSV.gz`."""
+    """The ending that tells the format: `.csv` for `orders.CSV.gz`, or for a zip file of a CSV."""
+    if path.suffix.lower() == ".zip":
+        with suppress(*_UNREADABLE), zipfile.ZipFile(path) as archive:  # Opening it will say why.
+            return Path(_only_member(archive, path)).suffix.lower() or path.with_suffix("").suffix
     return (path.with_suffix("") if path.suffix.lower() in _COMPRESSED else path).suffix.lower()
 
 
@@ -86,30 +74,46 @@ def byte_blocks(path: Path) -> Iterator[bytes]:
 
 def text_blocks(path: Path, encoding: str | None, gauge: Gauge | None = None) -> Iterator[str]:
     """The file's text in blocks of whole lines, each ending as LF."""
+    is_bounded = suffix_of(path) != ".json"  # That is parsed whole anyway.
+    unended: list[str] = []
+    length = 0
+    for text in _decoded(path, encoding, gauge):
+        lines, end, rest = text.rpartition("\n")
+        if end:
+            yield "".join([*unended, lines, end]).removeprefix("\ufeff")
+            unended, length = [], 0
+        unended.append(rest)
+        if (length := length + len(rest)) > LONGEST_ROW and is_bounded:
+            raise InputError(
+                f"{label_of(path)} has a line of over {LONGEST_ROW:,} characters. "
+                "Put each transaction on a line of its own."
+            )
+
+
+def _decoded(path: Path, encoding: str | None, gauge: Gauge | None) -> Iterator[str]:
+    """A byte order mark overrides the encoding. The text ends with a line break."""
     not_text = InputError(
         f"Cannot read {label_of(path)} as {encoding or 'UTF-8'} text. "
-        f"Name its {option('encoding')}, such as cp1252, utf-16 or gbk."
+        f"Name its {option('encoding')}, such as cp1252, utf-16-le or gbk."
     )
-    longest = -1 if suffix_of(path) == ".json" else LONGEST_ROW  # That is parsed whole anyway.
+    codec = codecs.lookup(encoding or "utf-8")
+    by_mark = webencodings.IncrementalDecoder(webencodings.Encoding(codec.name, codec), "strict")
+    decoder = io.IncrementalNewlineDecoder(by_mark, translate=True)
     with _opened(path) as (stored, file):
         size = path.stat().st_size if str(path) != "-" and path.is_file() else 0
-        text = io.TextIOWrapper(file, encoding or "utf-8")
-        try:
-            while block := text.read(BLOCK_SIZE) + (end := text.readline(longest)):
-                if "\0" in block:
-                    raise not_text
-                if len(end) == longest:
-                    raise InputError(
-                        f"{label_of(path)} has a line of over {longest:,} characters. "
-                        "Put each transaction on a line of its own."
-                    )
-                if gauge and size:
-                    gauge.share = stored.tell() / size
-                yield block.removeprefix("\ufeff")
-        except UnicodeError as error:
-            raise not_text from error
-        finally:
-            text.detach()  # Or it would close standard input.
+        block = file.read(BLOCK_SIZE)
+        while block:
+            if gauge and size:
+                gauge.share = stored.tell() / size
+            following = file.read(BLOCK_SIZE)
+            try:
+                text = decoder.decode(block, final=not following)
+            except UnicodeError as error:
+                raise not_text from error
+            if "\0" in text:
+                raise not_text
+            yield text if following or text.endswith("\n") else f"{text}\n"
+            block = following
 
 
 def _decompressed(file: Any, path: Path, stack: ExitStack) -> Any:
@@ -125,14 +129,14 @@ def _decompressed(file: Any, path: Path, stack: ExitStack) -> Any:
         case ".zip":
             try:
                 archive = stack.enter_context(zipfile.ZipFile(file))
-                return stack.enter_context(_only_member(archive, path))
+                return stack.enter_context(archive.open(_only_member(archive, path)))
             except RuntimeError as error:  # It is encrypted, or packed by an unknown method.
                 raise zipfile.BadZipFile(error) from error
     return file
 
 
-def _only_member(archive: zipfile.ZipFile, path: Path) -> IO[bytes]:
+def _only_member(archive: zipfile.ZipFile, path: Path) -> str:
     members = [n for n in archive.namelist() if not n.endswith("/") and "__MACOSX" not in n]
     if len(members) != 1:
         raise InputError(f"{path} holds {len(members)} files. Unpack the one to read.")
-    return archive.open(members[0])
+    return members[0]

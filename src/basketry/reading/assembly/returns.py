@@ -1,0 +1,188 @@
+"""Cancelling the sales that were returned."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from basketry.common.errors import counted, option, series
+from basketry.kernels.arrays import Flags, Floats, RowIds, Rows
+from basketry.kernels.returns import cancel_latest
+from basketry.reading.assembly.joining import ordinals_of
+from basketry.reading.encoding.keys import number_keys
+from basketry.reading.job import Job
+from basketry.reading.layouts.amounts import UNITS
+from basketry.transactions import Transactions
+from basketry.transactions.arrow import of_one_type, to_numpy
+from basketry.transactions.rows import lengths_of, offsets_of
+
+_ROUNDING = 1e-9
+"""Fractions of units, such as kilograms, need not cancel to the last bit."""
+
+
+class _Lines(NamedTuple):
+    """Returns, or the sales that one might cancel."""
+
+    entries: RowIds
+    """Each one's place among the items of all transactions."""
+    units: Floats
+    in_transaction: RowIds
+    """A number for each pair of a transaction and an item, or -1."""
+    of_customer: RowIds
+    """The same for a customer and an item."""
+    times: Floats
+    positions: Floats
+
+
+class Cancellation:
+    """What some returns leave of the sales. The chunks are whole transactions under `names`."""
+
+    def __init__(
+        self, returns: Transactions, chunks: Iterable[Transactions], names: pa.Array, job: Job
+    ) -> None:
+        self._returns, self._job, self._items = returns, job, len(names)
+        codes = to_numpy(pc.index_in(*of_one_type([returns.names, names])), null=-1)
+        self._back = back = self._lines(returns, codes[returns.rows.items], 0)
+        self._is_returned = np.isin(np.arange(len(names)), codes)
+        sales = list(self._candidates(chunks))
+        lines = _Lines(*map(np.concatenate, zip(*sales, back, strict=True)))
+        is_return = np.arange(len(lines.units)) >= len(lines.units) - len(back.units)
+        left = _left_over(lines, is_return)
+        is_touched = ~is_return & (left < lines.units)
+        self._entries, self._shares = lines.entries[is_touched], _shares(left, lines)[is_touched]
+        self._tell(_shares(left, lines)[is_return])
+
+    def applied_to(self, chunks: Iterable[Transactions]) -> Iterator[Transactions]:
+        """The same chunks again, without the returned units."""
+        start = 0
+        for chunk in chunks:
+            shares = np.ones(len(chunk.rows.items))
+            own = slice(*np.searchsorted(self._entries, [start, start + len(shares)]))
+            shares[self._entries[own] - start] = self._shares[own]
+            start += len(shares)
+            yield _scaled(chunk, shares)
+
+    def _candidates(self, chunks: Iterable[Transactions]) -> Iterator[_Lines]:
+        start = 0
+        for chunk in chunks:
+            codes = chunk.rows.items
+            lines = self._lines(chunk, np.where(self._is_returned[codes], codes, -1), start)
+            is_near = _among(lines.in_transaction, self._back.in_transaction)
+            is_near |= _among(lines.of_customer, self._back.of_customer)
+            yield _Lines(*(column[is_near] for column in lines))
+            start += len(codes)
+
+    def _lines(self, data: Transactions, codes: RowIds, start: int) -> _Lines:
+        """A line for each entry, whose item has the given code, or -1 if it does not matter."""
+        owners = np.arange(len(data)).repeat(lengths_of(data.rows))
+
+        def pairs(own: pa.Array | None, known: pa.Array | None) -> RowIds:
+            if own is None or known is None:
+                return np.full(len(codes), -1)
+            numbers = _numbers_among(own, known)[owners]
+            return np.where((numbers >= 0) & (codes >= 0), numbers * self._items + codes, -1)
+
+        def ordinals(name: str) -> Floats:
+            column = data.row_columns.get(name)
+            return np.zeros(len(codes)) if column is None else ordinals_of(column)[owners]
+
+        columns, returns = data.row_columns, self._returns
+        return _Lines(
+            start + np.arange(len(codes)),
+            np.nan_to_num(_units_of(data)),
+            pairs(data.keys, returns.keys),
+            pairs(columns.get("customer"), returns.row_columns.get("customer")),
+            ordinals("time"),
+            ordinals("position"),
+        )
+
+    def _tell(self, unmatched: Floats) -> None:
+        """`unmatched` is the share of each return that found no sale."""
+        notes, job = self._job.notes, self._job
+        if (unmatched < 1).any():
+            notes.add(f"{describe(self._returns, 1 - unmatched)} cancelled what had been sold.")
+        if not unmatched.any():
+            return
+        lacking = [option(name) for name in ("customer", "time") if not job.has(name)]
+        where = "in the same transaction" if job.customer is None else "by that customer"
+        advice = (
+            f"With {series(lacking, 'and')}, they would cancel earlier purchases."
+            if job.customer is None
+            else "The sale may be older than the data, or under another name or customer."
+        )
+        notes.add(f"Dropped {describe(self._returns, unmatched)} with no sale {where}. {advice}")
+
+
+def describe(returns: Transactions, shares: Floats) -> str:
+    """How many of the returns have a share, and how much those shares come to."""
+    sums = {name: float(np.nansum(each * shares)) for name, each in returns.amounts.items()}
+    sizes = [f"{sums['quantity']:,.12g} units"] if "quantity" in sums else []
+    sizes += [f"worth {sums['revenue']:,.2f}"] if "revenue" in sums else []
+    return counted(np.count_nonzero(shares), "return") + f" ({', '.join(sizes)})" * bool(sizes)
+
+
+def without_ledger(data: Transactions) -> Transactions:
+    """The transactions without the columns that only served to match returns."""
+    if UNITS not in data.amounts and "position" not in data.row_columns:
+        return data
+    amounts = {name: each for name, each in data.amounts.items() if name != UNITS}
+    columns = {name: each for name, each in data.row_columns.items() if name != "position"}
+    return data.with_columns(amounts=amounts, row_columns=columns)
+
+
+def _units_of(data: Transactions) -> Floats:
+    return next(
+        data.amounts[name] for name in (UNITS, "quantity", "revenue") if name in data.amounts
+    )
+
+
+def _numbers_among(keys: pa.Array, known: pa.Array) -> RowIds:
+    """A number for each key that is among those known, or else -1. A null is nobody's key."""
+    numbers, _ = number_keys([known, keys])
+    own = numbers[len(known) :].astype(np.int64)
+    return np.where((own <= numbers[: len(known)].max()) & to_numpy(keys.is_valid()), own, -1)
+
+
+def _among(pairs: RowIds, known: RowIds) -> Flags:
+    found = pairs >= 0
+    found[found] = np.isin(pairs[found], known)
+    return found
+
+
+def _left_over(lines: _Lines, is_return: Flags) -> Floats:
+    """The units of each line that nothing cancels."""
+    units = np.where(is_return, -lines.units, lines.units)
+    # An unknown time lets a return come after every sale, and a sale before every return.
+    times = np.where(np.isnan(lines.times), np.where(is_return, np.inf, -np.inf), lines.times)
+    rounds = [
+        (lines.in_transaction, is_return),
+        (lines.of_customer, times, lines.positions),
+        # Lines of one day may be in any order, as in a file that starts with the newest.
+        *([(lines.of_customer, times, is_return, lines.positions)] * bool(lines.times.any())),
+    ]
+    for groups, *order in rounds:
+        chosen = np.flatnonzero(groups >= 0)
+        chosen = chosen[np.lexsort([key[chosen] for key in (*order[::-1], groups)])]
+        cancel_latest(groups[chosen], own := units[chosen], np.empty(len(chosen), np.int64))
+        units[chosen] = own
+    return np.where(abs(units) > _ROUNDING * lines.units, abs(units), 0)
+
+
+def _shares(left: Floats, lines: _Lines) -> Floats:
+    return np.divide(left, lines.units, out=np.ones(len(left)), where=lines.units > 0)
+
+
+def _scaled(data: Transactions, shares: Floats) -> Transactions:
+    """Each entry's amounts times its share. A transaction of which nothing is left goes."""
+    kept = shares > 0
+    offsets = offsets_of(kept.view(np.int8))[data.rows.offsets]
+    # Rounding makes 3 times a third of it 1 again.
+    amounts = {
+        name: np.where(shares < 1, np.round(each * shares, 9), each)[kept]
+        for name, each in data.amounts.items()
+    }
+    rest = replace(data, rows=Rows(offsets, data.rows.items[kept]), amounts=amounts)
+    return rest.take(np.flatnonzero((np.diff(offsets) > 0) | (lengths_of(data.rows) == 0)))

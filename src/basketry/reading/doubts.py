@@ -1,0 +1,26 @@
+"""Refusals that other options might lift. `inference.advice` tries those before any is suggested."""
+
+from typing import Any
+
+from basketry.common.errors import InputError
+
+Options = dict[str, Any]
+"""Some options of `read`."""
+
+
+class Doubt(InputError):
+    """The reading is probably not what the user means.
+
+    Args:
+        cause: What is wrong, which is said first.
+        remedies: Options that may put it right, the likeliest first.
+        otherwise: What to do if they are not what is meant, which is said last.
+    """
+
+    def __init__(self, cause: str, *remedies: Options, otherwise: str = "") -> None:
+        super().__init__(f"{cause} {otherwise}".strip())
+        self.cause, self.remedies, self.otherwise = cause, remedies, otherwise
+
+
+class UnclearLayout(Doubt):
+    """The remedies depend on what the columns hold."""

@@ -1,0 +1,64 @@
+"""What a column's name hints at. No reading of a layout depends on these: they only break ties."""
+
+import re
+from os.path import commonprefix
+
+from basketry.reading.formats.grid import Row
+
+_ORDER = "order|invoice|transaction|trans|txn|basket|receipt|bill|ticket|cart|session|visit|订单"
+_PERSON = "customer|member|user|client"
+_SUFFIX = r"[\W_]*(?:id|no|nr|num|number|key|#|号)?\.?"
+_OF_A_LINE = r"(?:order(?:ed)?|line|item|product|sales?|sold|purchased?|net|gross|total|unit)"
+_QUANTITY = r"""quantity|qty|qnty|units?|pcs|pieces|menge|anzahl|st[üu]ck|aantal|quantit[éeàa]|qt[ée]|
+cantidad|cant|unidades|quantidade|qtde?|antal|antall|m[äa][äa]r[äa]|ilo[śs][ćc]|mno[žz]stv[íi]|
+mennyis[ée]g|cantitate|adet|miktar|jumlah|kuantitas|количество|кол-?во|кількість|ποσότητα|
+الكمية|כמות|số\ lượng|จำนวน|数量|數量|個数|수량"""
+_AMOUNT = """amount|amt|total|revenue|sales|value|price|betrag|umsatz|preis|bedrag|prijs|montant|prix|
+importe|monto|precio|importo|prezzo|valor|pre[çc]o|kwota|cena|tutar|fiyat|harga|сумма|цена|
+金额|金額|单价|単価|금액"""
+
+
+def _of_a_line(words: str) -> re.Pattern[str]:
+    pattern = rf"(?:{_OF_A_LINE}[\W_]*)?(?:{words})(?:[\W_]*{_OF_A_LINE})?\.?(?:\s*[(\[].*)?"
+    return re.compile(pattern, re.IGNORECASE | re.VERBOSE)
+
+
+ORDER = re.compile(rf"(?:{_ORDER}){_SUFFIX}|t?id", re.IGNORECASE)
+ANY_ID = re.compile(rf"(?:{_ORDER}|{_PERSON}){_SUFFIX}|t?id|index|row|no\.?|#", re.IGNORECASE)
+ITEM = re.compile(r".*(?:item|product|goods|article|descr|sku|商品).*", re.IGNORECASE)
+QUANTITY, AMOUNT = _of_a_line(_QUANTITY), _of_a_line(_AMOUNT)
+NO_QUANTITY = re.compile(
+    r".*(?:id\b|code|rating|score|vote|discount|change|stock|balance|delta|rank|level).*",
+    re.IGNORECASE,
+)
+_HEADING = re.compile(
+    r"(?:(?:item|product|article|basket|transaction|order|itemset)(?:s|\(s\))?|t?id|v|x|col(?:umn)?)"
+    r"[\W_]*(?:\d+|id|list)?",
+    re.IGNORECASE,
+)
+
+
+def hints(name: object, pattern: re.Pattern[str]) -> bool:
+    return bool(pattern.fullmatch(str(name).strip()))
+
+
+def is_heading(row: Row) -> bool:
+    """Whether the cells are words such as `Items`, or end in a series such as `Ware 1, Ware 2`."""
+    cells = list(filter(None, row))
+    if all(_HEADING.fullmatch(cell) and len(cell) > 1 for cell in cells):
+        return True
+    for start in range(min(4, len(cells) - 1)):
+        stem = commonprefix(cells[start:]).rstrip("0")
+        endings = [cell.removeprefix(stem).lstrip("0").upper() or "0" for cell in cells[start:]]
+        if endings in _series(len(endings), bool(stem)) and (
+            stem or (not start and len(cells) > 2)
+        ):
+            return True
+    return False
+
+
+def _series(length: int, has_stem: bool) -> list[list[str]]:
+    """Bare numbers are headings only from 0, as pandas writes them."""
+    numbers = list(map(str, range(length + 1)))
+    letters = [chr(ord("A") + at) for at in range(length)]
+    return [numbers[:-1], numbers[1:], letters] if has_stem else [numbers[:-1]]

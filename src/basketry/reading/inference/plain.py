@@ -1,0 +1,132 @@
+"""A source's plain reading: the one that its options give, with what is safe to infer."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import chain
+
+from basketry.common.errors import InputError, quoted
+from basketry.reading.formats.delimited import SPACES
+from basketry.reading.formats.grid import basket_chunks, column_names
+from basketry.reading.formats.partitions import with_partition
+from basketry.reading.inference import furniture
+from basketry.reading.inference.dialect import as_grid
+from basketry.reading.inference.header import MOST_TITLES, find_header
+from basketry.reading.inference.profiles import profiles_of
+from basketry.reading.inference.roles import plan_for, refuse_equally_full
+from basketry.reading.job import Job
+from basketry.reading.layouts.onehot import CROSSES, TICKS, count_of
+from basketry.reading.layouts.plan import Plan
+from basketry.reading.layouts.stream import Stream, table_stream
+from basketry.reading.tables import Batch, Grid, Source, Table, Text, folded
+
+_ACROSS = Plan("basket")
+
+
+@dataclass(frozen=True)
+class Company:
+    """What a file has from being one of several."""
+
+    partition: Mapping[str, str | None] = field(default_factory=dict)
+    is_alone: bool = True
+    model: Stream | None = None
+    """How the largest was read. The others follow it, as they may be too short to tell."""
+
+
+def plain_reading(source: Source, job: Job, company: Company) -> Stream:
+    separator, is_fimi = None, False
+    if isinstance(source, Text):
+        suffix = source.suffix
+        source, separator = as_grid(source, job, company.model and company.model.separator)
+        is_fimi = suffix == ".dat" and separator == SPACES
+    if isinstance(source, Grid):
+        stream = _of_grid(source, job, company, is_fimi)
+    elif isinstance(source, Table):
+        stream = _of_table(source, job, company)
+    else:
+        stream = Stream(source)
+    if not (stream.plan and stream.header) and stream.plan in (None, _ACROSS):
+        job.forbid("decimal", "returns", because="the source holds only baskets")
+    return replace(stream, separator=separator)
+
+
+def as_table(source: Source, job: Job, company: Company) -> Table | None:
+    """The source's columns, even where they would plainly be read as baskets."""
+    if isinstance(source, Text):
+        source, _ = as_grid(source, job, None)
+    if isinstance(source, Grid):
+        opening = furniture.opening_of(source, job)
+        if opening is None or not opening.rows:
+            return None
+        source = furniture.table_under(find_header(opening.rows, job), opening, source, job)
+    return with_partition(source, company.partition) if isinstance(source, Table) else None
+
+
+def _of_grid(grid: Grid, job: Job, company: Company, is_fimi: bool) -> Stream:
+    model = company.model
+    opening = furniture.opening_of(grid, job, *[2 * MOST_TITLES] * bool(model or is_fimi))
+    if opening is None or not opening.rows:
+        return Stream(iter(()))
+    rows = opening.rows
+    if is_fimi and not (job.needs_columns or job.header):
+        return Stream(basket_chunks(opening.blocks_from(0), job, grid.retype))
+    header = _header_like(model, rows, job) if model else find_header(rows, job)
+    if header is not None or job.needs_columns:
+        return _of_table(furniture.table_under(header, opening, grid, job), job, company)
+    blocks = furniture.basket_rows(opening, job)
+    if job.layout is None and not model:
+        refuse_equally_full(rows, job)
+        job.notes.add("Read as one basket a row, with no header.")
+    return Stream(basket_chunks(blocks, job, grid.retype), _ACROSS)
+
+
+def _header_like(model: Stream, rows: list[list[str]], job: Job) -> int | None:
+    if model.header is None:
+        return find_header(rows, replace(job, layout="basket"))
+    names = set(map(folded, model.header))
+    alike = (at for at, row in enumerate(rows) if names >= set(map(folded, column_names(row))))
+    found = next((at for at in alike if len(rows[at]) > len(names) / 2), None)
+    return find_header(rows, job) if found is None else found
+
+
+def _of_table(table: Table, job: Job, company: Company) -> Stream:
+    table, model = with_partition(table, company.partition), company.model
+    first = next((batch for batch in table.batches if batch.height), None)
+    if first is None or not first.names:
+        return Stream(iter(()))
+    header = list(first.names) if table.headed else None
+    is_like_model = model and model.plan and model.header == header
+    plan = model.plan if model and model.plan and is_like_model else plan_for(table, first, job)
+    if model and not is_like_model:
+        plan = _following(model, plan, first)
+    if company.is_alone and set(plan.evident.values()) <= set(table.unsigned):
+        plan = plan if plan.roles.keys() - {"weight"} else replace(plan, evident={})
+    if plan.layout == "onehot":
+        job = _with_crosses_as_no(first, plan, job)
+    batches: Iterator[Batch] = chain([first], table.batches)
+    if table.narrowed:
+        batches = table.narrowed(plan.used(first))
+    return replace(table_stream(batches, plan, job), header=header)
+
+
+def _following(model: Stream, plan: Plan, first: Batch) -> Plan:
+    """The plan for a file whose columns differ from the model's. The same ones tell returns."""
+    if not (model.plan and model.header):
+        return plan
+    names = list(map(folded, first.names))
+    wanted = {role: model.header[at] for role, at in model.plan.evident.items()}
+    if lacking := [name for name in wanted.values() if folded(name) not in names]:
+        raise InputError(f"It lacks the column {quoted(lacking)}, which the other files have.")
+    return replace(plan, evident={role: names.index(folded(name)) for role, name in wanted.items()})
+
+
+def _with_crosses_as_no(first: Batch, plan: Plan, job: Job) -> Job:
+    """Beside ticks, or where nothing else could say no, a cross does."""
+    columns = profiles_of([first], plan.items(first)[:30], 50)
+    cells = {cell for column in columns for cell in column.cells}
+    crosses = {cell for cell in cells if cell.casefold() in CROSSES}
+    if not crosses or not (
+        cells & TICKS or (len(cells - crosses) == 1 and count_of(min(cells - crosses)) == 1)
+    ):
+        return job
+    job.notes.add(f"Took {quoted(sorted(crosses))} for no.")
+    return replace(job, missing=frozenset({*(job.missing or ()), *CROSSES, *crosses}))

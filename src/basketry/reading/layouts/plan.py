@@ -1,0 +1,39 @@
+"""Which layout a table has, and what each of its columns is for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from basketry.reading.tables import Batch
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Columns are given by position."""
+
+    layout: str
+    chosen: tuple[int, ...] = ()
+    """The columns that hold items. With none, all do that have no other use."""
+    keys: tuple[int, ...] = ()
+    index: tuple[int, ...] = ()
+    """The columns that give ids when there are no keys. Rows that share one stay apart."""
+    roles: Mapping[str, int] = field(default_factory=dict)
+    """The column of each option that names one, such as `quantity` or `time`."""
+    evident: Mapping[str, int] = field(default_factory=dict)
+    """A `quantity` and an `amount` that no option names. They only tell returns."""
+    ignored: tuple[int, ...] = ()
+    decimal: str | None = None
+    margin: str | None = None
+    """What a cross-table calls its totals."""
+
+    def items(self, batch: Batch) -> list[int]:
+        taken = {*self.keys, *self.index, *self.ignored, *self.roles.values()}
+        return [at for at in self.chosen or range(len(batch.names)) if at not in taken]
+
+    def used(self, batch: Batch) -> set[int]:
+        others = (*self.roles.values(), *self.evident.values())
+        return {*self.items(batch), *self.keys, *self.index, *others}
+
+    @property
+    def lists_across(self) -> bool:
+        """Whether a row lists its items in as many cells as it needs, even past the header."""
+        return self.layout == "basket" and not self.chosen
