@@ -65,6 +65,26 @@ def test_the_cache_is_used_until_a_step_or_the_checks_change(kernels):
     assert call(kernels, 1) == "6 0"
 
 
+@pytest.mark.parametrize("package", ["kernels", "kernels.search"])
+def test_an_edited_step_is_noticed_however_it_is_imported(kernels, package):
+    step = kernels.parent.joinpath(*package.split("."), "some_step.py")
+    source = KERNEL.replace("kernels.some_step import amount", f"{package} import some_step")
+    (kernels / "some_kernel.py").write_text(source.replace("amount", "some_step.amount"))
+    for amount in (1, 5):
+        step.write_text(STEP.format(amount))
+        assert call(kernels, 1) == f"{1 + amount} 0"
+
+
+def test_kernels_in_a_zip_file_are_never_stale(kernels, tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    # Safe paths keep the folder itself from being imported.
+    zipped = {"PYTHONPATH": f"{home}/all.zip", "PYTHONSAFEPATH": "1", "XDG_CACHE_HOME": str(home)}
+    for amount in (1, 5):
+        (kernels / "some_step.py").write_text(STEP.format(amount))
+        shutil.make_archive(home / "all", "zip", kernels.parents[1])
+        assert call(kernels, 1, **zipped) == f"{1 + amount} 0"
+
+
 def test_first_runs_at_once_leave_a_sound_cache(kernels):
     racers = [start(kernels, number) for number in (1, 1.5, 1, 1.5)]
     assert [racer.communicate()[0].split()[0] for racer in racers] == ["2", "2.5", "2", "2.5"]

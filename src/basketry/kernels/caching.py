@@ -3,7 +3,6 @@
 import contextlib
 import hashlib
 import pickle
-import re
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -15,15 +14,13 @@ from numba.core.caching import FunctionCache
 
 from basketry.common.progress import has_audience
 
-_KERNEL_IMPORT = re.compile(r"^from basketry\.kernels\.([\w.]+) import", re.MULTILINE)
-
 
 class KernelCache(FunctionCache):  # type: ignore[misc]
     _cache_file: Any
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        self._module = function.__module__.removeprefix("basketry.kernels.")
+        self._sources = _fingerprint()  # Now, since files may be edited before the first call.
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         # Numba would first import all that it can compile, SciPy included. Kernels need none of it.
@@ -38,23 +35,22 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
             super().save_overload(signature, data)  # A full disk costs only the next start.
 
     def _index_key(self, signature: Any, codegen: Any) -> str:
-        source = _fingerprint(self._module)
         build = (codegen.magic_tuple(), numba.__version__, numba.config.BOUNDSCHECK)
-        key = repr((source, str(signature), build))
+        key = repr((self._sources, str(signature), build))
         # Numba numbers a function's files through one index, which two processes can both
         # rewrite. With an index of its own for each variant, they can only write the same thing.
         name = f"{self._impl.filename_base}.{hashlib.sha256(key.encode()).hexdigest()[:16]}"
-        self._cache_file = type(self._cache_file)(self._cache_path, name, source)
+        self._cache_file = type(self._cache_file)(self._cache_path, name, self._sources)
         return key
 
 
 @cache
-def _fingerprint(module: str) -> str:
-    """A digest of a kernel module's source and of the kernel modules that it imports."""
-    path = Path(__file__).parent.joinpath(*module.split(".")).with_suffix(".py")
-    source = path.read_text(encoding="utf-8")
-    imported = "".join(map(_fingerprint, _KERNEL_IMPORT.findall(source)))
-    return hashlib.sha256((source + imported).encode()).hexdigest()
+def _fingerprint() -> str:
+    """A digest of all kernel sources, since a kernel may be built from steps in any of them."""
+    paths = sorted(filter(Path.is_file, Path(__file__).parent.rglob("*.py")))
+    if not paths:
+        raise RuntimeError("Without sources, as in a zip file, stale code would go unnoticed.")
+    return hashlib.sha256(b"\0".join(map(Path.read_bytes, paths))).hexdigest()
 
 
 @cache

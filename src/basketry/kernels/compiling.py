@@ -30,7 +30,7 @@ _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     dispatcher = numba.njit(nogil=True, pipeline_class=Pipeline, **_OPTIONS)(function)
-    with contextlib.suppress(RuntimeError):  # No folder is writable, so run uncached.
+    with contextlib.suppress(RuntimeError):  # With no writable folder or no sources, run uncached.
         dispatcher._cache = KernelCache(function)
     return cast(Function, dispatcher)
 
