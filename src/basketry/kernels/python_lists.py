@@ -2,8 +2,10 @@
 
 Only exact lists, strings and integers are touched, and nothing is made that the garbage collector
 tracks. So no Python code can run during a walk and free an object that it has borrowed.
+That rests on the GIL: where Python is `FREE_THREADED`, walk only lists that no other thread has.
 """
 
+import sysconfig
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -14,6 +16,8 @@ from numba.extending import intrinsic
 from basketry.kernels.arrays import Counts, Offsets, Rows
 from basketry.kernels.compiling import inlined, kernel
 
+# The build is asked, as `sys._is_gil_enabled()` is also true while any thread imports an extension.
+FREE_THREADED = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
 _TYPE_FIELD = object.__basicsize__ - np.dtype(np.intp).itemsize  # An object's header ends with it.
 
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from basketry.common.errors import InputError
 from basketry.kernels.arrays import Offsets, Rows, pooled
-from basketry.kernels.python_lists import Objects, measure_baskets, number_items
+from basketry.kernels.python_lists import FREE_THREADED, Objects, measure_baskets, number_items
 from basketry.reading.items import Coded, encode, name_values
 from basketry.transactions.arrow import from_items, from_numpy
 from basketry.transactions.rows import offsets_of
@@ -19,6 +19,8 @@ from basketry.transactions.vocabulary import Item, as_item, is_null
 
 def encode_baskets(baskets: list[Any], missing: Collection[Item] | None) -> tuple[Offsets, Coded]:
     """Where each basket starts, and the items of all."""
+    if FREE_THREADED:  # Copies keep their items alive, whatever other threads do.
+        baskets = [one.copy() if type(one) is list else as_list(one) for one in baskets]
     recent = np.zeros((1 << min(len(baskets).bit_length() + 4, 16), 2), np.int64)
     objects = Objects(id(baskets), id(list), id(int), id(str), 0, recent)
     offsets = np.zeros(len(baskets) + 1, np.int64)
