@@ -1,7 +1,7 @@
 import pytest
 
 from basketry import InputError, TooManyResults
-from basketry.common.memory import Budget, available_memory, parse_size
+from basketry.common.memory import Budget, parse_size
 
 
 @pytest.mark.parametrize(
@@ -25,12 +25,3 @@ def test_a_budget_adds_up():
     budget.spend(40)
     with pytest.raises(TooManyResults, match="100 bytes"):
         budget.spend(1)
-
-
-def test_a_container_limits_what_is_available(tmp_path):
-    (tmp_path / "memory.current").write_text("700\n")
-    (tmp_path / "memory.stat").write_text("anon 500\ninactive_file 200\n")
-    (tmp_path / "memory.max").write_text("1000\n")
-    assert available_memory(tmp_path) == 500
-    (tmp_path / "memory.max").write_text("max\n")
-    assert available_memory(tmp_path) > 10**6

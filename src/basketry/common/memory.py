@@ -4,16 +4,12 @@ import re
 import threading
 from functools import cached_property
 from numbers import Real
-from pathlib import Path
 
+from basketry.common.cgroups import memory_left
 from basketry.common.errors import InputError, TooManyResults, option
 
 _UNITS = {"": 0, "k": 1, "m": 2, "g": 3, "t": 4}
 _SIZE = re.compile(r"\s*(\d+\.?\d*|\.\d+)\s*([kmgt]?)(i?)b?\s*", re.IGNORECASE)
-_CONTAINER_FILES = (  # Limit and usage, for both versions of Linux's control groups.
-    ("memory.max", "memory.current", "inactive_file"),
-    ("memory/memory.limit_in_bytes", "memory/memory.usage_in_bytes", "total_inactive_file"),
-)
 _ALWAYS_FITS = 1 << 22
 
 
@@ -71,16 +67,8 @@ def describe_size(size: float) -> str:
     return f"{size:,.1f} TB"
 
 
-def available_memory(groups: Path = Path("/sys/fs/cgroup")) -> int:
-    """The bytes that this process could still take, within its container if it has one."""
+def available_memory() -> int:
+    """The bytes that this process could still take, within the limits of its control groups."""
     import psutil
 
-    available: int = psutil.virtual_memory().available
-    for limit_file, usage_file, cache_name in _CONTAINER_FILES:
-        try:
-            limit, used = (int((groups / name).read_text()) for name in (limit_file, usage_file))
-            words = (groups / limit_file).with_name("memory.stat").read_text().split()
-            available = min(available, limit - used + int(words[words.index(cache_name) + 1]))
-        except (OSError, ValueError):  # No such group, or its limit reads "max".
-            continue
-    return available
+    return min([int(psutil.virtual_memory().available), *memory_left()])

@@ -1,13 +1,17 @@
 """Serial kernels on a pool of threads, with their results in task order."""
 
 import os
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
+from functools import cache
 from itertools import chain, islice, pairwise
 from typing import TypeVar
+
+from basketry.common.cgroups import cpu_quotas
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")
@@ -16,10 +20,15 @@ _ROWS_IN_A_MOMENT = 1 << 19
 
 
 def usable_cores() -> int:
-    """The cores that this process may run on."""
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """The cores that this process may run on, or as many as its CPU quota keeps busy."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _quota())
+
+
+@cache
+def _quota() -> int:
+    """Read once, since that takes longer than a small search."""
+    return min(cpu_quotas(), default=sys.maxsize)
 
 
 def run_all(
