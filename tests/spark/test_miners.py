@@ -104,6 +104,18 @@ def test_each_group_is_mined_separately(spark, options):
         assert sorted(row[1:] for row in rows if row[0] == store) == expected * is_possible
 
 
+@pytest.mark.parametrize("transaction", [None, "order"])
+def test_labels_of_groups_are_cleaned_as_keys_are(spark, transaction):
+    stores = ["north", "north ", "\xa0north", "caf\xe9", "cafe\u0301\t", "NULL", " ", None]
+    rows = [(store, order, ["tea"]) for order, store in enumerate(stores)]
+    frame = spark.createDataFrame(rows, ["store", "order", "items"])
+    found = miners().mine_itemsets(
+        frame, item="items", transaction=transaction, per="store", min_count=1
+    )
+    counts = [(row["store"], row["count"]) for row in found.orderBy("store").collect()]
+    assert counts == [(None, 1), ("", 1), ("NULL", 1), ("caf\xe9", 2), ("north", 3)]
+
+
 def test_groups_may_be_times_and_windows_under_any_name(spark):
     rows = [(datetime(2024, 5, day, 12), items) for day, items in [(1, [1, 2]), (1, [1]), (9, [2])]]
     frame = spark.createDataFrame(rows, "t timestamp, items array<int>")

@@ -102,14 +102,18 @@ class Baskets:
                 "one basket, as transaction."
             )
         items = sql.col(listed.name).cast(f"array<{kind}>" if is_list else kind)
-        own = [sql.col(field.name).alias(f"per{place}") for place, field in enumerate(groups)]
+        own = [f"per{place}" for place in range(len(groups))]
+        for label, field in zip(own, groups, strict=True):
+            frame = frame.withColumn(label, _clean(frame, field))
         if keys:
             for key in keys:
-                frame = _with_clean(frame, key)
+                # Lines with no key would all fall into one basket.
+                keyed = frame.where(~_as_text(key).isin("", *NO_KEY))
+                frame = keyed.withColumn(f"key{key.name}", _clean(frame, key))
             items = sql.flatten(sql.collect_list(items)) if is_list else sql.collect_list(items)
             grouped = frame.groupBy(*own, *(f"key{key.name}" for key in keys))
             frame = grouped.agg(items.alias("basket"))
-            own, items = frame.columns[: len(own)], sql.col("basket")
+            items = sql.col("basket")
         frame = frame.select(*own, items.alias("basket"))
         return cls(frame, per_names, item_type, Reader(kind, keeps_empty=not keys))
 
@@ -125,11 +129,11 @@ class Baskets:
         return Outline(names, counts[: len(names)], int(counts[len(names) :].sum()))
 
 
-def _with_clean(frame: DataFrame, key: types.StructField) -> DataFrame:
-    """Add a key as `read` would take it. Lines with no key would all fall into one basket."""
-    is_text = isinstance(key.dataType, types.StringType)
-    values = _composed(_as_text(key), frame, sql.col(key.name)) if is_text else sql.col(key.name)
-    return frame.where(~_as_text(key).isin("", *NO_KEY)).withColumn(f"key{key.name}", values)
+def _clean(frame: DataFrame, field: types.StructField) -> Any:
+    """A column of keys or labels, as `read` would take a key."""
+    raw = sql.col(field.name)
+    is_text = isinstance(field.dataType, types.StringType)
+    return _composed(_as_text(field), frame, raw) if is_text else raw
 
 
 def _composed(text: Any, frame: DataFrame, raw: Any) -> Any:
