@@ -1,7 +1,9 @@
+from io import StringIO
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -123,7 +125,7 @@ def test_supports_that_are_no_fractions_still_give_rules():
 
 def test_cropped_itemsets_need_support_only():
     frame = pd.DataFrame(
-        {"itemsets": ["abc", *combinations("abc", 2)], "support": [0.2, 0.3, 0.2, 0.1]}
+        {"itemsets": [tuple("abc"), *combinations("abc", 2)], "support": [0.2, 0.3, 0.2, 0.1]}
     )
     with pytest.raises(KeyError, match="support_only"):
         association_rules(frame)
@@ -173,3 +175,85 @@ def test_rules_take_any_hashable_items(items):
     assert rules[["antecedents", "consequents", "confidence"]].values.tolist() == [
         [first, second, 1]
     ]
+
+
+@pytest.mark.parametrize(
+    "padded",
+    [
+        pd.read_csv(StringIO("jam,tea\ntea,\n,\n"), header=None),
+        pd.Series(["jam,tea", "tea", None]).str.split(",", expand=True),
+        pd.DataFrame({"items": [["jam", "tea"], ["tea"], None]}),
+        pd.Series([["jam", "tea"], ["tea"], np.nan]),
+        np.array([["jam", "tea"], ["tea", np.nan], [None, pd.NA]], object),
+        [["jam", "tea"], [float("nan"), "tea"], [float("nan")]],
+    ],
+)
+def test_the_encoder_reads_rows_and_skips_padding(padded):
+    expected = {"jam": [True, False, False], "tea": [True, True, False]}
+    assert onehot(padded).to_dict("list") == expected
+    encoder = TransactionEncoder().fit(padded)
+    assert encoder.inverse_transform(encoder.transform(padded)) == [["jam", "tea"], ["tea"], []]
+    with pytest.raises(KeyError, match="ham"):
+        encoder.transform([[None, "ham"]])
+
+
+def test_padded_integers_stay_integers():
+    frame = pd.DataFrame({0: [7, 2**60 + 1], 1: [3, np.nan]})
+    assert repr(TransactionEncoder().fit(frame).columns_) == f"[3, 7, {2**60 + 1}]"
+    assert repr(TransactionEncoder().fit(np.array([[7, 3], [3, np.nan]])).columns_) == "[3, 7]"
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (pd.DataFrame({"order": ["A1", "A1"], "product": ["jam", "tea"]}), "'order', 'product'"),
+        (pd.DataFrame({"items": ["jam,tea", "tea"]}), "the text 'jam,tea'"),
+        (["jam", "tea"], "cut into letters"),
+        (pd.DataFrame([[True, False], [True, True]]), "one-hot already"),
+        (pa.table({"first": ["jam"], "second": ["tea"]}), "not a pyarrow"),
+    ],
+)
+def test_the_encoder_refuses_what_may_not_be_baskets(data, message):
+    encoder = TransactionEncoder().fit([["jam", "tea"]])
+    for method in (encoder.fit, encoder.transform, encoder.fit_transform):
+        with pytest.raises(ValueError, match=message):
+            method(data)
+
+
+def test_rules_from_maximal_sets_name_fpmax_and_a_missing_subset():
+    maximal = fpmax(onehot(baskets("2xab c")), use_colnames=True)
+    with pytest.raises(KeyError, match=r"no row for \{'[ab]'\}\. fpmax"):
+        association_rules(maximal)
+
+
+@pytest.mark.parametrize("mine", [apriori, fpmax])
+def test_sparse_columns_may_have_any_integer_names(mine):
+    frame = onehot([[10, 30], [10, 30], [20]]).astype(pd.SparseDtype(bool))
+    assert mine(frame, use_colnames=True).to_numpy().tolist()[-1] == [2 / 3, {10, 30}]
+    assert mine(frame).to_numpy().tolist()[-1] == [2 / 3, {0, 2}]
+
+
+@pytest.mark.parametrize("digits", [None, "%.15g"])
+@pytest.mark.parametrize("labels", [["it's, {a}", 'caf\xe9 "b"', "7"], [-1, 2.5, ("c", 1)]])
+def test_itemsets_from_a_csv_file_give_the_same_rules_even_on_the_threshold(labels, digits):
+    frame = onehot(baskets("4xab a 6998xc")).set_axis(labels, axis=1)
+    itemsets = apriori(frame, 0.0001, use_colnames=True)
+    reloaded = pd.read_csv(StringIO(itemsets.to_csv(float_format=digits)))
+    rules = association_rules(reloaded, min_threshold=0.8)
+    assert sorted(rules["confidence"]) == [0.8, 1]
+    assert rules.equals(association_rules(itemsets, min_threshold=0.8))
+
+
+@pytest.mark.parametrize(
+    "text", ["frozenset({np.str_('a'), np.int64(7)})", "{'a', 7}", '["a", 7]', " ('a', 7)"]
+)
+def test_a_set_may_be_printed_in_several_ways(text):
+    frame = pd.DataFrame({"support": [0.9], "itemsets": [text]})
+    rules = association_rules(frame, support_only=True)
+    assert set(rules["antecedents"]) == {frozenset("a"), frozenset([7])}
+
+
+@pytest.mark.parametrize("text", ["jam, tea", "'jam'", "", "frozenset({'jam', 't", "{print(1)}"])
+def test_other_text_is_not_cut_into_letters(text):
+    with pytest.raises(ValueError, match="not a printed set"):
+        association_rules(pd.DataFrame({"support": [0.9], "itemsets": [text]}), support_only=True)

@@ -5,9 +5,4 @@ They are quoted from mlxtend, by Sebastian Raschka and contributors, under the B
 
 BAD_SUPPORT = "`min_support` must be a positive number within the interval `(0, 1]`. Got {}."
 BAD_VALUE = "The allowed values for a DataFrame are True, False, 0, 1. Found value {}"
-BAD_SPARSE_COLUMNS = (
-    "Due to current limitations in Pandas, if the sparse format has integer column names,names, "
-    "please make sure they either start with `0` or cast them as string column names: "
-    "`df.columns = [str(i) for i in df.columns`]."
-)
 PROGRESS = "\rProcessing {} combinations | Sampling itemset size {}"

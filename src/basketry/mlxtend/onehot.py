@@ -18,18 +18,19 @@ def read_onehot(df: pd.DataFrame, null_values: bool) -> Transactions:
     if not isinstance(df, pd.DataFrame):
         raise InputError(f"df must be a one-hot pandas DataFrame, not a {type(df).__name__}.")
     kinds = set(df.dtypes.to_numpy().tolist())
-    if df.size and all(isinstance(kind, pd.SparseDtype) for kind in kinds):
-        if not isinstance(df.columns[0], str) and df.columns[0] != 0:
-            raise InputError(fixed_text.BAD_SPARSE_COLUMNS)
-        if all(pd.isna(kind.fill_value) or not kind.fill_value for kind in kinds):
-            matrix = df.sparse.to_coo()
-            matrix.data = _as_flags(matrix.data, null_values)
-            return read(matrix)
+    if df.size and all(map(_stores_only_what_is_present, kinds)):
+        matrix = df.sparse.to_coo()
+        matrix.data = _as_flags(matrix.data, null_values)
+        return read(matrix)
     if len(kinds) <= 1 and all(isinstance(kind, np.dtype) for kind in kinds):
         return read(sparse_of(_as_flags(df.to_numpy(), null_values)))
     # As one array, these columns would turn into a Python object for each cell.
     flags = np.array([_as_flags(column.to_numpy(), null_values) for _, column in df.items()])
     return read(sparse_of(flags.T))
+
+
+def _stores_only_what_is_present(kind: Any) -> bool:
+    return isinstance(kind, pd.SparseDtype) and (pd.isna(kind.fill_value) or not kind.fill_value)
 
 
 def _as_flags(values: NDArray[Any], null_values: bool) -> NDArray[np.bool_]:

@@ -12,11 +12,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from basketry.common.errors import InputError, unknown
+from basketry.common.errors import InputError, quoted, unknown
 from basketry.common.garbage import without_collection
 from basketry.common.memory import Budget
 from basketry.kernels.arrays import Floats, Rows
 from basketry.measures import Contingency, lookup
+from basketry.mlxtend.reloading import as_frozensets
 from basketry.results import Itemsets, Origin
 from basketry.results.deriving import derive_rules
 from basketry.results.itemset_rules import collect
@@ -48,6 +49,8 @@ _RENAMED = {
 _SIDES = ["antecedents", "consequents"]
 _MOST_TRANSACTIONS = 1 << 26
 _MOST_COLUMNS = 1 << 16
+_LOST_IN_TEXT = 1e-15
+"""A support may be this far off after `read_csv`, or a spreadsheet's 15 digits."""
 
 
 def association_rules(
@@ -74,7 +77,7 @@ def association_rules(
     for name in [*return_metrics] if support_only else [metric, *return_metrics]:
         if name not in METRICS:
             raise unknown("metric", name, METRICS)
-    sets = list(map(frozenset, df["itemsets"].tolist()))
+    sets = as_frozensets(df["itemsets"].tolist())
     supports = df["support"].to_numpy(np.float64)
     if support_only:
         with without_collection():
@@ -109,13 +112,21 @@ def _measured_rules(
     try:
         rules = collect(batches, Budget(), parts_pass=metric in ("confidence", "support"))
     except InputError:  # A subset is missing, and there are no transactions to count it in.
-        raise KeyError(
-            "The DataFrame lacks the support of some antecedent or consequent. "
-            "Pass all the frequent itemsets, or support_only=True."
-        ) from None
+        raise KeyError(_lacking(sets)) from None
     table = rules.contingency
     sides = {name: given[index.find(side)] for name, side in zip(_SIDES, rules.sides, strict=True)}
     return pd.DataFrame(sides | {name: _metric(name, table) for name in metrics}, copy=False)
+
+
+def _lacking(sets: Sets) -> str:
+    known = {frozenset(), *sets}
+    parts = (whole - {item} for whole in sets for item in whole)
+    absent = next(part for part in parts if part not in known)
+    return (
+        f"Rules need the support of every subset of an itemset, but the frame has no row for "
+        f"{{{quoted(sorted(absent, key=repr))}}}. fpmax leaves subsets out, as does filtering the "
+        "rows. Mine with fpgrowth and filter the rules, or pass support_only=True."
+    )
 
 
 def _metric(name: str, table: Contingency) -> Floats:
@@ -150,11 +161,15 @@ def _codes_of(items: list[Any]) -> NDArray[Any]:
 
 def _as_counts(supports: Floats) -> tuple[NDArray[Any], int]:
     """The counts and total behind the supports, which make thresholds exact; else shares of 1."""
+    if not np.isfinite(supports).all():
+        return supports, 1
     total = 1
-    while len(unexplained := supports[np.rint(supports * total) / total != supports]):
-        if not np.isfinite(unexplained[0]):
-            return supports, 1
+    while len(unexplained := supports[~_are_shares(supports, total)]):
         needed = Fraction(unexplained[0]).limit_denominator(_MOST_TRANSACTIONS).denominator
         if total % needed == 0 or (total := math.lcm(total, needed)) > _MOST_TRANSACTIONS:
             return supports, 1
     return np.rint(supports * total).astype(np.int64), total
+
+
+def _are_shares(supports: Floats, total: int) -> NDArray[np.bool_]:
+    return np.isclose(np.rint(supports * total) / total, supports, rtol=0, atol=_LOST_IN_TEXT)
