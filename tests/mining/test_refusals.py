@@ -135,9 +135,9 @@ def test_an_empty_result_says_when_every_rule_was_redundant():
     assert empty.origin.notes[-1].endswith("so redundant=True gives something.")
 
 
-def test_no_confidence_is_offered_where_no_rule_beats_chance():
+def test_no_confidence_is_offered_where_no_rule_has_a_lift_above_1():
     empty = bk.mine_rules([["a", "b"], ["a", "b"], ["a"], ["b"]], min_confidence=1)
-    assert "beats chance" in empty.origin.notes[-1]
+    assert "No rule has a lift above 1 and meets the limits." in empty.origin.notes[-1]
     assert "With no least confidence" in empty.origin.notes[-1]
 
 

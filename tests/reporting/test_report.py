@@ -116,9 +116,15 @@ def test_a_search_for_the_best_does_not_pass_for_all_rules(words):
 
 def test_recounted_rules_name_only_the_data_that_their_figures_are_from(words):
     text = words(bk.mine_rules(baskets(100)).evaluate(baskets(3)).evaluate(baskets(2)))
-    assert "2 rules, tested on 40 baskets" in text
+    assert "2 rules, recounted on 40 baskets" in text
     assert text.count("Recounted on") == 1
 
 
 def test_a_note_is_not_cut_at_an_ellipsis():
     assert facts_of(["Took 'a', ... for the header. Advice."]) == ["Took 'a', ... for the header."]
+
+
+def test_chance_is_spoken_of_only_after_a_test(words):
+    rules = bk.mine_rules(baskets(100)).with_measures()
+    assert "that have a lift above 1 and improve on every simpler rule." in words(rules)
+    assert "chance" not in (words(rules) + rules.summary()).lower()

@@ -32,7 +32,7 @@ def lift(t: Contingency) -> Floats:
 
 @measure("-0.25 to 0.25", independent=0)
 def leverage(t: Contingency) -> Floats:
-    """The support beyond what chance predicts: support - coverage · prior."""
+    """The support beyond that of independent sides: support - coverage · prior."""
     return ratio(t.excess, t.total**2)
 
 
@@ -50,7 +50,7 @@ def prior(t: Contingency) -> Floats:
 
 @measure("-1 to 1", independent=0)
 def interest(t: Contingency) -> Floats:
-    """What the antecedent adds to the chance of the consequent: confidence - prior."""
+    """What the antecedent adds to the consequent's probability: confidence - prior."""
     return ratio(t.excess, t.antecedent * t.total)
 
 
@@ -74,7 +74,7 @@ def lift_difference(t: Contingency) -> Floats:
 
 @measure("0 to ∞", independent=1)
 def conviction(t: Contingency) -> Floats:
-    """How many times more often the rule would fail by chance: (1 - prior) / (1 - confidence)."""
+    """How many times more often independent sides would fail: (1 - prior) / (1 - confidence)."""
     return ratio(t.antecedent * t.no_consequent, t.antecedent_only * t.total, undefined=1)
 
 
@@ -93,7 +93,7 @@ def zhang(t: Contingency) -> Floats:
 
 @measure("0 to ∞", independent=1)
 def relative_risk(t: Contingency) -> Floats:
-    """The chance of the consequent with the antecedent, over its chance without."""
+    """The probability of the consequent with the antecedent, over its probability without."""
     return ratio(t.both * t.no_antecedent, t.antecedent * t.consequent_only, undefined=1)
 
 
@@ -172,7 +172,7 @@ def phi(t: Contingency) -> Floats:
 
 @measure("-1 to 1", independent=0)
 def kappa(t: Contingency) -> Floats:
-    """Cohen's agreement between the two sides, beyond chance."""
+    """Cohen's agreement between the two sides, beyond that of independent ones."""
     by_chance = t.antecedent * t.no_consequent + t.consequent * t.no_antecedent
     return ratio(2 * t.excess, by_chance, undefined=0)
 
@@ -217,7 +217,7 @@ def chi2_p(t: Contingency) -> Floats:
 
 @measure("0 to 1", higher_is_better=False)
 def fisher_p(t: Contingency) -> Floats:
-    """The exact chance that independent sides would meet at least this often."""
+    """The exact probability that independent sides would meet at least this often."""
     return np.exp(tails.log_fisher_p(t))
 
 

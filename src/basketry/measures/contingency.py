@@ -63,7 +63,7 @@ class Contingency:
 
     @cached_property
     def excess(self) -> Exact:
-        """The count of both sides less what chance predicts, times the total."""
+        """The count of both sides less that of independent sides, times the total."""
         return self.both * self.total - self.antecedent * self.consequent
 
 

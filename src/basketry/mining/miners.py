@@ -112,8 +112,8 @@ def ask_rules(
     """Find association rules: baskets that hold the antecedent tend to hold the consequent.
 
     With a support threshold, every rule that meets the thresholds is returned. With none, the 1,000
-    of highest leverage are, among those that beat chance, have at most four items, and are more
-    confident than every simpler rule for their consequent.
+    of highest leverage are, among those that have a lift above 1, have at most four items, and are
+    more confident than every simpler rule for their consequent.
 
     Args:
         data: What `read` or `scan` gave, or anything that `read` takes without options.
@@ -269,7 +269,7 @@ def _ranking(by: str | None, is_open: bool, top: int | None) -> str:
 
 def _limits_of_best(question: RuleQuestion) -> str:
     best = "strongest rules (by leverage)" if question.by == "leverage" else "most frequent rules"
-    limits, lifts = "beat chance", [option("top"), option("max_length")]
+    limits, lifts = "have a lift above 1", [option("top"), option("max_length")]
     if not question.redundant:
         limits += " and improve on every simpler rule"
         lifts.append(spell(redundant=True))

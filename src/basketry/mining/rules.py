@@ -88,7 +88,7 @@ class RuleQuestion(Question[Rules]):
         if best := advice.best_of(loosest, means, min_count=1, by="support"):
             is_open, is_plain = self.min_count is None, not (self.min_confidence or self.min_lift)
             failure = (
-                "both beats chance and meets the limits" if is_open else "meets the thresholds"
+                "has a lift above 1 and meets the limits" if is_open else "meets the thresholds"
             )
             among = "Among all rules" if is_plain else "With no least confidence or lift"
             return f"No rule {failure}. {among}, {advice.best_support(int(best.counts[0]), self)}."

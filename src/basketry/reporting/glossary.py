@@ -15,8 +15,8 @@ def glossary_of(rows: Patterns, columns: list[str], unit: str) -> dict[str, str]
         if isinstance(rows, Rules)
         else "How often one of the items is there when all the others are, on average.",
         "lift": "How many times likelier the “if” items make the “then” items. 1 means no link.",
-        "leverage": "The support beyond what chance would give. It is high for rules that are both "
-        "common and strong.",
+        "leverage": "The support beyond what unrelated items would have. It is high for rules that "
+        "are both common and strong.",
         "utility": f"What the items are worth, added up over the {unit} that hold them all.",
     }
     meanings |= {
