@@ -134,5 +134,30 @@ def test_keeping_no_rule_comes_with_a_way_out():
     rules = rules_of([["a", "b"]] * 4 + [["c"], ["d"], ["e"], ["f"]])
     assert len(rules.significant(correction="none")) == 2
     assert "correction='none' keeps 2," in rules.significant().origin.notes[-1]
-    assert "Chance could explain every one" in rules.significant(0.001).origin.notes[-1]
+    assert "too little data: none could pass" in rules.significant(0.001).origin.notes[-1]
     assert rules.significant(correction="none").origin.notes[-1].endswith("2 of 2 rules.")
+
+
+NOT_ABOVE = "No rule's sides meet more often than independent items would."
+AVOIDING = (
+    " In 2 rules the sides clearly avoid each other, by the same test in the other direction."
+)
+SLIGHT = (
+    "In 2 rules the sides meet more often than independent items would, but by no more than chance "
+    "could explain. More transactions may help, or fewer and broader items."
+)
+
+
+@pytest.mark.parametrize("correction", ["search", "holm", "none"])
+@pytest.mark.parametrize(
+    ("counts", "why"),
+    [
+        ({"a": 500, "b": 500, "ab": 5}, NOT_ABOVE + AVOIDING),
+        ({"a": 26, "b": 26, "ab": 24, "c": 24}, NOT_ABOVE),
+        ({"a": 24, "b": 24, "ab": 26, "c": 26}, SLIGHT),
+        ({"a": 200, "b": 200, "ab": 5, "c": 20, "d": 20, "cd": 2}, SLIGHT + AVOIDING),
+    ],
+)
+def test_keeping_no_rule_is_explained_by_what_the_counts_show(counts, why, correction):
+    rules = rules_of([list(items) for items, times in counts.items() for _ in range(times)])
+    assert rules.significant(correction=correction).origin.notes[-1].endswith(f" rules. {why}")

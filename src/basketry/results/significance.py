@@ -1,12 +1,13 @@
 """Which rules are too strong to be chance, given how many were tried."""
 
 import math
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from basketry.common.checks import fraction
-from basketry.common.errors import InputError, on_command_line, option, spell, unknown
+from basketry.common.errors import InputError, counted, on_command_line, option, spell, unknown
 from basketry.kernels.arrays import Flags, Floats
 from basketry.measures.tails import log_fisher_p
 from basketry.transactions.rows import lengths_of
@@ -46,15 +47,40 @@ def is_significant(rules: "Rules", alpha: float, correction: str) -> Flags:
 
 
 def way_out(rules: "Rules", alpha: float, correction: str) -> str:
-    """What to try when no rule has passed."""
+    """Why no rule has passed, and what to try."""
+    why = _why_none(rules, alpha, correction)
+    # Sides meet too seldom just when the antecedent meets the consequent's absence too often.
+    negated = replace(
+        rules,
+        counts=rules.antecedent_counts - rules.counts,
+        consequent_counts=rules.origin.transactions - rules.consequent_counts,
+    )
+    if avoiding := int((is_significant(negated, alpha, correction) & (rules["lift"] < 1)).sum()):
+        why += (
+            f" In {counted(avoiding, 'rule')} the sides clearly avoid each other, "
+            "by the same test in the other direction."
+        )
+    return why
+
+
+def _why_none(rules: "Rules", alpha: float, correction: str) -> str:
+    above = rules.where(rules["leverage"] > 0)
+    if not len(above):
+        return "No rule's sides meet more often than independent items would."
     remedy = "More transactions may help, or fewer and broader items."
-    if correction == "none" or not (passing := is_significant(rules, alpha, "none").sum()):
-        return f"Chance could explain every one. {remedy}"
-    recount = "basketry evaluate" if on_command_line.get() else "evaluate()"
-    gentler = f" On other data, after {recount}, the test is gentler." * (correction == "search")
+    if correction != "none" and (passing := is_significant(rules, alpha, "none").sum()):
+        recount = "basketry evaluate" if on_command_line.get() else "evaluate()"
+        gentler = f" On other data, after {recount}, the test is gentler."
+        return (
+            f"{remedy}{gentler * (correction == 'search')} {spell(correction='none')} keeps "
+            f"{passing:,}, as leads that may well be chance."
+        )
+    at_best = replace(rules, counts=np.minimum(rules.antecedent_counts, rules.consequent_counts))
+    if not is_significant(at_best, alpha, "none").any():
+        return f"There is too little data: none could pass, however often its sides met. {remedy}"
     return (
-        f"{remedy}{gentler} {spell(correction='none')} keeps {passing:,}, "
-        "as leads that may well be chance."
+        f"In {counted(len(above), 'rule')} the sides meet more often than independent items would, "
+        f"but by no more than chance could explain. {remedy}"
     )
 
 
