@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import pyarrow as pa
 import pytest
 
 import basketry as bk
@@ -66,3 +67,42 @@ def test_items_stay_text():
     assert "[red]y[/red]" in text and "\\x1b[2Jz" in text and '"a,b"' in text
     assert "&lt;b&gt;x&lt;/b&gt;" in page
     assert "<b>" not in page and "\x1b" not in text + page
+
+
+def cells(result):
+    return {column.header: column.cells for column in result.preview(2).columns}
+
+
+@pytest.mark.parametrize(
+    ("keys", "shown"),
+    [
+        ({"customer": 12431}, "12431"),
+        ({"customer": 12431.0}, "12431"),
+        ({"customer": 7.0}, "7"),
+        ({"customer": 1234.5678}, "1234.5678"),
+        ({"customer": 12431.0, "year": 2011}, "12431, 2011"),
+    ],
+)
+def test_ids_are_neither_grouped_nor_rounded(keys, shown):
+    rules = bk.mine_rules([[20001, 30001]] * 1500, min_count=1, antecedent=20001)
+    lines = pa.table({name: [key] for name, key in (keys | {"item": 20001}).items()})
+    data = bk.read(lines, transaction=list(keys), item="item")
+    assert cells(rules.matches(data))["transaction"] == [shown]
+    assert cells(rules.recommend(data, by="count")) == {
+        "basket": [shown],
+        "rank": ["1"],
+        "item": ["30001"],
+        "score": ["1,500"],
+        "because": ["20001"],
+    }
+
+
+def test_only_a_tables_figures_have_separators():
+    data = [[20001, 30001]] * 1500
+    rules = bk.mine_rules(data, min_count=1)
+    assert cells(rules)["count"] == ["1,500"]
+    assert cells(rules.sort("antecedent"))["antecedent"] == ["20001"]
+    rates = rules.hit_rate(data)
+    by_year = replace(rates, table=rates.table.append_column("year", pa.array([2011, 2012])))
+    assert cells(by_year)["year"] == ["2011", "2012"]
+    assert cells(by_year)["hits"] == ["1,500", "1,500"]

@@ -4,7 +4,7 @@ import html
 import io
 import json
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pyarrow as pa
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 _ROWS = 10
 _LISTED = 5
 _SHARES = ("support", "confidence", "reverse", "hit_rate")
-_LABELS = ("basket", "item", "row", "transaction")
 _HIDDEN = ("antecedent_count", "consequent_count")
 # Controls, line breaks, and the marks that reverse the direction of the text around them.
 _UNSAFE_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")
@@ -118,37 +117,50 @@ def telling_settings(settings: Mapping[str, object]) -> dict[str, object]:
     }
 
 
-def preview_of(first_rows: pa.Table, total: int) -> Preview:
+def preview_of(first_rows: pa.Table, total: int, labels: Container[str] = ()) -> Preview:
+    """`labels` are the columns that identify something. Numbers in any other are figures."""
     columns = [
-        column_of(name, first_rows[name].to_pylist())
+        column_of(name, first_rows[name].to_pylist(), is_label=name in labels)
         for name in first_rows.column_names
         if name.removeprefix("mined_") not in _HIDDEN
     ]
     return Preview(columns, total - len(first_rows))
 
 
-def column_of(name: str, values: list[Any]) -> Column:
+def column_of(name: str, values: list[Any], is_label: bool = False) -> Column:
     numeric = not any(isinstance(value, list | dict | str | bytes) for value in values)
-    return Column(printable(name), [printable(_cell(name, value)) for value in values], numeric)
+    cells = [_in_full(value) if is_label else _figure(name, value) for value in values]
+    return Column(printable(name), list(map(printable, cells)), numeric)
 
 
-def _cell(column: str, value: object) -> str:
+def _in_full(value: object) -> str:
+    """A name, an id or a set, of which no digit is grouped or rounded away."""
     match value:
         case None:
             return ""
         case dict():
-            return ", ".join(map(label, value.values()))
+            return ", ".join(label(_as_id(part)) for part in value.values())
         case list():
             return ", ".join(map(label, value)) or "(anything)"
+    return value if isinstance(value, str) else label(_as_id(value))
+
+
+def _as_id(value: object) -> object:
+    """Integer ids turn into floats when a frame pads them with NaN."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _figure(column: str, value: object) -> str:
+    match value:
         case float() if value != value:
             return "n/a"
         case float() if column.removeprefix("mined_") in _SHARES:
             return _percent(value)
         case float():
             return f"{value:,.0f}" if abs(value) >= 999.5 else f"{value:#.3g}".rstrip(".")
-        case int() if not isinstance(value, bool) and column not in _LABELS:
+        case int() if not isinstance(value, bool):
             return f"{value:,}"
-    return value if isinstance(value, str) else label(value)
+    return _in_full(value)
 
 
 def _percent(share: float) -> str:

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import ClassVar, Self
 
 import pyarrow as pa
 
 from basketry.common.errors import counted
 from basketry.kernels.arrays import RowIds
-from basketry.results.display import Column, Preview, column_of
+from basketry.results.display import Column, Preview, column_of, preview_of
 from basketry.results.origin import Origin
 from basketry.results.result import Result
 from basketry.transactions.arrow import from_numpy
@@ -22,6 +22,8 @@ class Listing(Result):
 
     origin: Origin
     table: pa.Table
+    figures: ClassVar[tuple[str, ...]] = ()
+    """The columns of counts, amounts and measures. Any other identifies, whatever its type."""
 
     def __len__(self) -> int:
         return len(self.table)
@@ -32,11 +34,16 @@ class Listing(Result):
     def to_arrow(self) -> pa.Table:
         return self.table
 
+    def preview(self, rows: int) -> Preview:
+        labels = set(self.table.column_names).difference(self.figures)
+        return preview_of(self.head(rows).table, len(self), labels)
+
 
 class Recommendations(Listing):
     """Items for baskets, with the columns `basket`, `rank`, `item`, `score` and `because`."""
 
     noun = ("recommendation", "recommendations")
+    figures = ("score",)
 
 
 class Matches(Listing):
@@ -49,6 +56,7 @@ class HitRates(Listing):
     """For each `method`: the `baskets` tried, those `served`, the `hits` and the `hit_rate`."""
 
     noun = ("hit rate", "hit rates")
+    figures = ("baskets", "served", "hits", "hit_rate")
 
 
 class Survey(Listing):
