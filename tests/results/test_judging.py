@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -7,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from basketry import InputError, Transactions, read
+from basketry import InputError, Rules, Transactions, read
 from tests.results.naive import arrows, baskets, count_all, listed, rules_of, small_baskets
 
 repeated_baskets = st.builds(list.__mul__, small_baskets, st.integers(1, 8))
@@ -97,6 +98,30 @@ def test_evaluation_recounts_and_keeps_the_old_figures(data, other):
     assert np.array_equal(evaluated["leverage"], evaluated.measure("leverage"))
     for name in ("count", "consequent_count", "support", "lift", "leverage"):
         assert np.array_equal(evaluated.evaluate(other)[f"mined_{name}"], rules[name])
+
+
+def test_a_column_that_is_not_recounted_loses_its_own_name(tmp_path):
+    rules = rules_of(baskets("3xab c")).with_measures("leverage")
+    rules = replace(rules, extra={**rules.extra, "margin": np.array([1.5, 2.5])})
+    once = rules.evaluate(baskets("ab c"))
+    once.save(tmp_path / "once.parquet")
+    loaded = Rules.load(tmp_path / "once.parquet")
+    twice = loaded.evaluate(baskets("ab 3xc 4xd"))
+    for result, leverage in (once, 1 / 4), (loaded, 1 / 4), (twice, 7 / 64):
+        assert [name for name in result.extra if "margin" in name] == ["mined_margin"]
+        assert result["mined_margin"].tolist() == [1.5, 2.5]
+        assert result["mined_leverage"].tolist() == [3 / 16] * 2
+        assert result["leverage"].tolist() == [leverage] * 2
+
+
+def test_a_column_added_between_evaluations_overwrites_nothing():
+    rules = replace(rules_of(baskets("ab")), extra={"margin": np.array([1, 2])})
+    once = rules.evaluate(baskets("ab c"))
+    twice = replace(once, extra={**once.extra, "margin": np.array([3, 4])}).evaluate(baskets("ab"))
+    assert {name: values.tolist() for name, values in twice.extra.items() if "margin" in name} == {
+        "mined_margin": [1, 2],
+        "mined_margin_again": [3, 4],
+    }
 
 
 def test_evaluation_counts_weights():

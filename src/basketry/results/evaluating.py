@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from basketry.common.errors import counted
 from basketry.kernels.arrays import Rows
@@ -20,10 +21,6 @@ _RECOUNTED = "Recounted on"
 def evaluate(rules: "Rules", data: Any, threads: int | None) -> "Rules":
     other, old = read_related(data, rules.origin), rules.origin
     measured = [name for name in rules.extra if name in MEASURES]
-    extra = {name: values for name, values in rules.extra.items() if name not in MEASURES}
-    if not rules.is_evaluated:  # A second evaluation still compares with the mining.
-        figures = [*rules.tally_names, *rules.usual_measures, *measured]
-        extra |= {f"mined_{name}": rules[name] for name in figures}
     note = (
         f"{_RECOUNTED} {counted(other.total, 'transaction')}; "
         "the columns named mined_ hold the figures from mining."
@@ -38,8 +35,24 @@ def evaluate(rules: "Rules", data: Any, threads: int | None) -> "Rules":
     recounter = Recounter(other, old.names)
     sets = _unite(rules.antecedents, rules.consequents), *rules.sides
     tallies = [recounter.count(rows, threads) for rows in sets]
-    recounted = rules.assemble(origin, rules.sides, tallies, extra)
+    recounted = rules.assemble(origin, rules.sides, tallies, _old_columns(rules))
     return recounted.with_measures(*measured) if measured else recounted
+
+
+def _old_columns(rules: "Rules") -> dict[str, NDArray[Any]]:
+    """Whatever is not recounted, under names that say so."""
+    old = {name: values for name, values in rules.extra.items() if name.startswith("mined_")}
+    added = [name for name in rules.extra if name not in old]
+    if rules.is_evaluated:  # A second evaluation still compares with the mining.
+        names = [name for name in added if name not in MEASURES]
+    else:
+        names = list(dict.fromkeys([*rules.tally_names, *rules.usual_measures, *added]))
+    for name in names:
+        prefixed = f"mined_{name}"
+        while prefixed in old:  # The column was added anew after an evaluation.
+            prefixed += "_again"
+        old[prefixed] = rules[name]
+    return old
 
 
 def _unite(left: Rows, right: Rows) -> Rows:
