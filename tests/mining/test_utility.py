@@ -138,4 +138,25 @@ def test_refusals(options, words):
 def test_an_outsize_order_behind_the_best_sets_gets_a_note():
     rows = [range(40), range(40), *[[0]] * 10]
     found = bk.mine_utility_itemsets(rows, item_weights=dict.fromkeys(range(40), 1), top=30)
-    assert "40 items holds 30 of the best 30" in found.summary()
+    assert found.origin.notes[-1] == (
+        "One transaction of 40 items supplies 48.0% of the value of the best 30 sets. "
+        "Reading with max_basket_size=39 leaves it out."
+    )
+
+
+def test_a_long_order_that_holds_every_set_but_supplies_little_is_not_blamed():
+    rows = [range(200), *[range(6)] * 99]
+    found = bk.mine_utility_itemsets(rows, item_weights=dict.fromkeys(range(200), 1), top=30)
+    assert "One transaction" not in found.summary()
+
+
+def test_the_share_of_a_dear_order_counts_only_the_sets_that_it_holds():
+    dear = dict.fromkeys(range(5), 9000)
+    found = bk.mine_utility_itemsets(
+        read_orders([(dict.fromkeys(range(6), 100), 99), (dear, 1)]), top=60
+    )
+    supplied = sum(90 * len(row.items) for row in found if 5 not in row.items)
+    assert found.origin.notes[-1] == (
+        f"One transaction of 5 items supplies {supplied / found['utility'].sum():.1%} "
+        "of the value of the best 56 sets."
+    )

@@ -155,7 +155,7 @@ def _figure(column: str, value: object) -> str:
         case float() if value != value:
             return "n/a"
         case float() if column.removeprefix("mined_") in _SHARES:
-            return _percent(value)
+            return percent(value)
         case float():
             return f"{value:,.0f}" if abs(value) >= 999.5 else f"{value:#.3g}".rstrip(".")
         case int() if not isinstance(value, bool):
@@ -163,7 +163,7 @@ def _figure(column: str, value: object) -> str:
     return _in_full(value)
 
 
-def _percent(share: float) -> str:
+def percent(share: float) -> str:
     if 0 < share < 0.01:
         return f"{100 * share:#.2g}%"
     return f"{min(share, 0.999) if share < 1 else share:.1%}"  # Only certainty reads as 100%.

@@ -8,18 +8,21 @@ from typing import Any
 import numpy as np
 
 from basketry.common.checks import number, whole_number
-from basketry.common.errors import InputError, TooManyResults, option, quoted, spell
+from basketry.common.errors import InputError, TooManyResults, counted, option, quoted, spell
 from basketry.kernels.arrays import Floats
 from basketry.mining import options
+from basketry.mining.plans import Means
 from basketry.mining.searching import at_hand
 from basketry.mining.utility.question import UtilityQuestion
 from basketry.results import Itemsets
+from basketry.results.display import percent
 from basketry.transactions import Transactions
-from basketry.transactions.rows import lengths_of, offsets_of, slice_rows
 from basketry.transactions.scanned import Scanned
 from basketry.transactions.vocabulary import as_item, recode, vocabulary_of
 
 _BEST_LENGTH = 4
+_LARGE_SHARE = 0.25
+_OUTSIZE = 5  # Times the mean.
 
 
 def mine_utility_itemsets(
@@ -57,8 +60,8 @@ def mine_utility_itemsets(
         if max_length is None:
             max_length = _BEST_LENGTH
             notes.append(
-                f"Looked for sets of up to {max_length} items, as longer ones mostly come from "
-                f"bulk orders. Change that with {option('max_length')}."
+                f"Looked for sets of up to {max_length} items. "
+                f"Change that with {option('max_length')}."
             )
     elif not 0 <= (min_utility := number("min_utility", min_utility)) < math.inf:
         raise InputError(f"{option('min_utility')} is an amount from 0, not {min_utility!r}.")
@@ -77,7 +80,7 @@ def mine_utility_itemsets(
     if len(found) == 0:
         notes.append(question.why_empty(means))
     elif len(found) >= 20:
-        notes += _sameness(found.head(100), data)
+        notes += _sameness(found.head(100), question, means)
     settings = {
         "min_utility": min_utility,
         "top": question.top,
@@ -87,26 +90,26 @@ def mine_utility_itemsets(
     return replace(found, origin=replace(found.origin, settings=settings, notes=tuple(notes)))
 
 
-def _sameness(best: Itemsets, data: Transactions | Scanned) -> list[str]:
+def _sameness(best: Itemsets, question: UtilityQuestion, means: Means) -> list[str]:
     """A warning, if the best sets owe their places to one-off or outsize orders."""
     if (once := int((best.counts == 1).sum())) > len(best) / 2:
         return [
             f"{once} of the best {len(best)} sets were bought only once. "
             f"{spell(min_count=2)} leaves those out."
         ]
-    if isinstance(data, Scanned):
+    data = question.data
+    # Among a few transactions, each is bound to supply much.
+    least = max(_LARGE_SHARE, _OUTSIZE / data.total)
+    share, length = question.chief_supplier(best, least, means)
+    if share < least:
         return []
-    codes, lengths = recode(best.origin.names, data.names)[best.sets.items], lengths_of(data.rows)
-    is_used = np.isin(data.rows.items, codes).view(np.int8)
-    row = int(np.diff(offsets_of(is_used)[data.rows.offsets]).argmax())
-    held = np.isin(codes, slice_rows(data.rows, row, row + 1).items)
-    holds = int(np.logical_and.reduceat(held, best.sets.offsets[:-1]).sum())
-    if holds < 0.9 * len(best) or lengths[row] < 10 * np.median(lengths):
-        return []
-    return [
-        f"One transaction of {lengths[row]:,} items holds {holds} of the best {len(best)} sets. "
-        f"Reading with {option('max_basket_size')} leaves such orders out."
-    ]
+    note = (
+        f"One transaction of {counted(length, 'item')} supplies {percent(share)} of the value of "
+        f"the best {len(best)} sets."
+    )
+    if length >= _OUTSIZE * data.counts.sum() / data.total:
+        note += f" Reading with {spell(max_basket_size=length - 1)} leaves it out."
+    return [note]
 
 
 def _per_unit(

@@ -23,6 +23,7 @@ from basketry.results import Itemsets
 from basketry.transactions import Transactions
 from basketry.transactions.rows import join_rows, lengths_of, offsets_of, slice_rows
 from basketry.transactions.scanned import Scanned
+from basketry.transactions.vocabulary import recode
 
 _DIGITS = 14  # Of the largest amount. What a float holds beyond them is rounding noise.
 _LOT, _WORK = 1 << 16, 5_000_000
@@ -112,6 +113,27 @@ class UtilityQuestion:
         spare = (values < slack[owners] / 64) & (weights[owners] >= self.min_count)
         most = min(int(np.bincount(owners[spare]).max(initial=0)), 64)
         return size_of(2.0**most - 1, 2.0**most * most / 2)
+
+    def chief_supplier(self, best: Itemsets, least: float, means: Means) -> tuple[float, int]:
+        """The greatest share of the sets' utility that one transaction supplies, and its length.
+
+        A share under `least` may be missed.
+        """
+        codes = recode(best.origin.names, self.data.names)[best.sets.items]
+        uses, starts = np.bincount(codes, minlength=len(self.data.names)), best.sets.offsets[:-1]
+        total, chief = float(best["utility"].sum()), (0.0, 0)
+        for chunk in self._chunks(means):
+            (offsets, items), amounts = chunk.rows, self._amounts(chunk)
+            # What each would supply if it held every set. That leaves few to look at.
+            owners = np.arange(len(chunk)).repeat(lengths_of(chunk.rows))
+            bounds = np.bincount(owners, amounts * uses[items], len(chunk))
+            for row in np.flatnonzero((bounds > 0) & (bounds >= least * total)):
+                entries = slice(offsets[row], offsets[row + 1])
+                amount_of = np.full(len(uses), np.nan)  # A set that lacks an item sums to NaN.
+                amount_of[items[entries]] = amounts[entries]
+                supplied = float(np.nansum(np.add.reduceat(amount_of[codes], starts)))
+                chief = max(chief, (supplied / total, len(items[entries])))
+        return chief
 
     def what_fits(self, means: Means) -> str:
         ways = {"top": 100, "max_length": 3, "min_count": 2}
