@@ -12,6 +12,7 @@ from basketry.kernels.arrays import Flags
 from basketry.mining import advice
 from basketry.mining.options import DEFAULT_TOP
 from basketry.mining.plans import Data, Means
+from basketry.results.display import FeeTally
 from basketry.results.patterns import Patterns
 
 Options = ParamSpec("Options")
@@ -81,12 +82,16 @@ class Call(Generic[Answer]):
         raise advice.too_many(self.question, self.means, refusal)
 
     def batches(self) -> Iterator[Answer]:
-        rows = 0
+        rows, fees = 0, None
         try:
             for batch in self.question.batches(self.means):
                 rows += len(batch)
                 if len(batch):
-                    yield self._described(batch, is_empty=False)
+                    batch = self._described(batch, is_empty=False)
+                    # The last batch speaks for all, so it tells of the fees in earlier ones.
+                    fees = FeeTally(batch.origin) if fees is None else fees
+                    fees.add(batch)
+                    yield batch.with_note(fees.note(f"the {batch.noun[1]}")) if fees else batch
         except TooManyResults as error:
             refusal = str(error)
         else:

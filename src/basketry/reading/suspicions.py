@@ -10,9 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from basketry.common.errors import counted, option, quoted, spell
-from basketry.reading.numbers import NULL_WORDS
 from basketry.transactions import Transactions
+from basketry.transactions.arrow import from_numpy
+from basketry.transactions.fees import fees_and_placeholders
 from basketry.transactions.rows import lengths_of
+from basketry.transactions.vocabulary import by_frequency
+
+_NAMED = 12
 
 
 def case_variants(names: pa.Array) -> Iterator[str]:
@@ -32,8 +36,7 @@ def suspicions(data: Transactions) -> Iterator[str]:
             yield f"These names are nearly the same: {quoted(group)}."
         if len(groups) > 5:
             yield f"So are those of {counted(len(groups) - 5, 'more group')}."
-        if nulls := sorted(NULL_WORDS.intersection(data.names.to_pylist())):
-            yield f"{quoted(nulls)} counts as an item. {spell(missing=nulls)} leaves it out."
+    yield from _fees_and_placeholders(data)
     lengths = lengths_of(data.rows)
     limit = max(50, 10 * int(np.median(lengths))) if len(data) else 0
     if giants := int((lengths > limit).sum()):
@@ -49,6 +52,21 @@ def suspicions(data: Transactions) -> Iterator[str]:
         )
     if len(data) >= 10 and lengths.max() <= 1:
         yield "No transaction has two items, so there can be no rule."
+
+
+def _fees_and_placeholders(data: Transactions) -> Iterator[str]:
+    fees, placeholders = fees_and_placeholders(data.names)
+    for flags, kind, way_out in (fees, "fee", "exclude"), (placeholders, "placeholder", "missing"):
+        codes = np.flatnonzero(flags)
+        names = list(by_frequency(data.names.take(from_numpy(codes)), data.counts[codes]))
+        if names:
+            looks = f"looks like a {kind}" if len(names) == 1 else f"look like {kind}s"
+            some = quoted(names[:_NAMED], _NAMED) + " and more" * (len(names) > _NAMED)
+            step = "Mining" if way_out == "exclude" else "Reading"
+            yield (
+                f"{counted(len(names), 'item')} {looks}: {some}. {step} with "
+                f"{option(way_out)} leaves items out, as in {spell(**{way_out: names[:3]})}."
+            )
 
 
 def _skeleton(name: str) -> str:

@@ -13,6 +13,7 @@ from basketry.reporting.findings import findings_of
 from basketry.reporting.glossary import glossary_of
 from basketry.reporting.rendering import check_name, write_page
 from basketry.results import Itemsets, Rules
+from basketry.results.display import current_notes
 
 _ROWS = 10_000
 _FIGURES = 150_000  # About 4 MB.
@@ -51,7 +52,8 @@ def report(
     items = set(ranking.vocabulary.values())
     singular = "row" if items and all("=" in name for name in ranking.names.values()) else "basket"
     unit = unit or f"{singular}s"
-    explorer, notes = explorer_of(ranking), notes_of(result.origin, items)
+    origin = replace(result.origin, notes=tuple(current_notes(result)), source=None)
+    explorer, notes = explorer_of(ranking), notes_of(origin, items)
     return write_page(
         "report.html",
         path,

@@ -7,17 +7,29 @@ import unicodedata
 from collections.abc import Container, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
-from basketry.common.errors import counted, spell
+from basketry.common.errors import counted, quoted, spell
+from basketry.common.threads import spans
+from basketry.kernels.arrays import Flags
+from basketry.results.filtering import flagged_in
+from basketry.results.origin import Origin
+from basketry.transactions.arrow import from_numpy
+from basketry.transactions.fees import fees_and_placeholders
+from basketry.transactions.rows import slice_rows
 
 if TYPE_CHECKING:
     from rich.table import Table
 
+    from basketry.results.patterns import Patterns
     from basketry.results.result import Result
 
 _ROWS = 10
 _LISTED = 5
+_NAMED = 3
+_ROWS_AT_A_TIME = 1 << 18
+_SUSPECTED = "What looks like"
 _SHARES = ("support", "confidence", "reverse", "hit_rate")
 _HIDDEN = ("antecedent_count", "consequent_count")
 # Controls, line breaks, and the marks that reverse the direction of the text around them.
@@ -94,8 +106,66 @@ def summarize(result: "Result", rows: int) -> Summary:
     return Summary(
         f"{result.size_in_words(rows)} from {data}",
         printable(spell(**settings)),
-        list(map(printable, origin.all_notes)),
+        list(map(printable, current_notes(result) if rows == len(result) else origin.all_notes)),
     )
+
+
+def current_notes(result: "Result") -> list[str]:
+    """The notes, with one on fees that is made only now, so that it holds for just these rows."""
+    from basketry.results.patterns import Patterns
+
+    notes = [note for note in result.origin.all_notes if not note.startswith(_SUSPECTED)]
+    if isinstance(result, Patterns) and len(result):
+        tally = FeeTally(result.origin)
+        if holding := tally.add(result):
+            notes.append(tally.note(f"{holding:,} of {counted(len(result), *result.noun)}"))
+    return notes
+
+
+class FeeTally:
+    """How many rows of a result hold each fee or placeholder, added up over its batches."""
+
+    def __init__(self, origin: Origin) -> None:
+        self._origin = origin
+        self._suspects = fees_and_placeholders(origin.names, origin.distinct_items)
+        self._flags: Flags = self._suspects.fees | self._suspects.placeholders
+        self._uses = np.zeros(len(origin.names), np.int64)
+        if isinstance(asked_for := origin.settings.get("include"), list):
+            for code in np.flatnonzero(self._flags).tolist():
+                self._flags[code] = origin.names[code].as_py() not in asked_for
+
+    def __bool__(self) -> bool:
+        return bool(self._uses.any())
+
+    def add(self, batch: "Patterns") -> int:
+        """Take in a batch, and tell how many of its rows hold any."""
+        if not self._flags.any():
+            return 0
+        holding = 0
+        for start, stop in spans(len(batch), _ROWS_AT_A_TIME):
+            sides = [slice_rows(side, start, stop) for side in batch.sides]
+            for _, items in sides:
+                self._uses += np.bincount(items[self._flags[items]], minlength=len(self._uses))
+            holding += int(np.count_nonzero(sum(flagged_in(side, self._flags) for side in sides)))
+        return holding
+
+    def note(self, where: str) -> str:
+        found = np.flatnonzero(self._uses)
+        commonest = found[np.argsort(-self._uses[found], kind="stable")[:_NAMED]]
+        names = self._origin.names.take(from_numpy(commonest)).to_pylist()
+        kinds = zip(("a fee", "a placeholder"), self._suspects, strict=True)
+        what = " or ".join(kind for kind, flags in kinds if flags[found].any())
+        more = f" and {len(found) - _NAMED:,} more" * (len(found) > _NAMED)
+        way_out = (
+            f"Reading with {spell(missing=names)}"
+            if "min_utility" in self._origin.settings
+            else f"Mining with {spell(exclude=names)}"
+        )
+        them = "those named" if more else "them" if names[1:] else "it"
+        return (
+            f"{_SUSPECTED} {what} is in {where}: {quoted(names)}{more}. "
+            f"{way_out} leaves {them} out."
+        )
 
 
 def telling_settings(settings: Mapping[str, object]) -> dict[str, object]:
