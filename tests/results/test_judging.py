@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -7,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from basketry import InputError, Transactions, read
+from basketry import InputError, Rules, Transactions, read
 from tests.results.naive import arrows, baskets, count_all, listed, rules_of, small_baskets
 
 repeated_baskets = st.builds(list.__mul__, small_baskets, st.integers(1, 8))
@@ -99,6 +100,30 @@ def test_evaluation_recounts_and_keeps_the_old_figures(data, other):
         assert np.array_equal(evaluated.evaluate(other)[f"mined_{name}"], rules[name])
 
 
+def test_a_column_that_is_not_recounted_loses_its_own_name(tmp_path):
+    rules = rules_of(baskets("3xab c")).with_measures("leverage")
+    rules = replace(rules, extra={**rules.extra, "margin": np.array([1.5, 2.5])})
+    once = rules.evaluate(baskets("ab c"))
+    once.save(tmp_path / "once.parquet")
+    loaded = Rules.load(tmp_path / "once.parquet")
+    twice = loaded.evaluate(baskets("ab 3xc 4xd"))
+    for result, leverage in (once, 1 / 4), (loaded, 1 / 4), (twice, 7 / 64):
+        assert [name for name in result.extra if "margin" in name] == ["mined_margin"]
+        assert result["mined_margin"].tolist() == [1.5, 2.5]
+        assert result["mined_leverage"].tolist() == [3 / 16] * 2
+        assert result["leverage"].tolist() == [leverage] * 2
+
+
+def test_a_column_added_between_evaluations_overwrites_nothing():
+    rules = replace(rules_of(baskets("ab")), extra={"margin": np.array([1, 2])})
+    once = rules.evaluate(baskets("ab c"))
+    twice = replace(once, extra={**once.extra, "margin": np.array([3, 4])}).evaluate(baskets("ab"))
+    assert {name: values.tolist() for name, values in twice.extra.items() if "margin" in name} == {
+        "mined_margin": [1, 2],
+        "mined_margin_again": [3, 4],
+    }
+
+
 def test_evaluation_counts_weights():
     plain = read(baskets("ab a"))
     weighted = Transactions(plain.rows, plain.names, np.array([3, 2]))
@@ -134,5 +159,30 @@ def test_keeping_no_rule_comes_with_a_way_out():
     rules = rules_of([["a", "b"]] * 4 + [["c"], ["d"], ["e"], ["f"]])
     assert len(rules.significant(correction="none")) == 2
     assert "correction='none' keeps 2," in rules.significant().origin.notes[-1]
-    assert "Chance could explain every one" in rules.significant(0.001).origin.notes[-1]
+    assert "too little data: none could pass" in rules.significant(0.001).origin.notes[-1]
     assert rules.significant(correction="none").origin.notes[-1].endswith("2 of 2 rules.")
+
+
+NOT_ABOVE = "No rule's sides meet more often than independent items would."
+AVOIDING = (
+    " In 2 rules the sides clearly avoid each other, by the same test in the other direction."
+)
+SLIGHT = (
+    "In 2 rules the sides meet more often than independent items would, but by no more than chance "
+    "could explain. More transactions may help, or fewer and broader items."
+)
+
+
+@pytest.mark.parametrize("correction", ["search", "holm", "none"])
+@pytest.mark.parametrize(
+    ("counts", "why"),
+    [
+        ({"a": 500, "b": 500, "ab": 5}, NOT_ABOVE + AVOIDING),
+        ({"a": 26, "b": 26, "ab": 24, "c": 24}, NOT_ABOVE),
+        ({"a": 24, "b": 24, "ab": 26, "c": 26}, SLIGHT),
+        ({"a": 200, "b": 200, "ab": 5, "c": 20, "d": 20, "cd": 2}, SLIGHT + AVOIDING),
+    ],
+)
+def test_keeping_no_rule_is_explained_by_what_the_counts_show(counts, why, correction):
+    rules = rules_of([list(items) for items, times in counts.items() for _ in range(times)])
+    assert rules.significant(correction=correction).origin.notes[-1].endswith(f" rules. {why}")

@@ -4,22 +4,33 @@ import html
 import io
 import json
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
-from basketry.common.errors import counted, spell
+from basketry.common.errors import counted, quoted, spell
+from basketry.common.threads import spans
+from basketry.kernels.arrays import Flags
+from basketry.results.filtering import flagged_in
+from basketry.results.origin import Origin
+from basketry.transactions.arrow import from_numpy
+from basketry.transactions.fees import fees_and_placeholders
+from basketry.transactions.rows import slice_rows
 
 if TYPE_CHECKING:
     from rich.table import Table
 
+    from basketry.results.patterns import Patterns
     from basketry.results.result import Result
 
 _ROWS = 10
 _LISTED = 5
+_NAMED = 3
+_ROWS_AT_A_TIME = 1 << 18
+_SUSPECTED = "What looks like"
 _SHARES = ("support", "confidence", "reverse", "hit_rate")
-_LABELS = ("basket", "item", "row", "transaction")
 _HIDDEN = ("antecedent_count", "consequent_count")
 # Controls, line breaks, and the marks that reverse the direction of the text around them.
 _UNSAFE_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")
@@ -95,8 +106,66 @@ def summarize(result: "Result", rows: int) -> Summary:
     return Summary(
         f"{result.size_in_words(rows)} from {data}",
         printable(spell(**settings)),
-        list(map(printable, origin.all_notes)),
+        list(map(printable, current_notes(result) if rows == len(result) else origin.all_notes)),
     )
+
+
+def current_notes(result: "Result") -> list[str]:
+    """The notes, with one on fees that is made only now, so that it holds for just these rows."""
+    from basketry.results.patterns import Patterns
+
+    notes = [note for note in result.origin.all_notes if not note.startswith(_SUSPECTED)]
+    if isinstance(result, Patterns) and len(result):
+        tally = FeeTally(result.origin)
+        if holding := tally.add(result):
+            notes.append(tally.note(f"{holding:,} of {counted(len(result), *result.noun)}"))
+    return notes
+
+
+class FeeTally:
+    """How many rows of a result hold each fee or placeholder, added up over its batches."""
+
+    def __init__(self, origin: Origin) -> None:
+        self._origin = origin
+        self._suspects = fees_and_placeholders(origin.names, origin.distinct_items)
+        self._flags: Flags = self._suspects.fees | self._suspects.placeholders
+        self._uses = np.zeros(len(origin.names), np.int64)
+        if isinstance(asked_for := origin.settings.get("include"), list):
+            for code in np.flatnonzero(self._flags).tolist():
+                self._flags[code] = origin.names[code].as_py() not in asked_for
+
+    def __bool__(self) -> bool:
+        return bool(self._uses.any())
+
+    def add(self, batch: "Patterns") -> int:
+        """Take in a batch, and tell how many of its rows hold any."""
+        if not self._flags.any():
+            return 0
+        holding = 0
+        for start, stop in spans(len(batch), _ROWS_AT_A_TIME):
+            sides = [slice_rows(side, start, stop) for side in batch.sides]
+            for _, items in sides:
+                self._uses += np.bincount(items[self._flags[items]], minlength=len(self._uses))
+            holding += int(np.count_nonzero(sum(flagged_in(side, self._flags) for side in sides)))
+        return holding
+
+    def note(self, where: str) -> str:
+        found = np.flatnonzero(self._uses)
+        commonest = found[np.argsort(-self._uses[found], kind="stable")[:_NAMED]]
+        names = self._origin.names.take(from_numpy(commonest)).to_pylist()
+        kinds = zip(("a fee", "a placeholder"), self._suspects, strict=True)
+        what = " or ".join(kind for kind, flags in kinds if flags[found].any())
+        more = f" and {len(found) - _NAMED:,} more" * (len(found) > _NAMED)
+        way_out = (
+            f"Reading with {spell(missing=names)}"
+            if "min_utility" in self._origin.settings
+            else f"Mining with {spell(exclude=names)}"
+        )
+        them = "those named" if more else "them" if names[1:] else "it"
+        return (
+            f"{_SUSPECTED} {what} is in {where}: {quoted(names)}{more}. "
+            f"{way_out} leaves {them} out."
+        )
 
 
 def telling_settings(settings: Mapping[str, object]) -> dict[str, object]:
@@ -118,40 +187,53 @@ def telling_settings(settings: Mapping[str, object]) -> dict[str, object]:
     }
 
 
-def preview_of(first_rows: pa.Table, total: int) -> Preview:
+def preview_of(first_rows: pa.Table, total: int, labels: Container[str] = ()) -> Preview:
+    """`labels` are the columns that identify something. Numbers in any other are figures."""
     columns = [
-        column_of(name, first_rows[name].to_pylist())
+        column_of(name, first_rows[name].to_pylist(), is_label=name in labels)
         for name in first_rows.column_names
         if name.removeprefix("mined_") not in _HIDDEN
     ]
     return Preview(columns, total - len(first_rows))
 
 
-def column_of(name: str, values: list[Any]) -> Column:
+def column_of(name: str, values: list[Any], is_label: bool = False) -> Column:
     numeric = not any(isinstance(value, list | dict | str | bytes) for value in values)
-    return Column(printable(name), [printable(_cell(name, value)) for value in values], numeric)
+    cells = [_in_full(value) if is_label else _figure(name, value) for value in values]
+    return Column(printable(name), list(map(printable, cells)), numeric)
 
 
-def _cell(column: str, value: object) -> str:
+def _in_full(value: object) -> str:
+    """A name, an id or a set, of which no digit is grouped or rounded away."""
     match value:
         case None:
             return ""
         case dict():
-            return ", ".join(map(label, value.values()))
+            return ", ".join(label(_as_id(part)) for part in value.values())
         case list():
             return ", ".join(map(label, value)) or "(anything)"
+    return value if isinstance(value, str) else label(_as_id(value))
+
+
+def _as_id(value: object) -> object:
+    """Integer ids turn into floats when a frame pads them with NaN."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _figure(column: str, value: object) -> str:
+    match value:
         case float() if value != value:
             return "n/a"
         case float() if column.removeprefix("mined_") in _SHARES:
-            return _percent(value)
+            return percent(value)
         case float():
             return f"{value:,.0f}" if abs(value) >= 999.5 else f"{value:#.3g}".rstrip(".")
-        case int() if not isinstance(value, bool) and column not in _LABELS:
+        case int() if not isinstance(value, bool):
             return f"{value:,}"
-    return value if isinstance(value, str) else label(value)
+    return _in_full(value)
 
 
-def _percent(share: float) -> str:
+def percent(share: float) -> str:
     if 0 < share < 0.01:
         return f"{100 * share:#.2g}%"
     return f"{min(share, 0.999) if share < 1 else share:.1%}"  # Only certainty reads as 100%.
