@@ -85,7 +85,7 @@ def test_arff_is_a_table_unless_all_is_0_and_1(write):
     assert baskets(data) == [{"sky=clear"}, {"sky=a, b", "n=3"}, {"sky=clear", "n=2"}, {"n=0"}]
     flags = "@relation r\n@attribute a {1,0}\n@attribute b numeric\n@data\n0,1\n{}\n{0 0}\n"
     assert baskets(bk.read(write(flags, "data.txt"))) == sets("b a -")
-    for row in ("clear", "clear,1,{2}", "{2 1}", "{1 2}, {3}"):
+    for row in ("clear", "clear,1,2", "{2 1}", "{1 2}, 3"):
         with pytest.raises(bk.InputError, match="2 attributes"):
             bk.read(write(header + row, "data.arff"))
 

@@ -103,6 +103,8 @@ class Table:
     """The layout that the format implies."""
     decimal: str | None = None
     """The decimal mark that the format makes likely."""
+    weight: int | None = None
+    """The column in which the format itself gives the rows' weights."""
 
 
 def select(cells: Cells, positions: Sequence[int]) -> Cells:

@@ -13,7 +13,8 @@ from basketry.reading.formats.delimited import open_delimited
 from basketry.reading.formats.excel import open_excel
 from basketry.reading.formats.json_lines import json_document, json_rows
 from basketry.reading.formats.memory import open_object, open_rows
-from basketry.reading.formats.spmf import is_spmf, spmf_chunks
+from basketry.reading.formats.orange import is_orange, orange_chunks
+from basketry.reading.formats.spmf import is_spmf, screened, spmf_chunks
 from basketry.reading.job import Job
 from basketry.reading.tables import Table
 from basketry.transactions import Transactions
@@ -51,7 +52,12 @@ def open_source(source: object, job: Job) -> Table | Iterator[Transactions]:
     if suffix == ".json":
         return open_object(json_document("".join(texts), job), job)
     if suffix == ".arff" or is_arff(first):
-        return open_arff(texts, job)
-    if not job.needs_columns and job.separator is None and is_spmf(first):
-        return spmf_chunks(texts, job)
+        return open_arff(texts, job, source)
+    if not job.needs_columns:
+        texts = screened(first, texts, job)
+    if not job.needs_columns and job.separator is None:
+        if is_spmf(first):
+            return spmf_chunks(texts, job)
+        if suffix == ".basket" and not (job.split or job.header) and is_orange(first):
+            return orange_chunks(texts, job)
     return open_delimited(texts, job, dat=suffix == ".dat")

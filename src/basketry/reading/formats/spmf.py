@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from basketry.common.errors import InputError
+from basketry.common.errors import InputError, quoted
 from basketry.reading.job import Job
 from basketry.reading.objects import encode_baskets
 from basketry.transactions import Transactions
@@ -13,16 +13,43 @@ from basketry.transactions import Transactions
 _ROW = r"\d+(?: +\d+)* *"
 _VALUE = r"-?\d+(?:\.\d+)?"
 _UTILITIES = rf"{_VALUE} *: *{_VALUE}(?: +{_VALUE})* *"
-_COMMENT = r"[#%].*\n\s*"
+_REMARK = r"[#%@].*\n\s*"
 _OPENING = re.compile(
-    rf"\s*(?:{_COMMENT})*(?:@CONVERTED_FROM|@ITEM=|{_ROW}: *{_UTILITIES}$|{_COMMENT}{_ROW}$)",
+    rf"\s*(?:{_REMARK})*?(?:@CONVERTED_FROM|@ITEM=|{_ROW}: *{_UTILITIES}$|[#%].*\n\s*{_ROW}$)",
     re.MULTILINE,
 )
 _LINE = re.compile(rf"({_ROW})(?:: *({_UTILITIES}))?")
+# A remark may follow a row, but #SUP: marks a mined pattern, which is no transaction.
+_REMARKS = re.compile(r"^[ \t]*[#%@].*|(?<=\d)[ \t]+(?:%|#(?![A-Z]+:)).*", re.MULTILINE)
+_NAME = re.compile(r"^[ \t]*@ITEM=([^=\n]*)=(.*)", re.MULTILINE)
+# -1 ends an itemset, and -2 a sequence. Some files leave out the last of either.
+_SEQUENCE = re.compile(
+    r"^(?>[^,;\n]*?[ \t]-1(?=[ \t]))"
+    r"(?:[^,;\n]*[ \t]-2(?:[ \t]+\S+:.*)?|[ \t]+[\d<][-\d<> \t]*[ \t]-1)[ \t]*$",
+    re.MULTILINE,
+)
+_SAMPLE = 1 << 16
 
 
 def is_spmf(text: str) -> bool:
-    return bool(_OPENING.match(text[:65_536]))
+    sample = _sample(text)
+    if _OPENING.match(sample):
+        return True
+    rows = _rows(sample) if _without_remarks(sample)[1] else []
+    return (_are_numbered(rows) or sample.lstrip().startswith("@")) and _all_fit(rows)
+
+
+def screened(first: str, texts: Iterator[str], job: Job) -> Iterator[str]:
+    """The texts, of which `first` is the first, unless they hold sequences.
+
+    Plain rows of numbers are left to a faster reader, so remarks far down are removed here.
+    """
+    rows = _rows(_sample(first))[:100]
+    if sum("-1" in row.split() for row in rows) * 2 >= len(rows):
+        _refuse_sequences("\n".join(rows), job)
+    if job.separator is None and _are_numbered(rows) and _all_fit(rows) and not is_spmf(first):
+        return (_plain(text, job) for text in texts)
+    return texts
 
 
 def spmf_chunks(texts: Iterable[str], job: Job) -> Iterator[Transactions]:
@@ -30,26 +57,77 @@ def spmf_chunks(texts: Iterable[str], job: Job) -> Iterator[Transactions]:
     names: dict[str, str] = {}
     is_valued: set[bool] = set()
     for text in texts:
+        _refuse_sequences(text, job)
+        if is_valued:
+            _refuse_late_names(text, job)
+        names |= {number: name.strip() for number, name in _NAME.findall(text)}
         baskets: list[list[str]] = []
         utilities: list[str] = []
-        for line in map(str.strip, text.split("\n")):
-            if line.startswith("@ITEM="):
-                number, _, name = line.removeprefix("@ITEM=").partition("=")
-                names[number] = name
-            elif line and line[0] not in "#%@":
-                row = _LINE.fullmatch(line)
-                numbers = row[1].split() if row else []
-                values = row[2].partition(":")[2].split() if row and row[2] else []
-                if not numbers or len(values) not in (0, len(numbers)) or "-" in line:
-                    raise InputError(
-                        f"{job.label} has the row {line!r:.60}. An SPMF transaction is item "
-                        "numbers, perhaps followed by :total: and their utilities, none negative."
-                    )
-                baskets.append([names.get(number, number) for number in numbers])
-                utilities += values
+        for line in _rows(text):
+            row = _LINE.fullmatch(line)
+            numbers = row[1].split() if row else []
+            values = row[2].partition(":")[2].split() if row and row[2] else []
+            if not numbers or len(values) not in (0, len(numbers)) or "-" in line:
+                raise InputError(
+                    f"{job.label} has the row {line!r:.60}. An SPMF transaction is item "
+                    "numbers, perhaps followed by :total: and their utilities, none negative."
+                )
+            baskets.append([names.get(number, number) for number in numbers])
+            utilities += values
         offsets, items = encode_baskets(baskets, job.missing)
         is_valued |= {bool(utilities)} if baskets else set()
         if 0 < len(utilities) < offsets[-1] or len(is_valued) > 1:
             raise InputError(f"Only some rows of {job.label} have utilities.")
         revenues = np.array(utilities, np.float64) if utilities else None
         yield Transactions.from_lists(offsets, *items, revenues=revenues)
+
+
+def _sample(text: str) -> str:
+    """The first lines, whole."""
+    end = text.find("\n", _SAMPLE)
+    return text if end < 0 else text[: end + 1]
+
+
+def _without_remarks(text: str) -> tuple[str, int]:
+    return _REMARKS.subn("", text) if any(mark in text for mark in "#%@") else (text, 0)
+
+
+def _rows(text: str) -> list[str]:
+    return list(filter(None, map(str.strip, _without_remarks(text)[0].split("\n"))))
+
+
+def _are_numbered(rows: list[str]) -> bool:
+    """One number a row is not enough, as #N/A may stand among those."""
+    return any(" " in row and _LINE.fullmatch(row) for row in rows)
+
+
+def _all_fit(rows: list[str]) -> bool:
+    return bool(rows) and all(map(_LINE.fullmatch, rows))
+
+
+def _plain(text: str, job: Job) -> str:
+    _refuse_sequences(text, job)
+    _refuse_late_names(text, job)
+    text, remarks = _without_remarks(text)
+    job.notes.dropped(remarks, "remark", "among the rows")
+    return text
+
+
+def _refuse_sequences(text: str, job: Job) -> None:
+    """Whoever has declared the marks missing means to flatten the sequences."""
+    if "-" not in text or {"-1", "-2"} <= (job.missing or set()):
+        return
+    if found := _SEQUENCE.search(_without_remarks(text)[0]):
+        raise InputError(
+            f"{job.label} holds sequences in SPMF's format, such as {quoted([found[0].strip()])}, "
+            "not baskets: -1 ends an itemset, and -2 a sequence. Write each basket on a line of "
+            "its own, without those marks."
+        )
+
+
+def _refuse_late_names(text: str, job: Job) -> None:
+    if "@" in text and (found := _NAME.search(text)):
+        raise InputError(
+            f"{job.label} has {quoted([found[0]])} far below its first rows. "
+            "Move the items' names to the top."
+        )
