@@ -2,9 +2,12 @@
 
 import io
 import re
+import zipfile
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
+from xml.parsers import expat
 
 import numpy as np
 import pyarrow as pa
@@ -12,22 +15,26 @@ import pyarrow as pa
 from basketry.common.errors import InputError, option, quoted, unknown
 from basketry.common.extras import require
 from basketry.reading.columns import text_of
-from basketry.reading.files import opened, suffix_of
+from basketry.reading.files import opened
 from basketry.reading.formats.grid import open_grid
+from basketry.reading.formats.merged_cells import Grid, Merge, unmerged
 from basketry.reading.job import Job
 from basketry.reading.tables import Table, folded
 from basketry.transactions import Transactions
 from basketry.transactions.arrow import from_items, list_array
 from basketry.transactions.rows import offsets_of
 
+_ODS_TABLE = "urn:oasis:names:tc:opendocument:xmlns:table:1.0 "
+
 
 def open_excel(path: Path, job: Job) -> Table | Iterator[Transactions]:
     calamine = require("python_calamine", "excel")
     with opened(path) as file:
-        content = io.BytesIO(file.read())
+        content = file.read()
     try:
-        rows = _rows(calamine.CalamineWorkbook.from_filelike(content), calamine, job)
-    except calamine.CalamineError as error:
+        book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
+        rows = _unmerged(_sheet(book, calamine, job), content, calamine, job)
+    except (calamine.CalamineError, expat.ExpatError, zipfile.BadZipFile) as error:
         raise InputError(f"Cannot read {job.label} as a spreadsheet: {error}.") from error
     cells = [cell for row in rows for cell in row]
     texts = [_shown(cell) for cell in cells]
@@ -52,45 +59,91 @@ def _shown(cell: Any) -> str:
     return text_of(float(f"{cell:.15g}") if isinstance(cell, float) and cell % 1 else cell).lstrip()
 
 
-def _cells(book: Any, name: str, merges: bool) -> list[list[Any]]:
-    """A sheet's rows. A cell merged down over several, as an order's id may be, is in each."""
-    sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
-    rows: list[list[Any]] = sheet.to_python(skip_empty_area=False)
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges if merges else ():
-        for row in rows[top + 1 : bottom + 1]:
-            row[column : column + 1] = rows[top][column : column + 1]
-    margin = sheet.start[1] if sheet.start else 0
-    return [row[margin:] for row in rows]
+def _unmerged(sheet: Any, content: bytes, calamine: Any, job: Job) -> Grid:
+    if sheet is None or sheet.start is None:
+        return []
+    rows, margin = sheet.to_python(skip_empty_area=False), sheet.start[1]
+    try:
+        merges = [
+            Merge(range(top, bottom + 1), range(left, right + 1))
+            for (top, left), (bottom, right) in sheet.merged_cell_ranges
+        ]
+    except calamine.MergedCellsNotSupported:
+        merges = _ods_merges(content, sheet.name, len(rows))
+    return [row[margin:] for row in unmerged(rows, merges, margin, job)]
 
 
-def _rows(book: Any, calamine: Any, job: Job) -> list[list[Any]]:
-    """The rows of the sheet that was asked for, or of the only one that can be meant."""
-    merges = suffix_of(Path(job.label)) != ".ods"  # The library cannot tell for those.
+def _ods_merges(content: bytes, sheet: str, height: int) -> list[Merge]:
+    """The merges in the first rows of an OpenDocument sheet, which calamine does not report."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        document = archive.read("content.xml")
+    merges: list[Merge] = []
+    tables: list[str | None] = []  # A cell or a drawing may hold a table of its own.
+    rows, column = range(0), 0
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal rows, column
+
+        def number(name: str) -> int:
+            text = attributes.get(f"{_ODS_TABLE}number-{name}", "")
+            return int(text) if text.isdecimal() else 1
+
+        tag = tag.removeprefix(_ODS_TABLE)
+        if tag == "table":
+            tables.append(attributes.get(f"{_ODS_TABLE}name"))
+        elif tables == [sheet] and tag == "table-row":
+            rows, column = range(rows.stop, min(height, rows.stop + number("rows-repeated"))), 0
+        elif tables == [sheet] and tag in ("table-cell", "covered-table-cell"):
+            down, across = number("rows-spanned"), number("columns-spanned")
+            if down * across > 1:
+                columns = range(column, column + across)
+                merges.extend(Merge(range(row, row + down), columns) for row in rows)
+            column += number("columns-repeated")
+
+    if b"-spanned" in document:
+        parser = expat.ParserCreate(namespace_separator=" ")
+        parser.StartElementHandler = start
+        parser.EndElementHandler = lambda tag: tables.pop() if tag == f"{_ODS_TABLE}table" else None
+        parser.Parse(document, True)
+    return merges
+
+
+def _sheet(book: Any, calamine: Any, job: Job) -> Any:
+    """The sheet that was asked for, or the only one that can be meant, or None if all are empty."""
+
+    def load(name: str) -> Any:
+        try:
+            return book.get_sheet_by_name(name, load_merged_cells=True)
+        except calamine.MergedCellsNotSupported:
+            return book.get_sheet_by_name(name, load_merged_cells=False)
+
     if job.sheet is not None:
         found = [name for name in book.sheet_names if folded(name) == folded(job.sheet)]
         if not found and str(job.sheet).isdecimal():
             found = book.sheet_names[int(job.sheet) :]
         if not found:
             raise unknown("sheet", job.sheet, book.sheet_names)
-        return _cells(book, found[0], merges)
+        return load(found[0])
     sheets = {
-        sheet.name: rows
-        for sheet in book.sheets_metadata
-        if sheet.visible == calamine.SheetVisibleEnum.Visible
-        and sheet.typ == calamine.SheetTypeEnum.WorkSheet
-        and (rows := _cells(book, sheet.name, merges))
+        about.name: sheet
+        for about in book.sheets_metadata
+        if about.visible == calamine.SheetVisibleEnum.Visible
+        and about.typ == calamine.SheetTypeEnum.WorkSheet
+        and (sheet := load(about.name)).start
     }
     wanted = set(map(folded, job.column_names))
-    fitting = [
-        name
-        for name, rows in sheets.items()
-        if any(wanted <= set(map(folded, row)) for row in rows[:30])
-        and (wanted or len(rows[0]) > 1)  # A sheet of one column holds remarks.
-    ] or list(sheets)
+
+    def fits(sheet: Any) -> bool:
+        if not wanted:
+            return bool(sheet.width > 1)  # A sheet of one column holds remarks.
+        rows = [set(map(folded, row)) for row in sheet.to_python(nrows=30)]
+        return any(wanted <= upper | lower for upper, lower in pairwise([set(), *rows]))
+
+    fitting = [name for name, sheet in sheets.items() if fits(sheet)] or list(sheets)
     if len(fitting) > 1:
         raise InputError(
             f"{job.label} has the sheets {quoted(fitting, 12)}. Choose one with {option('sheet')}."
         )
     if len(sheets) > 1:
         job.notes.add(f"Read the sheet {fitting[0]!r}, the only one that fits.")
-    return list(sheets[fitting[0]]) if fitting else []
+    return sheets[fitting[0]] if fitting else None
