@@ -1,5 +1,6 @@
 """Arrow's arrays and tables, and whatever else offers its stream protocol."""
 
+import ctypes
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -15,11 +16,36 @@ from basketry.transactions.arrow import from_numpy
 from basketry.transactions.checking import check_arrow
 
 
+class _Export:
+    """A source's stream, asked for only once: that may run a query, or use the source up."""
+
+    def __init__(self, source: Any) -> None:
+        self._capsule = source.__arrow_c_stream__()
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> Any:
+        return self._capsule
+
+    def holds_records(self) -> bool:
+        """Ask the C interface, as PyArrow cannot look at a stream's type without consuming it."""
+        pointer = ctypes.c_void_p
+        opener = ctypes.PYFUNCTYPE(pointer, ctypes.py_object, ctypes.c_char_p)
+        address = opener(("PyCapsule_GetPointer", ctypes.pythonapi))
+        stream = address(self._capsule, b"arrow_array_stream")
+        get_schema, _, _, release = (pointer * 4).from_address(stream)
+        schema = (ctypes.c_int64 * 9)()  # The size of an ArrowSchema.
+        call = ctypes.CFUNCTYPE(ctypes.c_int, pointer, pointer)
+        if not (get_schema and release) or call(get_schema)(stream, schema):
+            return True  # The reader of records will say what is wrong.
+        return bool(pa.types.is_struct(pa.Field._import_from_c(ctypes.addressof(schema)).type))
+
+
 def open_arrow(source: Any, job: Job) -> Table | Iterator[Transactions]:
     """Arrow lets anyone build an array from buffers, so each is checked before a kernel sees it."""
-    if isinstance(source, pa.Array | pa.ChunkedArray) or hasattr(source, "dtype"):
-        if not isinstance(source, pa.ChunkedArray):
-            source = pa.chunked_array([source] if isinstance(source, pa.Array) else source)
+    if not isinstance(source, pa.Array | pa.ChunkedArray | pa.RecordBatch | pa.Table):
+        export = _Export(source)
+        source = export if export.holds_records() else pa.chunked_array(export)
+    if isinstance(source, pa.Array | pa.ChunkedArray):
+        source = pa.chunked_array([source]) if isinstance(source, pa.Array) else source
         for chunk in source.chunks:
             check_arrow(chunk)
         if is_list(source.type) and not job.needs_columns:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from basketry.common.errors import InputError
+from basketry.common.errors import InputError, spell
 from basketry.common.limits import check_rows
 from basketry.reading.columns import to_column
 from basketry.reading.formats.arrow import open_arrow
@@ -20,11 +20,15 @@ from basketry.reading.job import Job
 from basketry.reading.layouts.basket import list_entries, refuse_padding
 from basketry.reading.layouts.entries import Entries
 from basketry.reading.objects import as_list, encode_baskets
-from basketry.reading.tables import Table, arrow_batches, record_batches
+from basketry.reading.tables import Batch, Table, arrow_batches, record_batches
 from basketry.transactions import Transactions
+
+_FLAG_TYPES = (int, float, np.bool_, np.integer, np.floating)
 
 
 def open_object(source: Any, job: Job) -> Table | Iterator[Transactions]:
+    if _is_only_a_stream(source):
+        return open_arrow(source, job)
     check_rows(_stated_rows(source))
     if type(source).__module__.partition(".")[0] == "polars" and hasattr(source, "null_count"):
         return open_polars(source)
@@ -50,6 +54,13 @@ def open_object(source: Any, job: Job) -> Table | Iterator[Transactions]:
     return open_rows(iter([source if type(source) is list else list(source)]), job)
 
 
+def _is_only_a_stream(source: Any) -> bool:
+    """A DuckDB relation runs its query to tell its length, and has each column as an attribute."""
+    kind = type(source)
+    is_stored = any(hasattr(kind, name) for name in ("iloc", "null_count", "nbytes"))
+    return hasattr(kind, "__arrow_c_stream__") and not is_stored
+
+
 def _stated_rows(source: Any) -> int:
     """How many rows an object has, or 0 if only reading it would tell."""
     if isinstance(shape := getattr(source, "shape", None), tuple):
@@ -60,6 +71,8 @@ def _stated_rows(source: Any) -> int:
 def open_rows(groups: Iterator[list[Any]], job: Job) -> Table | Iterator[Transactions]:
     """Rows that are Python objects: baskets, or the records or tuples of a table."""
     first = next(filter(None, groups), [])
+    if not (job.layout or job.needs_columns or job.header or job.split) and _are_flags(first):
+        return _open_flags(chain([first], groups), len(first[0]), job)
     if not first or not (isinstance(first[0], Mapping) or job.needs_columns or job.header):
         return (_chunk_of(baskets, job) for baskets in chain([first], groups))
     named = isinstance(first[0], Mapping) or hasattr(first[0], "_asdict")
@@ -68,6 +81,43 @@ def open_rows(groups: Iterator[list[Any]], job: Job) -> Table | Iterator[Transac
         header, first = as_list(first[0]), first[1:]
     records = ([_as_record(row, header) for row in rows] for rows in chain([first], groups))
     return Table(record_batches(records), headed=named or bool(header), decimal=".")
+
+
+def _are_flags(rows: list[Any]) -> bool:
+    """Whether rows are those of a one-hot matrix. Baskets show that they are not within a few."""
+    if not rows or not _is_row(rows[0]) or not _all_flags(rows, width := len(rows[0])):
+        return False
+    if width and isinstance(rows[0][0], bool | np.bool_):
+        return True
+    # These may well be the baskets that they seem: [[1], [0]], [[1, 0]] and [[0, 1], [0, 1]].
+    return width > 2 or (width == 2 <= len(rows) and any(list(row) != [0, 1] for row in rows))
+
+
+def _is_row(row: Any) -> bool:
+    return type(row) in (list, tuple) or (isinstance(row, np.ndarray) and row.ndim == 1)
+
+
+def _all_flags(rows: list[Any], width: int) -> bool:
+    return all(
+        _is_row(row)
+        and len(row) == width
+        and all(issubclass(kind, _FLAG_TYPES) for kind in set(map(type, row)))
+        and {0, 1}.issuperset(row)
+        for row in rows
+    )
+
+
+def _open_flags(groups: Iterator[list[Any]], width: int, job: Job) -> Table:
+    way_out = f"For baskets of the items 0 and 1, use {spell(layout='basket')}."
+    job.notes.add(f"Read the rows of 0 and 1 as one-hot: each position is an item. {way_out}")
+
+    def batches() -> Iterator[Batch]:
+        for number, rows in enumerate(filter(None, groups)):
+            if number and not _all_flags(rows, width):
+                raise InputError(f"Only the first rows of {job.label} are one-hot. {way_out}")
+            yield from open_matrix(np.array(rows, bool)).batches
+
+    return Table(batches(), headed=False, layout="onehot", decimal=".")
 
 
 def _as_record(row: Any, header: list[Any]) -> Mapping[Any, Any]:
