@@ -125,7 +125,7 @@ def test_damaged_documents_are_read_or_refused(tmp_path):
     each_seed(check, 60)
 
 
-@pytest.mark.parametrize("row", ["{0 x, -1 3}", "{n 3}", "{0 x", "{0 x}, {2}", "{2 1}"])
+@pytest.mark.parametrize("row", ["{0 x, -1 3}", "{n 3}", "{0 x", "{0 x}, 2", "{2 1}"])
 def test_a_faulty_sparse_row_is_not_read_in_part(row, tmp_path):
     (tmp_path / "a.arff").write_text(f"{ARFF}{row}\n")
     with pytest.raises(bk.InputError, match="does not fit"):
@@ -146,6 +146,5 @@ def test_a_backslash_that_escapes_nothing_stays(tmp_path):
 @pytest.mark.parametrize("mark", ";\t")
 def test_one_stray_mark_does_not_become_the_separator(mark, tmp_path):
     (path := tmp_path / "a.csv").write_text(f"tea,jam\ntea\nbun,x{mark}y,jam\ntea,bun\n")
-    with pytest.raises(bk.InputError, match="separator=','"):
-        bk.read(path)
+    assert bk.read(path).item_counts() == {"tea": 3, "bun": 2, "jam": 2, f"x{mark}y": 1}
     assert read_or_refuse(path, separator=",")[2] == {"bun", f"x{mark}y", "jam"}

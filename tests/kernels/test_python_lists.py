@@ -1,5 +1,5 @@
 import basketry as bk
-from basketry.reading import objects
+from basketry.reading.encoding import objects
 
 
 def test_without_the_gil_no_other_thread_can_reach_the_lists_that_are_walked(monkeypatch):

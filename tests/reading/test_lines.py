@@ -66,14 +66,14 @@ def test_several_key_columns(write):
 
 
 def test_faulty_lines_are_dropped_and_counted(write):
-    text = "order,product,q,p\n1,a,1,2\n,b,1,2\nNULL,b,1,2\n2,,1,2\n3,c,-1,2\n3,d,,2\n1,e,1,-2\n"
+    text = "order,product,q,p\n1,a,1,2\n,b,1,2\nNULL,b,1,2\n2,,1,2\n3,d,,2\n1,e,1,\n"
     data = bk.read(write(text), **NAMED, quantity="q", price="p")
     assert baskets(data) == sets("a")
     assert set(data.notes) >= {
         "Dropped 2 lines with no 'order'.",
         "Dropped 1 line with no item.",
-        "Dropped 2 lines whose quantity is not positive.",
-        "Dropped 1 line whose price is negative or missing.",
+        "Dropped 1 line whose quantity is 0 or missing.",
+        "Dropped 1 line with no price.",
     }
 
 

@@ -29,8 +29,8 @@ TEXTS = st.text(" ae\u0301\xe9\xa0\t\u200b", max_size=3)
 )
 def test_lists_and_arrow_equal_item_by_item_cleaning(rows):
     expected = [set(map(as_item, row)) - {None} for row in rows]
-    assert baskets(bk.read(rows)) == expected
-    assert baskets(bk.read(tuple(row) for row in rows)) == expected
+    assert baskets(bk.read(rows, layout="basket")) == expected
+    assert baskets(bk.read((tuple(row) for row in rows), layout="basket")) == expected
     if rows:
         assert baskets(bk.read(pa.array(rows))) == expected
         assert baskets(bk.read(pa.array(rows)[1:])) == expected[1:]

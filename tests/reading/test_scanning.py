@@ -131,7 +131,7 @@ def test_refusals_name_their_cause(write, tmp_path):
         (tmp_path / "absent.csv", {}, "Cannot read"),
         (tmp_path, LINES, f"{other}.*no column 'product'"),
         (path, {"weight": [1, 2]}, "weight names a column"),
-        (path, {"temp_dir": tmp_path / "absent"}, "temp_dir"),
+        (path, {"temp_dir": tmp_path / "absent", **LINES}, "temp_dir"),
         (write("", "empty.txt"), {}, "no transactions"),
         (write('order,product\n1,"a,b"\n2,"b,c"\n', "unsplit.txt"), LINES, "split"),
     ]:

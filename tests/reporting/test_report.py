@@ -62,8 +62,8 @@ def test_nothing_private_is_mailed(tmp_path):
     data = bk.read(source, transaction="order", item="item")
     rules = bk.mine_rules(data, min_count=5, exclude="secret-pill")
     rules.save(tmp_path / "rules.parquet")
+    assert "secret-client" in rules.summary()
     for result in rules, bk.Rules.load(tmp_path / "rules.parquet"):
-        assert "secret-client" in result.summary()
         page = bk.report(result, tmp_path / "report.html").read_text("utf-8")
         assert "Set aside the title" in page
         assert "Dropped 1 line" in page

@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
-from basketry.cli.reading import DataFile, Reading
+from basketry.cli.reading import DataFiles, Reading
 
 _BASKETS, _ITEMS_OF_EACH = 3, 8
 
 
 def inspect(
-    file: DataFile,
+    files: DataFiles,
     *,
     head: Annotated[int, typer.Option(min=0, metavar="N", help="How many items to list.")] = 10,
     reading: Reading,
@@ -36,7 +36,7 @@ def inspect(
         for line in lines:
             console.print(Text(f"  {printable(line)}", style), soft_wrap=True)
 
-    data = read(reading.read(file))
+    data = read(reading.read(files))
     lengths = lengths_of(data.rows)
     sizes = f"{counted(data.total, 'transaction')} of {counted(len(data.names), 'item')}"
     console.print(Text(sizes, "bold"))

@@ -9,7 +9,7 @@ from basketry.cli import options as shared
 from basketry.cli.commands import given
 from basketry.cli.options import Resources, Support, as_items, machine, shape, threshold
 from basketry.cli.output import Output, PatternOutput
-from basketry.cli.reading import DataFile, Reading
+from basketry.cli.reading import DataFiles, Reading
 from basketry.cli.refining import Refining, RuleRefining, present
 from basketry.common.errors import InputError
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def rules(
-    file: DataFile,
+    files: DataFiles,
     *,
     support: Support,
     min_confidence: shared.MinConfidence = None,
@@ -57,11 +57,11 @@ def rules(
     from basketry.mining import mine_rules, stream_rules
     from basketry.results import Rules
 
-    output.check(file)
+    output.check(*files)
     refining.check(Rules)
     if not (max_consequent.isdecimal() or max_consequent.lower() == "none"):
         raise InputError(f"--max-consequent is a whole number or none, not {max_consequent!r}.")
-    data = reading.read(file, resources)
+    data = reading.read(files, resources)
     options = given(
         support,
         resources,
@@ -82,7 +82,7 @@ def rules(
 
 
 def itemsets(
-    file: DataFile,
+    files: DataFiles,
     *,
     support: Support,
     top: shared.Top = None,
@@ -110,9 +110,9 @@ def itemsets(
     def print_trace(text: str) -> None:
         typer.echo(printable_lines(text), err=True)
 
-    output.check(file)
+    output.check(*files)
     refining.check(Itemsets)
-    data = reading.read(file, resources)
+    data = reading.read(files, resources)
     options = given(
         support,
         resources,
@@ -128,7 +128,7 @@ def itemsets(
 
 
 def hyperedges(
-    file: DataFile,
+    files: DataFiles,
     *,
     support: Support,
     min_confidence: shared.MinConfidence = None,
@@ -144,16 +144,16 @@ def hyperedges(
     from basketry.mining import mine_hyperedges
     from basketry.results import Itemsets
 
-    output.check(file)
+    output.check(*files)
     refining.check(Itemsets, "confidence")
-    data = reading.read(file, resources)
+    data = reading.read(files, resources)
     limits = given(min_confidence=min_confidence, min_length=min_length, max_length=max_length)
     options = given(support, resources, **limits, **as_items(data.names, exclude=exclude))
     present(mine_hyperedges(data, **options), refining, output)
 
 
 def survey(
-    file: DataFile,
+    files: DataFiles,
     *,
     min_supports: Annotated[
         list[float] | None,
@@ -171,11 +171,11 @@ def survey(
     """Count the itemsets that each threshold would give, without listing them."""
     from basketry.mining import survey
 
-    output.check(file)
+    output.check(*files)
     options = given(
         resources, min_supports=min_supports, min_counts=min_counts, max_length=max_length
     )
-    output.deliver([survey(reading.read(file, resources), **options)])
+    output.deliver([survey(reading.read(files, resources), **options)])
 
 
 def _mine(

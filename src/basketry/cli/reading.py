@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -13,7 +14,10 @@ if TYPE_CHECKING:
     from basketry.transactions import Transactions
     from basketry.transactions.scanned import Scanned
 
-DataFile = Annotated[str, typer.Argument(help="The transactions, or - for standard input.")]
+DataFiles = Annotated[
+    list[str],
+    typer.Argument(help="The transactions: files, a folder, a pattern, or - for standard input."),
+]
 
 data = partial(
     typer.Option, rich_help_panel="Reading the data (basketry inspect shows the outcome)"
@@ -38,6 +42,7 @@ class Reading:
     item: Annotated[str | None, named(help="It holds an item, a list, or text to split.")] = None
     split: Annotated[str | None, data(help="What separates the items within a cell.")] = None
     columns: Annotated[list[str] | None, named(help="Take items from it. Repeatable.")] = None
+    skip_columns: Annotated[list[str] | None, named(help="Ignore it. Repeatable.")] = None
     bins: Annotated[
         list[str] | None,
         data(
@@ -50,8 +55,17 @@ class Reading:
     fold_case: Annotated[bool | None, data("--fold-case", help="Put names in lower case.")] = None
     max_basket_size: Annotated[int | None, data(help="Drop transactions with more items.")] = None
     weight: Annotated[str | None, named(help="How many times each transaction counts.")] = None
-    quantity: Annotated[str | None, named(help="Units bought. Returns are dropped.")] = None
+    quantity: Annotated[str | None, named(help="Units bought. A negative one is a return.")] = None
     price: Annotated[str | None, named(help="The price of a unit.")] = None
+    amount: Annotated[str | None, named(help="A line's total, in place of --price.")] = None
+    customer: Annotated[str | None, named(help="Who bought.")] = None
+    time: Annotated[str | None, named(help="When.")] = None
+    time_format: Annotated[
+        str | None, data(metavar="FORMAT", help="Such as %d/%m/%Y, where 1/2/2025 is unclear.")
+    ] = None
+    returns: Annotated[
+        str | None, data(metavar="HOW", help="cancel their sales (the default), or just drop them.")
+    ] = None
     separator: Annotated[str | None, data(help="What separates cells. Usually inferred.")] = None
     decimal: Annotated[str | None, data(help="The decimal mark, where 1,234 is unclear.")] = None
     header: Annotated[
@@ -60,7 +74,7 @@ class Reading:
     sheet: Annotated[str | None, data(metavar="NAME", help="The sheet of a workbook.")] = None
     encoding: Annotated[str | None, data(metavar="NAME", help="If not UTF-8: cp1252, gbk.")] = None
     scan: Annotated[
-        bool, data("--scan", help="Keep the data on disk. FILE may then be a folder or a pattern.")
+        bool, data("--scan", help="Keep the data on disk, if it would not fit in memory.")
     ] = False
     temp_dir: Annotated[
         str | None, data(metavar="FOLDER", help="Where --scan puts its temporary files.")
@@ -78,11 +92,14 @@ class Reading:
     ] = None
     min_term_length: Annotated[int | None, text(help="The shortest term. Default: 2.")] = None
 
-    def read(self, file: str, resources: Resources | None = None) -> "Transactions | Scanned":
+    def read(
+        self, files: list[str], resources: Resources | None = None
+    ) -> "Transactions | Scanned":
         from basketry.reading import read, read_documents, scan
 
         options = {name: value for name, value in vars(self).items() if value not in (None, [])}
         del options["scan"]
+        file = files[0] if len(files) == 1 else list(map(Path, files))
         if options.pop("documents") or options.keys() & _FOR_DOCUMENTS:
             for name in ["scan"] if self.scan else options.keys() - {*_FOR_DOCUMENTS, *_FOR_BOTH}:
                 raise InputError(f"{option(name)} does not apply to documents.")

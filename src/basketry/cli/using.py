@@ -6,7 +6,7 @@ import typer
 
 from basketry.cli.options import as_items
 from basketry.cli.output import Output, PatternOutput
-from basketry.cli.reading import DataFile, Reading
+from basketry.cli.reading import DataFiles, Reading
 from basketry.cli.refining import RuleRefining, present
 from basketry.common.errors import InputError
 
@@ -24,7 +24,7 @@ def show(saved: SavedFile, refining: RuleRefining, output: PatternOutput) -> Non
 
 def evaluate(
     saved: SavedFile,
-    file: DataFile,
+    files: DataFiles,
     reading: Reading,
     refining: RuleRefining,
     output: PatternOutput,
@@ -32,14 +32,14 @@ def evaluate(
     """Recount saved rules on held-out or later data, beside their old figures."""
     from basketry.results import Rules
 
-    output.check(saved, file)
-    present(Rules.load(saved).evaluate(reading.read(file)), refining, output)
+    output.check(saved, *files)
+    present(Rules.load(saved).evaluate(reading.read(files)), refining, output)
 
 
 def recommend(
     saved: SavedFile,
-    file: Annotated[
-        str | None, typer.Argument(help="The baskets, or - for standard input.")
+    files: Annotated[
+        list[str] | None, typer.Argument(help="The baskets, or - for standard input.")
     ] = None,
     *,
     basket: Annotated[
@@ -58,19 +58,19 @@ def recommend(
     """Recommend items for baskets, each with the rule behind it."""
     from basketry.results import Rules
 
-    if (file is None) == (not basket):
+    if bool(files) == bool(basket):
         raise InputError("Give either a file of baskets, or one basket as --basket ITEM ...")
-    output.check(saved, file)
+    output.check(saved, *files or ())
     rules = Rules.load(saved)
     typed = as_items(rules.origin.names, basket=basket).get("basket", [])
-    baskets = [typed] if file is None else reading.read(file)
+    baskets = reading.read(files) if files else [typed]
     output.deliver([(rules.hit_rate if hit_rate else rules.recommend)(baskets, k, by)])
 
 
-def matches(saved: SavedFile, file: DataFile, reading: Reading, output: Output) -> None:
+def matches(saved: SavedFile, files: DataFiles, reading: Reading, output: Output) -> None:
     """List the transactions that each saved rule or itemset applies to."""
-    output.check(saved, file)
-    output.deliver([_load(saved).matches(reading.read(file))])
+    output.check(saved, *files)
+    output.deliver([_load(saved).matches(reading.read(files))])
 
 
 def _load(saved: str) -> "Patterns":

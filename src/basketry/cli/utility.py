@@ -1,17 +1,18 @@
 """The command that mines by value."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 from basketry.cli.commands import given
 from basketry.cli.options import Resources, as_items, shape, threshold
 from basketry.cli.output import PatternOutput
-from basketry.cli.reading import DataFile, Reading
+from basketry.cli.reading import DataFiles, Reading
 from basketry.cli.refining import Refining, present
 
 
 def utility(
-    file: DataFile,
+    files: DataFiles,
     *,
     min_utility: Annotated[float | None, threshold(help="The least value of a set.")] = None,
     top: Annotated[
@@ -37,9 +38,12 @@ def utility(
     from basketry.reading.item_weights import read_item_weights
     from basketry.results import Itemsets
 
-    output.check(file, item_weights)
+    output.check(*files, item_weights)
     refining.check(Itemsets, "utility")
-    data = reading.read(file, resources)
+    # The decimal mark may be meant for the file of values alone.
+    has_numbers = any((reading.quantity, reading.price, reading.amount, reading.weight))
+    for_data = replace(reading, decimal=None) if item_weights and not has_numbers else reading
+    data = for_data.read(files, resources)
     options = given(
         resources, min_utility=min_utility, top=top, min_count=min_count, max_length=max_length
     )

@@ -36,7 +36,7 @@ def _read() -> None:
         read(pa.array([[1, 2], [1]], pa.list_(pa.from_numpy_dtype(dtype))))
     with tempfile.TemporaryDirectory() as folder:
         lines = Path(folder, "lines.csv")
-        lines.write_text("order,item,units\n1,a,1\n2,a,1\n1,b,2\n")
+        lines.write_text("order,item,units\n1,a,1\n2,a,1\n1,b,2\n1,b,-1\n")
         read(lines, transaction="order", item="item", quantity="units")
 
 

@@ -21,7 +21,7 @@ class InputError(BasketryError, ValueError):
         suggestion: Options to merge into the failed call, which were tried on a sample, or None.
     """
 
-    def __init__(self, message: str, suggestion: dict[str, Any] | None = None) -> None:
+    def __init__(self, message: str = "", suggestion: dict[str, Any] | None = None) -> None:
         super().__init__(message)
         self.suggestion = suggestion
 

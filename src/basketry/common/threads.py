@@ -123,7 +123,7 @@ def in_order(work: Callable[[Task], Outcome], tasks: Iterable[Task]) -> Iterator
     try:
         pending: deque[Future[Outcome]] = deque()
         for task in chain(first, tasks):
-            pending.append(pool.submit(work, task))
+            pending.append(pool.submit(copy_context().run, work, task))
             if len(pending) > threads:
                 yield pending.popleft().result()
         while pending:

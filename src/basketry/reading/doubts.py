@@ -1,4 +1,4 @@
-"""Refusals that other options might lift. `inference.advice` tries those before any is suggested."""
+"""Refusals that other options might lift. `inference.advice` tries those first."""
 
 from typing import Any
 

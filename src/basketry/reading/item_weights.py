@@ -20,10 +20,12 @@ def read_item_weights(path: Path, decimal: str | None, encoding: str | None) -> 
     weights: dict[str, float] = {}
     with arrow_errors(job):
         table = as_table(open_file(path, job), job, Company())
-        for batch in table.batches if table else ():
+        if table is None:
+            return weights
+        for batch in table.batches:
             if len(batch.names) != 2:
                 raise InputError(f"{path} needs two columns: an item and its value.")
-            values = numbers_of(batch.column(1), batch.names[1], job, table and table.decimal)
+            values = numbers_of(batch.column(1), batch.names[1], job, table.decimal)
             for cell, value in zip(batch.column(0).to_pylist(), values.tolist(), strict=True):
                 item = clean(text_of(cell))
                 if not np.isnan(value) and weights.setdefault(item, value) != value:

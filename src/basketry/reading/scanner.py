@@ -1,6 +1,6 @@
 """Reading files that are too large for memory: parse them once, into a compact copy on disk."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
@@ -23,7 +23,7 @@ from basketry.transactions.scanned import Scanned
 
 
 def scan(
-    path: FilePath | list[FilePath],
+    path: FilePath | Sequence[FilePath],
     *,
     max_memory: float | str | None = None,
     temp_dir: FilePath | None = None,

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain
 from typing import TypeVar
 
 import pyarrow as pa
@@ -25,7 +24,8 @@ from basketry.transactions import Transactions
 Data = TypeVar("Data")
 
 _ROWS_PER_FILE = 1 << 34
-_SPARK_PART = re.compile(r"part-\d+")
+_PART = re.compile(r"part[-.]\d+|(?:data_\d+|\d{1,3})(?=\.parquet)")
+"""How Spark, Dask, Arrow and DuckDB name the files of one table."""
 
 
 def read_with(assemble: Callable[[Stream, Job], Data], source: object, job: Job) -> Data:
@@ -130,14 +130,19 @@ def _digest(chunk: Transactions) -> bytes:
     """Of what was read, as a second download of a workbook or an archive has other bytes."""
     digest = hashlib.blake2b(digest_size=16)
     columns = [chunk.names, *filter(None, [chunk.keys, chunk.row_columns.get("time")])]
-    for array in chain(chunk.rows, chunk.amounts.values(), map(hashes_of, columns)):
+    for array in (
+        chunk.rows.offsets,
+        chunk.rows.items,
+        *chunk.amounts.values(),
+        *map(hashes_of, columns),
+    ):
         digest.update(array.tobytes())
     return digest.digest()
 
 
 def _place_of(file: File) -> object:
     """Files in different partitions, and different parts of one job, may well be equal."""
-    part = _SPARK_PART.match(file.path.name)
+    part = _PART.match(file.path.name)
     return (*file.partition.items(), part and part[0])
 
 

@@ -24,7 +24,7 @@ def notes_of(origin: Origin, items: Set[object]) -> list[str]:
     def vetted(quotation: re.Match[str]) -> str:
         return quotation[0] if harmless >= set(re.findall(_LITERAL, quotation[0])) else "[…]"
 
-    return [printable(_QUOTATION.sub(vetted, note)) for note in origin.all_notes]
+    return [printable(_QUOTATION.sub(vetted, note)) for note in origin.discreet_notes]
 
 
 def facts_of(notes: list[str]) -> list[str]:

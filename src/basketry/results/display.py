@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.common.errors import counted, quoted, spell
+from basketry.common.notes import discreet
 from basketry.common.threads import spans
 from basketry.kernels.arrays import Flags
 from basketry.results.filtering import flagged_in
@@ -94,7 +95,7 @@ def label(item: object) -> str:
     return json.dumps(text, ensure_ascii=False) if "," in text or text[:1] == '"' else text
 
 
-def summarize(result: "Result", rows: int) -> Summary:
+def summarize(result: "Result", rows: int, to_pass_on: bool = False) -> Summary:
     """Describe a result of this many rows, of which `result` may be just the last batch."""
     origin = result.origin
     data = f"{counted(origin.transactions, 'transaction')} of "
@@ -103,10 +104,11 @@ def summarize(result: "Result", rows: int) -> Summary:
         name: [*value[:_LISTED], "…"] if isinstance(value, list) and value[_LISTED:] else value
         for name, value in telling_settings(origin.settings).items()
     }
+    notes = current_notes(result) if rows == len(result) else origin.all_notes
     return Summary(
         f"{result.size_in_words(rows)} from {data}",
         printable(spell(**settings)),
-        list(map(printable, current_notes(result) if rows == len(result) else origin.all_notes)),
+        [printable(discreet(note) if to_pass_on else note) for note in notes],
     )
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import pyarrow as pa
 
+from basketry.common.notes import discreet
 from basketry.transactions import Transactions
 from basketry.transactions.scanned import Scanned
 
@@ -31,8 +32,13 @@ class Origin:
         """The reader's notes, then the result's own."""
         return list(dict.fromkeys([*(self.source.notes if self.source else ()), *self.notes]))
 
+    @property
+    def discreet_notes(self) -> list[str]:
+        """The same for a result that is passed on, without the text that the reader set aside."""
+        return list(dict.fromkeys(map(discreet, self.all_notes)))
+
     def without_source(self) -> "Origin":
-        return replace(self, notes=tuple(self.all_notes), source=None)
+        return replace(self, notes=tuple(self.discreet_notes), source=None)
 
     def __getstate__(self) -> dict[str, object]:
         """A pickled result is passed around like a saved one, so it leaves its data behind too."""

@@ -11,6 +11,7 @@ from basketry.common.threads import run_all
 from basketry.kernels.arrays import RowIds, Rows
 from basketry.kernels.blocks import block_for
 from basketry.kernels.recommending import Offers, best_offers
+from basketry.reading.assembly.ranges import Ranges
 from basketry.results.frames import coded_lists
 from basketry.results.listings import Recommendations
 from basketry.results.sorting import precedence, stable_order
@@ -35,6 +36,7 @@ class Recommender:
         self._scores = rules[by].astype(np.float64)
         names, items = rules.origin.names, rules.consequents.items
         self._code_of = {name: code for code, name in enumerate(names.to_pylist())}
+        self._ranges = Ranges(names)
         rule_of = np.arange(len(rules)).repeat(lengths_of(rules.consequents))
         keys = precedence(rules, by)
         ranked = stable_order([*(key[rule_of] for key in keys), items])
@@ -46,7 +48,7 @@ class Recommender:
         self._items_on_offer = max(int(np.count_nonzero(np.bincount(items))), 1)
 
     def recommend(self, baskets: Transactions, k: int, threads: int | None) -> Recommendations:
-        names = self._origin.names
+        names, baskets = self._origin.names, self._ranges.cut(baskets)
         positions, ranks, offers = self._best(self._coded(baskets), k, threads)
         rules = self._rule_of[offers]
         columns = {

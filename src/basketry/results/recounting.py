@@ -8,6 +8,7 @@ import pyarrow as pa
 from basketry.common.errors import InputError
 from basketry.kernels.arrays import Counts, Rows
 from basketry.reading import read
+from basketry.reading.assembly.ranges import Ranges
 from basketry.results.filtering import flagged_in
 from basketry.results.origin import Origin
 from basketry.transactions import Transactions
@@ -24,7 +25,7 @@ def read_or_scanned(data: Any) -> Transactions | Scanned:
 
 def read_related(data: Any, origin: Origin) -> Transactions | Scanned:
     """Read data that must share an item with a result, since all zeros would hide a mistake."""
-    transactions = read_or_scanned(data)
+    transactions = Ranges(origin.names).imposed_on(read_or_scanned(data))
     if len(origin.names) and not (recode(transactions.names, origin.names) >= 0).any():
         raise InputError(
             f"The data shares no item with the result. It holds {_some(transactions.names)}, "

@@ -15,7 +15,7 @@ from basketry.mining.plans import Outline
 from basketry.reading import read
 from basketry.reading.assembly.joining import join
 from basketry.reading.encoding.items import cleaned
-from basketry.reading.encoding.keys import NO_VALUE
+from basketry.reading.encoding.keys import NO_VALUE, WHOLE_FLOAT
 from basketry.reading.job import Column, several
 from basketry.reading.tables import find_column
 from basketry.transactions import Transactions
@@ -109,7 +109,9 @@ class Baskets:
             for key in keys:
                 # Lines with no key would all fall into one basket.
                 keyed = frame.where(~_as_text(key).isin("", *NO_VALUE))
-                frame = keyed.withColumn(f"key{key.name}", _clean(frame, key))
+                frame = keyed.withColumn(f"key{key.name}", _as_key(frame, key))
+            if kind == "string" and not is_list:
+                items = sql.when(~_as_text(listed).isin(*NO_VALUE), items)
             items = sql.flatten(sql.collect_list(items)) if is_list else sql.collect_list(items)
             grouped = frame.groupBy(*own, *(f"key{key.name}" for key in keys))
             frame = grouped.agg(items.alias("basket"))
@@ -127,6 +129,12 @@ class Baskets:
         names = table["item"].drop_null().combine_chunks().cast(ARROW_TYPES[self.reader.kind])
         counts = table.columns[1].to_numpy()
         return Outline(names, counts[: len(names)], int(counts[len(names) :].sum()))
+
+
+def _as_key(frame: DataFrame, field: types.StructField) -> Any:
+    cleaned_key = _clean(frame, field)
+    is_text = isinstance(field.dataType, types.StringType)
+    return sql.regexp_replace(cleaned_key, WHOLE_FLOAT, "$1") if is_text else cleaned_key
 
 
 def _clean(frame: DataFrame, field: types.StructField) -> Any:

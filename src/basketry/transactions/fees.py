@@ -71,7 +71,7 @@ _PLAIN_FEE = (
 )
 _NAMED_FEE = f"^(?:[^ =]+ +){{1,2}}{_ENDINGS}{_GAP}*$"
 _PLACEHOLDER = (
-    rf"^{_MARK}*{_PLACEHOLDERS}{_MARK}*$|^(?:\?+|-+|\.+)$|^#(?:ref!|value!|name\?|div/0!)$"
+    rf"^{_MARK}*{_PLACEHOLDERS}{_MARK}*$|^(?:\?+|-+|\.+)$|^#(?:ref!|value!|name\?|div/0!)$|^\\n$"
 )
 
 # Documents' terms are single words in lower case, where shops write capitals or several words.

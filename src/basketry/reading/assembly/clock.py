@@ -40,6 +40,7 @@ class Clock:
         chunk = chunk.with_columns(row_columns={**chunk.row_columns, "time": times})
         if not self._job.is_by_visit:
             return chunk
+        assert chunk.keys is not None
         names = [field.name for field in chunk.keys.type]
         visits = pa.StructArray.from_arrays([chunk.row_columns["customer"], times], names)
         self._job.notes.dropped(times.null_count, "transaction", f"with no {names[1]!r}")

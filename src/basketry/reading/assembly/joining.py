@@ -30,6 +30,8 @@ def join(chunks: Iterable[Transactions], by_key: bool, mixed: bool = False) -> T
         return Transactions(nothing, merge_names([])[0])
     if len(parts) == 1 and not by_key:
         return parts[0]
+    if any(part.amounts.keys() != parts[0].amounts.keys() for part in parts):
+        raise InputError("Only some of the files give their items' quantities or values.")
     names, new_codes = merge_names([part.names for part in parts], mixed)
     counts = np.zeros(len(names), np.int64)
     for part, code_of in zip(parts, new_codes, strict=True):

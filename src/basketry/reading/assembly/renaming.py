@@ -1,7 +1,7 @@
 """Renaming items once all are known: into lower case, and a table's numbers into ranges."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -16,7 +16,8 @@ from basketry.transactions.container import UNCUT
 from basketry.transactions.vocabulary import as_item, vocabulary_of
 
 
-class Renaming(NamedTuple):
+@dataclass(frozen=True)
+class Renaming:
     names: pa.Array
     code_of: ItemCodes
     uncut: pa.Array | None = None

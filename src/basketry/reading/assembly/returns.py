@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -72,7 +72,7 @@ class Cancellation:
             lines = self._lines(chunk, np.where(self._is_returned[codes], codes, -1), start)
             is_near = _among(lines.in_transaction, self._back.in_transaction)
             is_near |= _among(lines.of_customer, self._back.of_customer)
-            yield _Lines(*(column[is_near] for column in lines))
+            yield _Lines._make(column[is_near] for column in lines)
             start += len(codes)
 
     def _lines(self, data: Transactions, codes: RowIds, start: int) -> _Lines:
@@ -121,7 +121,7 @@ def describe(returns: Transactions, shares: Floats) -> str:
     sums = {name: float(np.nansum(each * shares)) for name, each in returns.amounts.items()}
     sizes = [f"{sums['quantity']:,.12g} units"] if "quantity" in sums else []
     sizes += [f"worth {sums['revenue']:,.2f}"] if "revenue" in sums else []
-    return counted(np.count_nonzero(shares), "return") + f" ({', '.join(sizes)})" * bool(sizes)
+    return counted(int(np.count_nonzero(shares)), "return") + f" ({', '.join(sizes)})" * bool(sizes)
 
 
 def without_ledger(data: Transactions) -> Transactions:
@@ -157,7 +157,7 @@ def _left_over(lines: _Lines, is_return: Flags) -> Floats:
     units = np.where(is_return, -lines.units, lines.units)
     # An unknown time lets a return come after every sale, and a sale before every return.
     times = np.where(np.isnan(lines.times), np.where(is_return, np.inf, -np.inf), lines.times)
-    rounds = [
+    rounds: list[tuple[Any, ...]] = [
         (lines.in_transaction, is_return),
         (lines.of_customer, times, lines.positions),
         # Lines of one day may be in any order, as in a file that starts with the newest.

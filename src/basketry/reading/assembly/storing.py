@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from basketry.common.files import FilePath
 from basketry.common.spool import Spool
 from basketry.kernels.arrays import Rows
@@ -58,6 +60,8 @@ class Storage:
             data = Scanned(spool, merge_names([])[0])
             for lot in in_lots(chunks, min(self.room // 8, _CELLS_PER_CHUNK)):
                 chunk = join(lot, by_key=False, mixed=mixed)
+                if not chunk.counts.all():
+                    chunk = chunk.recoded(np.arange(len(chunk.names), dtype=np.int32), chunk.names)
                 check_total(chunk, data.total)
                 data.names, (_, code_of) = merge_names([data.names, chunk.names], mixed)
                 data.add(replace(chunk, rows=Rows(chunk.rows.offsets, code_of[chunk.rows.items])))

@@ -19,6 +19,7 @@ from basketry.transactions.vocabulary import Item
 _PERHAPS_NULL = frozenset(["NA", "None", "none", "-", "?", "."])
 """These may well be a region or a product, but not among numbers and codes."""
 NO_VALUE = NULL_WORDS - _PERHAPS_NULL | {"#REF!", "#VALUE!", "#NAME?", "#DIV/0!"}
+WHOLE_FLOAT = r"^(\d+)[.,]0{1,2}$"
 _SHORTENED = re.compile(r"\d(?:[.,](\d+))?[eE]\+(\d\d)")
 
 
@@ -52,7 +53,7 @@ def _spelt_alike(texts: pa.Array, name: object) -> pa.Array:
     if b".0" not in letters and b",0" not in letters:
         return texts
     indices, values = distinct(texts)
-    return pc.replace_substring_regex(values, r"^(\d+)[.,]0{1,2}$", r"\1").take(from_numpy(indices))
+    return pc.replace_substring_regex(values, WHOLE_FLOAT, r"\1").take(from_numpy(indices))
 
 
 def refuse_shortened(texts: pa.Array, place: str) -> None:

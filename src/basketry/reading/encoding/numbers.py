@@ -18,7 +18,9 @@ from basketry.reading.job import Column, Job, Marks
 from basketry.transactions.arrow import to_numpy
 from basketry.transactions.vocabulary import clean
 
-NULL_WORDS = frozenset([r"NA", r"N/A", r"n/a", r"#N/A", r"<NA>", r"NaN", r"nan", r"NULL", r"null", r"None", r"\N"])
+NULL_WORDS = frozenset(
+    [r"NA", r"N/A", r"n/a", r"#N/A", r"<NA>", r"NaN", r"nan", r"NULL", r"null", r"None", r"\N"]
+)
 
 _CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩₽₺元]|EUR|USD|GBP|CHF|JPY|CNY|CAD|AUD|INR|kr\.?|zł"
 _ORNAMENTS = re.compile(rf"{_CURRENCY}|[\s'\u2019]")
@@ -66,7 +68,7 @@ def parse_numbers(texts: list[str], name: Column, job: Job, likely: str | None) 
             if decimal is None:
                 raise _unsettled(text, name)
             relied.setdefault(decimal, text)
-        numbers[position] = found[decimal] if decimal in found else next(iter(found.values()))
+        numbers[position] = found.get(decimal or "", next(iter(found.values())))
     if not job.decimal:  # Another batch of the column may contradict this one.
         so_far = job.marks.setdefault(name, Marks())
         so_far.used.update(marks, relied)

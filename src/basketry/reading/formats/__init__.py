@@ -11,7 +11,8 @@ from basketry.reading.formats.arff import is_arff, open_arff
 from basketry.reading.formats.excel import open_excel
 from basketry.reading.formats.json_lines import json_document, json_rows
 from basketry.reading.formats.memory import open_object, open_rows
-from basketry.reading.formats.spmf import is_spmf, spmf_chunks
+from basketry.reading.formats.orange import is_orange, orange_chunks
+from basketry.reading.formats.spmf import is_spmf, screened, spmf_chunks
 from basketry.reading.job import Job
 from basketry.reading.tables import Source, Table, Text
 from basketry.reading.text.files import opened, suffix_of, text_blocks
@@ -70,7 +71,12 @@ def _open_text(path: Path, suffix: str, job: Job) -> Source:
     if suffix == ".json":
         return open_object(json_document("".join(texts), job), job)
     if suffix == ".arff" or is_arff(first):
-        return open_arff(texts, job)
-    if not (job.needs_columns or job.header or job.separator or job.split) and is_spmf(first):
-        return spmf_chunks(texts, job)
+        return open_arff(texts, job, path)
+    if not job.needs_columns:
+        texts = screened(first, texts, job)
+    if not (job.needs_columns or job.separator or job.split or job.header):
+        if is_spmf(first):
+            return spmf_chunks(texts, job)
+        if suffix == ".basket" and is_orange(first):
+            return orange_chunks(texts, job)
     return Text(texts, suffix)

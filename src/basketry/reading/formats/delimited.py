@@ -34,7 +34,7 @@ def row_pattern(separator: str, escape: str) -> re.Pattern[str]:
 
 
 def _with_doubled_quotes(text: str, separator: str) -> str:
-    """Spark, MySQL and R write a quote in a cell as \\". A line shows it by making sense only so."""
+    """Spark, MySQL and R escape a quote with a backslash. Such a line makes sense only so."""
     if "\\" not in text or '\\"' not in text:
         return text
     doubled, escaped = row_pattern(separator, '""'), row_pattern(separator, r"\\.")

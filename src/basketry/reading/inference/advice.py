@@ -49,7 +49,7 @@ class Advice(NamedTuple):
 
 
 def advice_for(sample: Sample, job: Job) -> Advice | None:
-    """None if nothing passes, or if the fault is not in the sample, where no cure could be tried."""
+    """None if nothing passes, or if the sample lacks the fault, so that no cure can be tried."""
     found = _Search(sample, job).first_from({}, _MOST_STEPS) if sample.open else None
     return found if found and found.options else None
 
@@ -67,7 +67,7 @@ class _Search:
         self._tried.append(options)
         try:
             return self._trial(options)
-        except pa.ArrowException:
+        except (pa.ArrowException, UnicodeError):
             return None
         except InputError as refusal:
             for remedy in self._remedies(refusal, options) if steps else ():
@@ -90,10 +90,10 @@ class _Search:
         try:
             job = self._job_with(options)
             source = self._open(job)
-            if isinstance(refusal, UnclearLayout) and "layout" not in options:
-                if table := as_table(source, job, self._sample.company):
-                    yield from proposals(table, job, isinstance(source, Text | Grid))
-        except (InputError, pa.ArrowException):
+            is_open = isinstance(refusal, UnclearLayout) and "layout" not in options
+            if is_open and (table := as_table(source, job, self._sample.company)):
+                yield from proposals(table, job, isinstance(source, Text | Grid))
+        except (InputError, pa.ArrowException, UnicodeError):
             return
         if (
             isinstance(source, Text) and job.column_names and not options

@@ -18,7 +18,8 @@ SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
 _DIRECTIVE = re.compile(r'"?sep=(.)"?.*\n')  # Excel's way of naming the separator.
 _QUOTED = re.compile(r'(?:^|(?<=[\t;,| ]))"[^"]*(?:""[^"]*)*"', re.MULTILINE)
 _LABEL = re.compile(
-    r"^ *(?:[-*•\u2013]|\(?\d+[.)]|[^\W\d_]*[-_ #]?\d+ ?[:=)]|[^\W\d_]*[-_ #]?\d+(?= [{\[])) +(?=\S)"
+    r"^ *(?:[-*•\u2013]|\(?\d+[.)]|[^\W\d_]*[-_ #]?\d+ ?[:=)]"
+    r"|[^\W\d_]*[-_ #]?\d+(?= [{\[])) +(?=\S)"
     r"|^ *[^\W\d_]*\d+[:\uff1a](?=[^\W\d_])",
     re.MULTILINE,
 )
@@ -110,8 +111,5 @@ def _with_plain_header(block: str, separator: str) -> str:
     header, _, rest = block.partition("\n")
     if '"' not in header or row_pattern(separator, '""').fullmatch(header):
         return block
-    is_stray = any(
-        '"' in cell.strip().strip('"') or cell.rstrip()[1:].endswith(' "')
-        for cell in header.split(separator)
-    )
-    return f"{header.replace(chr(34), chr(39))}\n{rest}" if is_stray or '"' not in rest else block
+    has_stray = any('"' in cell and cell.strip()[0] != '"' for cell in header.split(separator))
+    return "\n".join([header.replace('"', "'"), rest]) if has_stray or '"' not in rest else block

@@ -1,4 +1,4 @@
-"""What a grid holds beside its data: titles, units, rules, remarks, repeated headers and footers."""
+"""What a grid holds beside its data: titles, units, remarks, repeated headers and footers."""
 
 import math
 import re
@@ -19,14 +19,14 @@ from basketry.reading.encoding.items import unpack
 from basketry.reading.encoding.numbering import texts_of
 from basketry.reading.encoding.numbers import readings_of
 from basketry.reading.formats.grid import GridBatch, Row, bounds_of, filled_rows, rows_at
-from basketry.reading.inference.header import column_of, has_number, is_total
+from basketry.reading.inference.header import MOST_TITLES, column_of, has_number, is_total
 from basketry.reading.job import Job
 from basketry.reading.layouts.onehot import count_of
 from basketry.reading.shares import mostly
 from basketry.reading.tables import Grid, Table, spread_out
 from basketry.transactions.arrow import from_numpy, to_numpy
 
-_SAMPLE_ROWS, _SAMPLE_CELLS, _FOOTER_ROWS, _MOST_TITLES = 600, 12_000, 6, 5
+_SAMPLE_ROWS, _SAMPLE_CELLS, _FOOTER_ROWS, _TITLES_OVER_BASKETS = 600, 12_000, 6, 5
 _RULE = re.compile(r"[-=+:_| ]*[-=_]{2}[-=+:_| ]*")
 _BRACKETED = re.compile(r"\(.*\)|\[[^'\",]*\]")
 _TITLE_LIKE = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|: |:$")
@@ -45,14 +45,15 @@ class Opening(NamedTuple):
         return chain([self.block[self.places[row - 1] + 1 if row else 0 :]], self.later_blocks)
 
 
-def opening_of(grid: Grid, job: Job, most_rows: int = _SAMPLE_ROWS) -> Opening | None:
-    blocks = _without_remarks(_with_whole_end(grid.blocks), job)
+def opening_of(grid: Grid, job: Job, is_brief: bool = False) -> Opening | None:
+    """A brief look will do where the header is known."""
+    blocks = without_remarks(_with_whole_end(grid.blocks), job)
     block = next((block for block in blocks if filled_rows(block).any()), None)
     if block is None:
         return None
     places = np.flatnonzero(filled_rows(block))
     width = max(len(unpack(block)[1]) // len(block), 1)
-    size = min(max(_SAMPLE_CELLS // width, 50), most_rows)
+    size = min(max(_SAMPLE_CELLS // width, 50), 2 * MOST_TITLES + 10 if is_brief else _SAMPLE_ROWS)
     top, below = places[: size // 2], places[size // 2 :]
     places = np.append(top, below[spread_out(len(below), size // 2, runs=5)])
     rows = rows_at(block, places)
@@ -76,7 +77,7 @@ def table_under(header: int | None, opening: Opening, grid: Grid, job: Job) -> T
             header = max(header, _titles_above_gap(opening) - 1)
         names, start = rows[header], header + 1
         if not job.header and not job.column_names:
-            job.notes.add(quoting("Took for the header the row", names))
+            job.notes.add(f"Took the row {quoted(names)} for the header.")
         if header:
             titles = (next(filter(None, row)) for row in rows[:header])
             job.notes.add(quoting("Set aside the title", titles))
@@ -131,7 +132,7 @@ def _titles_above_gap(opening: Opening) -> int:
     rows, places = opening.rows[:50], opening.places[:50]
     gaps = np.flatnonzero(np.diff(places) > 1) + 1
     top = rows[: gaps[0]] if len(gaps) == 1 and len(rows) > gaps[0] + 2 else []
-    is_title = len(top) <= _MOST_TITLES and all(len(row) <= 2 for row in top)
+    is_title = len(top) <= _TITLES_OVER_BASKETS and all(len(row) <= 2 for row in top)
     return len(top) if is_title and any(" " in row[0] for row in top) else 0
 
 
@@ -157,7 +158,7 @@ def _refuse_title(opening: Opening, job: Job) -> None:
         )
 
 
-def _without_remarks(blocks: Iterator[pa.Array], job: Job) -> Iterator[pa.Array]:
+def without_remarks(blocks: Iterator[pa.Array], job: Job) -> Iterator[pa.Array]:
     """Rows that start with #, unless items or ids do. Above a named header, they are its titles."""
     are_tags: bool | None = None
     for number, block in enumerate(blocks):

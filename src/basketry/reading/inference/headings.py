@@ -1,7 +1,7 @@
 """What a column's name hints at. No reading of a layout depends on these: they only break ties."""
 
 import re
-from os.path import commonprefix
+from string import ascii_uppercase
 
 from basketry.reading.formats.grid import Row
 
@@ -9,18 +9,18 @@ _ORDER = "order|invoice|transaction|trans|txn|basket|receipt|bill|ticket|cart|se
 _PERSON = "customer|member|user|client"
 _SUFFIX = r"[\W_]*(?:id|no|nr|num|number|key|#|号)?\.?"
 _OF_A_LINE = r"(?:order(?:ed)?|line|item|product|sales?|sold|purchased?|net|gross|total|unit)"
-_QUANTITY = r"""quantity|qty|qnty|units?|pcs|pieces|menge|anzahl|st[üu]ck|aantal|quantit[éeàa]|qt[ée]|
-cantidad|cant|unidades|quantidade|qtde?|antal|antall|m[äa][äa]r[äa]|ilo[śs][ćc]|mno[žz]stv[íi]|
-mennyis[ée]g|cantitate|adet|miktar|jumlah|kuantitas|количество|кол-?во|кількість|ποσότητα|
-الكمية|כמות|số\ lượng|จำนวน|数量|數量|個数|수량"""
-_AMOUNT = """amount|amt|total|revenue|sales|value|price|betrag|umsatz|preis|bedrag|prijs|montant|prix|
-importe|monto|precio|importo|prezzo|valor|pre[çc]o|kwota|cena|tutar|fiyat|harga|сумма|цена|
-金额|金額|单价|単価|금액"""
+_QUANTITY = """quantity qty qnty units? pcs pieces menge anzahl st[üu]ck aantal quantit[éeàa] qt[ée]
+    cantidad cant unidades quantidade qtde? antall? m[äa][äa]r[äa] ilo[śs][ćc] mno[žz]stv[íi]
+    mennyis[ée]g cantitate adet miktar jumlah kuantitas количество кол-?во кількість ποσότητα
+    الكمية כמות số.lượng จำนวน 数量 數量 個数 수량"""
+_AMOUNT = """amount amt total revenue sales value price betrag umsatz preis bedrag prijs montant
+    prix importe monto precio importo prezzo valor pre[çc]o kwota cena tutar fiyat harga сумма цена
+    金额 金額 单价 単価 금액"""
 
 
 def _of_a_line(words: str) -> re.Pattern[str]:
-    pattern = rf"(?:{_OF_A_LINE}[\W_]*)?(?:{words})(?:[\W_]*{_OF_A_LINE})?\.?(?:\s*[(\[].*)?"
-    return re.compile(pattern, re.IGNORECASE | re.VERBOSE)
+    name = rf"(?:{_OF_A_LINE}[\W_]*)?(?:{'|'.join(words.split())})(?:[\W_]*{_OF_A_LINE})?"
+    return re.compile(rf"{name}\.?(?:\s*[(\[].*)?", re.IGNORECASE)
 
 
 ORDER = re.compile(rf"(?:{_ORDER}){_SUFFIX}|t?id", re.IGNORECASE)
@@ -47,18 +47,15 @@ def is_heading(row: Row) -> bool:
     cells = list(filter(None, row))
     if all(_HEADING.fullmatch(cell) and len(cell) > 1 for cell in cells):
         return True
-    for start in range(min(4, len(cells) - 1)):
-        stem = commonprefix(cells[start:]).rstrip("0")
-        endings = [cell.removeprefix(stem).lstrip("0").upper() or "0" for cell in cells[start:]]
-        if endings in _series(len(endings), bool(stem)) and (
-            stem or (not start and len(cells) > 2)
-        ):
-            return True
-    return False
+    return any(_is_series(cells[start:], not start) for start in range(min(4, len(cells) - 1)))
 
 
-def _series(length: int, has_stem: bool) -> list[list[str]]:
+def _is_series(cells: list[str], is_whole_row: bool) -> bool:
     """Bare numbers are headings only from 0, as pandas writes them."""
-    numbers = list(map(str, range(length + 1)))
-    letters = [chr(ord("A") + at) for at in range(length)]
-    return [numbers[:-1], numbers[1:], letters] if has_stem else [numbers[:-1]]
+    numbers = list(map(str, range(len(cells) + 1)))
+    if not (stem := cells[0][:-1].rstrip("0")):
+        return is_whole_row and len(cells) > 2 and cells == numbers[:-1]
+    if not all(cell.startswith(stem) for cell in cells) or stem.isdecimal():
+        return False
+    endings = [cell.removeprefix(stem).lstrip("0").upper() or "0" for cell in cells]
+    return endings in (numbers[:-1], numbers[1:], list(ascii_uppercase[: len(cells)]))

@@ -19,7 +19,7 @@ def likely_lines(
     columns: Sequence[Profile], key: Key, item: Profile | None
 ) -> Iterator[tuple[Key, Profile]]:
     """Keys and items worth a trial, the likeliest first. Either may be given."""
-    others = [one for one in columns if one is not item and not one.is_nested]
+    others = [one for one in columns if not one.is_nested]
     keys = [key] if key else _likely_keys(others, is_sure=item is not None or len(columns) <= 3)
     for own in keys:
         free = [one for one in others if one not in own and _could_be_item(one)]
@@ -29,12 +29,13 @@ def likely_lines(
 
 def as_key(column: Profile) -> float:
     """How like a key the column is. Exports keep an order's lines together, and give it a code."""
-    return (
+    return float(
         3 * _togetherness(column.codes)
         + 3 * hints(column.name, headings.ORDER)
         + hints(column.name, headings.ANY_ID)
         - 3 * hints(column.name, headings.ITEM)
         + 2 * column.is_coded
+        - 1.5 * column.is_wordy
         - 2.5 * column.is_time
         + 2 * column.filled.mean()
         + 0.2 * math.log(max(column.variety, 1))
@@ -44,7 +45,7 @@ def as_key(column: Profile) -> float:
 
 
 def _likely_keys(columns: Sequence[Profile], is_sure: bool) -> list[Key]:
-    """Unless the table `is_sure` to have a key, one needs evidence, as any attribute groups rows."""
+    """Attributes group rows, so a key needs evidence unless there `is_sure` to be one."""
     times = [one for one in columns if one.is_time]
     possible = [
         one
@@ -54,8 +55,14 @@ def _likely_keys(columns: Sequence[Profile], is_sure: bool) -> list[Key]:
         and (not one.is_unique or hints(one.name, headings.ORDER))
         and (is_sure or _has_evidence(one, times))
     ]
+
+    def merit(column: Profile) -> float:
+        """An order has one time, and a product has many."""
+        is_dated = times and not column.is_time and _pairs(column, times[0]) <= 1.1 * column.variety
+        return as_key(column) + 4 * bool(is_dated)
+
     keys: list[Key] = []
-    for column in sorted(possible, key=as_key, reverse=True)[:_KEYS_TO_TRY]:
+    for column in sorted(possible, key=merit, reverse=True)[:_KEYS_TO_TRY]:
         keys += [(column, time) for time in times[:1] if _makes_visits(column, time)]
         keys.append((column,))
     return keys
@@ -66,7 +73,7 @@ def _has_evidence(column: Profile, times: Sequence[Profile]) -> bool:
         return True
     if _togetherness(column.codes) > 0.7 and column.variety > min(5, len(column) / 4):
         return True
-    is_long_code = column.is_coded and column.mostly(lambda text: len(text) >= 4)
+    is_long_code = column.is_coded and column.mostly(lambda text: len(text.partition(".")[0]) >= 4)
     is_serial = column.is_whole and column.variety >= max(100, np.nanmax(column.numbers) / 2)
     return (
         (is_long_code or is_serial) and not column.is_time and (bool(times) or not column.position)
@@ -77,10 +84,14 @@ def _makes_visits(column: Profile, time: Profile) -> bool:
     """Whether the column is a customer, who comes back, or a number that starts anew each day."""
     if column is time:
         return False
-    pairs = len(np.unique(column.codes.astype(np.int64) << 32 | time.codes + 1))
+    pairs = _pairs(column, time)
     has_clock = any(":" in text and not text.endswith("00:00") for text in time.texts)
     shared, within = len(column) - column.variety, len(column) - pairs
     return pairs > 1.1 * column.variety and within > (0.3 * shared if has_clock else 0)
+
+
+def _pairs(column: Profile, other: Profile) -> int:
+    return len(np.unique((column.codes.astype(np.int64) << 32 | other.codes + 1)[column.filled]))
 
 
 def _togetherness(codes: ItemCodes) -> float:
@@ -89,7 +100,7 @@ def _togetherness(codes: ItemCodes) -> float:
     counts = np.bincount(codes)
     by_chance = float((counts * (counts - 1.0)).sum()) / max(len(codes), 1)
     most = len(codes) - np.count_nonzero(counts) - by_chance
-    return max(0, np.count_nonzero(codes[1:] == codes[:-1]) - by_chance) / most if most > 0 else 0.0
+    return float(max(0, np.count_nonzero(codes[1:] == codes[:-1]) - by_chance) / (max(most, 0) + 1))
 
 
 def _could_be_item(column: Profile) -> bool:
@@ -125,9 +136,9 @@ def is_quantity(column: Profile) -> bool:
 
 
 def evident_columns(columns: Sequence[Profile]) -> dict[str, int]:
-    """The quantity and the amount among columns that no option names, as far as they are evident."""
+    """The quantity and the amount among columns that no option names, if they are evident."""
 
-    def evidence(column: Profile) -> tuple[bool, bool, float]:
+    def evidence(column: Profile) -> tuple[object, ...]:
         numbers = column.numbers
         return hints(column.name, headings.QUANTITY), (numbers < 0).any(), (numbers == 1).mean()
 

@@ -1,17 +1,15 @@
 """Judging a reading by what comes of it. Each check raises a `Doubt`."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from statistics import median_low
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from basketry.common.errors import on_command_line, option, quoted, spell
+from basketry.common.errors import option, quoted, spell
 from basketry.kernels.arrays import Counts, Rows
 from basketry.reading.doubts import Doubt, Options, UnclearLayout
 from basketry.reading.encoding.items import among
@@ -32,8 +30,6 @@ from basketry.transactions.rows import lengths_of
 _MARKS = "\t;,|\uff0c\u3001\uff1b"
 _RARER_MARKS = "/+&:"
 _FILLERS = NULL_WORDS | {"none", "na", "-", "?", "."}
-_WORD = re.compile(r"[\u4e00-\u9fff]{2}|(?<!\S)[^\W\d_]+(?!\S)")
-_BRACKETS = ("()", "[]", "{}", "\uff08\uff09")
 _ROWS_TO_SEE, _NAMES_TO_SEE = 200, 500
 
 
@@ -67,6 +63,10 @@ class Outcome:
         offsets, letters = texts_of(self.names)
         return letters[offsets[0] : offsets[-1]].tobytes()
 
+    @property
+    def are_mostly_lone(self) -> bool:
+        return self.entries <= 1.1 * self.transactions
+
     def holding(self, mark: str) -> pa.Array:
         if mark.encode() not in self.letters:
             return self.names[:0]
@@ -82,8 +82,6 @@ def judge(outcome: Outcome, stream: Stream, job: Job) -> None:
     if stream.layout == "basket" and job.missing is None:
         _refuse_padding(outcome, job)
     if plan and plan.layout in ("basket", "lines") and outcome.entries:
-        if is_across and not job.is_given("layout", "split", "separator"):
-            _refuse_prose(outcome, job)
         if not job.is_given("split") and (is_across or plan.layout == "lines" or job.proposed):
             _refuse_unsplit(outcome, stream, job)
         if (is_across and not job.is_given("layout")) or "item" in job.proposed:
@@ -118,69 +116,50 @@ def _refuse_padding(outcome: Outcome, job: Job) -> None:
         )
 
 
-def _refuse_prose(outcome: Outcome, job: Job) -> None:
-    """Long phrases that hardly ever recur, as the names of products would."""
-    if outcome.transactions < 50 or len(outcome.names) < outcome.transactions / 2:
-        return
-    phrases = [max(basket, key=len) for basket in outcome.baskets]
-    words = median_low(len(_WORD.findall(phrase)) for phrase in phrases)
-    if len(set(phrases)) >= 0.98 * len(phrases) and words >= 5:
-        way_in = "--documents" if on_command_line.get() else "read_documents()"
-        pieces = [phrase.split() for phrase in phrases]
-        are_codes = mostly(has_number(piece) for each in pieces for piece in each)
-        raise Doubt(
-            f"{job.label} looks like sentences, such as {quoted(phrases[:1])}. For baskets of their "
-            f"terms, use {way_in}.",
-            *[{"separator": " "}] * (are_codes or _are_few_words(pieces)),
-            otherwise=f"If they are baskets already, use {spell(layout='basket')}, or give their "
-            f"separator, as in {spell(separator=' ')}.",
-        )
-
-
-def _are_few_words(lists: list[list[str]]) -> bool:
-    """Sentences keep bringing new words, where a shop's baskets soon repeat theirs."""
-    counts = Counter(word for words in lists for word in words)
-    return list(counts.values()).count(1) < counts.total() / 10
+def pieces_of(text: str, mark: str) -> list[str]:
+    return list(filter(None, map(str.strip, text.split(mark))))
 
 
 def _refuse_unsplit(outcome: Outcome, stream: Stream, job: Job) -> None:
-    """Items that are lists: most baskets hold just one, or its pieces are items themselves."""
     is_text = stream.separator is not None and stream.layout == "basket"
-    are_lone = outcome.entries <= outcome.transactions > 1
-    mostly_lone = outcome.entries <= 1.1 * outcome.transactions
     is_inferred = stream.layout == "basket" and not job.is_given("separator")
-    marks = _MARKS + (_RARER_MARKS + " " * (is_text and is_inferred)) * mostly_lone
-    for mark in marks if mostly_lone or is_inferred or "item" in job.proposed else ():
-        holders = outcome.holding(mark)
-        if not len(holders):
+    if outcome.are_mostly_lone:
+        marks = _MARKS + _RARER_MARKS + " " * (is_text and is_inferred)
+    else:
+        marks = _MARKS if is_inferred or "item" in job.proposed else ""
+    for mark in marks:
+        if (example := _list_among(outcome, mark)) is None:
             continue
-        texts = holders.take(from_numpy(spread_out(len(holders), _NAMES_TO_SEE))).to_pylist()
-        lists = [list(filter(None, map(str.strip, text.split(mark)))) for text in texts]
-        pieces = {piece for each in lists for piece in each}
-        known = set(outcome.names.filter(from_numpy(among(outcome.names, pieces))).to_pylist())
-        are_items = share(len(each) > 1 and known.issuperset(each) for each in lists) >= 0.5
-        do_recur = len(pieces) < len(texts) or share(piece in known for piece in pieces) > 0.5
-        are_many = len(holders) > len(outcome.names) / 4
-        if mark in _RARER_MARKS:
-            are_many &= do_recur
-        if (are_lone and are_many) or (mostly_lone and do_recur and are_many) or are_items:
-            remedies: list[Options] = [{"split": mark}]
-            if is_text and mark in (*SEPARATORS, " "):
-                remedies.insert(0, {"separator": mark})
-            keep = (
-                spell(split="¦") if are_lone and mark != " " else spell(separator=stream.separator)
-            )
-            raise Doubt(
-                f"Items of {job.label} such as {quoted(texts[:1])} look like several.",
-                *remedies,
-                otherwise=f"{option('separator')} divides a row into cells, and {option('split')} "
-                f"a cell into items. If it is one item, use "
-                f"{keep if is_text else spell(split='¦')}.",
-            )
+        remedies: list[Options] = [{"split": mark}]
+        if is_text and mark in (*SEPARATORS, " "):
+            remedies.insert(0, {"separator": mark})
+        is_cut_right = is_text and (mark == " " or not outcome.are_mostly_lone)
+        keep = spell(separator=stream.separator) if is_cut_right else spell(split="¦")
+        raise Doubt(
+            f"Items of {job.label} such as {quoted([example])} look like several.",
+            *remedies,
+            otherwise=f"{option('separator')} divides a row into cells, and {option('split')} a "
+            f"cell into items. If it is one item, use {keep}.",
+        )
+
+
+def _list_among(outcome: Outcome, mark: str) -> str | None:
+    """An item that lists others: its pieces are items too, or most baskets hold just one such."""
+    if not len(holders := outcome.holding(mark)):
+        return None
+    texts = holders.take(from_numpy(spread_out(len(holders), _NAMES_TO_SEE))).to_pylist()
+    lists = [pieces_of(text, mark) for text in texts]
+    pieces = {piece for each in lists for piece in each}
+    known = set(outcome.names.filter(from_numpy(among(outcome.names, pieces))).to_pylist())
+    are_items = share(len(each) > 1 and known.issuperset(each) for each in lists) >= 0.5
+    do_recur = len(pieces) < len(texts) or len(known) > len(pieces) / 2
+    are_all_lone = outcome.entries <= outcome.transactions > 1 and mark not in _RARER_MARKS
+    are_many = outcome.are_mostly_lone and len(holders) > len(outcome.names) / 4
+    return str(texts[0]) if are_items or (are_many and (do_recur or are_all_lone)) else None
 
 
 def _refuse_cut_brackets(outcome: Outcome, job: Job) -> None:
-    for opening, closing in _BRACKETS:
+    for opening, closing in zip("([{\uff08", ")]}\uff09", strict=True):
         halves = [
             name
             for name in outcome.holding(opening)[:_NAMES_TO_SEE].to_pylist()
@@ -198,10 +177,11 @@ def _refuse_cut_brackets(outcome: Outcome, job: Job) -> None:
 def _refuse_other_columns(outcome: Outcome, job: Job, is_across: bool) -> None:
     """Dates, or a cell at one end of each row that is unlike the items: an id, a name, a size."""
     baskets = outcome.baskets
-    dates = [next(filter(is_time, basket[:4] + basket[4:][-2:]), None) for basket in baskets[:20]]
+    dates = [next(filter(is_time, basket[:10] + basket[10:][-2:]), None) for basket in baskets[:12]]
     found = list(filter(None, dates)) if share(dates) >= 0.5 else None
     longer = [basket for basket in baskets if len(basket) > 1]
-    for ordered in (longer, [basket[::-1] for basket in longer]) if is_across else ():
+    ends = (longer, [basket[::-1] for basket in longer])
+    for ordered in ends if is_across and len(longer) >= 0.7 * len(baskets) else ():
         if not found and (
             _are_numbered(ordered, ordered is longer) or _stand_apart(ordered, outcome)
         ):
@@ -221,7 +201,8 @@ def _are_numbered(baskets: list[list[str]], is_start: bool) -> bool:
         baskets = baskets[1:]  # It may be a header that the rows are too wide for.
     if len(baskets) < 3 - is_start or not has_number(form):
         return False
-    if not mostly(form_of(basket[0]) == form for basket in baskets):
+    firsts = [basket[0] for basket in baskets]
+    if not mostly(form_of(first) == form for first in firsts) or len(set(firsts)) < 2:
         return False
     if share(form_of(basket[1]) == form for basket in baskets) < 0.5:
         return True
@@ -233,7 +214,7 @@ def _stand_apart(baskets: list[list[str]], outcome: Outcome) -> bool:
     """Whether the first items are never found further on, although the others move about."""
     firsts = Counter(basket[0] for basket in baskets)
     others = Counter(item for basket in baskets for item in basket[1:])
-    if len(baskets) < 6 or len(firsts) < 3 or len(baskets) < 0.9 * len(outcome.baskets):
+    if len(baskets) < 6 or len(firsts) < 3:
         return False
     if not mostly(basket[0] not in others for basket in baskets):
         return False
@@ -243,7 +224,7 @@ def _stand_apart(baskets: list[list[str]], outcome: Outcome) -> bool:
     # In sorted baskets of many rare items, a sample may show the ends apart by chance.
     is_certain = len(firsts) <= len(baskets) / 2 or len(baskets) >= outcome.transactions * 0.9
     are_unique = np.count_nonzero(outcome.counts == 1) >= 0.8 * outcome.transactions
-    return (are_unique and do_recur) or (do_move and do_recur and is_certain)
+    return bool(do_recur and (are_unique or (do_move and is_certain)))
 
 
 def _veto_guess(outcome: Outcome, stream: Stream, job: Job) -> None:

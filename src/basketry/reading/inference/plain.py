@@ -4,15 +4,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
-from basketry.common.errors import InputError, quoted
+from basketry.common.errors import quoted
 from basketry.reading.formats.delimited import SPACES
 from basketry.reading.formats.grid import basket_chunks, column_names
 from basketry.reading.formats.partitions import with_partition
 from basketry.reading.inference import furniture
+from basketry.reading.inference.baskets import doubt_baskets
 from basketry.reading.inference.dialect import as_grid
-from basketry.reading.inference.header import MOST_TITLES, find_header
+from basketry.reading.inference.header import find_header
 from basketry.reading.inference.profiles import profiles_of
-from basketry.reading.inference.roles import plan_for, refuse_equally_full
+from basketry.reading.inference.roles import plan_for
 from basketry.reading.job import Job
 from basketry.reading.layouts.onehot import CROSSES, TICKS, count_of
 from basketry.reading.layouts.plan import Plan
@@ -33,18 +34,18 @@ class Company:
 
 
 def plain_reading(source: Source, job: Job, company: Company) -> Stream:
-    separator, is_fimi = None, False
+    separator, suffix = None, ""
     if isinstance(source, Text):
-        suffix = source.suffix
-        source, separator = as_grid(source, job, company.model and company.model.separator)
-        is_fimi = suffix == ".dat" and separator == SPACES
+        suffix, usual = source.suffix, company.model.separator if company.model else None
+        source, separator = as_grid(source, job, usual)
     if isinstance(source, Grid):
-        stream = _of_grid(source, job, company, is_fimi)
+        is_fimi = suffix == ".dat" and not (job.needs_columns or job.header)
+        stream = _of_fimi(source, job) if is_fimi else _of_grid(source, job, company, separator)
     elif isinstance(source, Table):
         stream = _of_table(source, job, company)
     else:
         stream = Stream(source)
-    if not (stream.plan and stream.header) and stream.plan in (None, _ACROSS):
+    if stream.plan is _ACROSS or not (stream.plan or isinstance(source, Grid | Table)):
         job.forbid("decimal", "returns", because="the source holds only baskets")
     return replace(stream, separator=separator)
 
@@ -61,20 +62,23 @@ def as_table(source: Source, job: Job, company: Company) -> Table | None:
     return with_partition(source, company.partition) if isinstance(source, Table) else None
 
 
-def _of_grid(grid: Grid, job: Job, company: Company, is_fimi: bool) -> Stream:
+def _of_fimi(grid: Grid, job: Job) -> Stream:
+    """The files of the FIMI repository hold baskets, however regular their rows are."""
+    return Stream(basket_chunks(furniture.without_remarks(grid.blocks, job), job, grid.retype))
+
+
+def _of_grid(grid: Grid, job: Job, company: Company, separator: str | None) -> Stream:
     model = company.model
-    opening = furniture.opening_of(grid, job, *[2 * MOST_TITLES] * bool(model or is_fimi))
+    opening = furniture.opening_of(grid, job, is_brief=bool(model or job.column_names))
     if opening is None or not opening.rows:
         return Stream(iter(()))
     rows = opening.rows
-    if is_fimi and not (job.needs_columns or job.header):
-        return Stream(basket_chunks(opening.blocks_from(0), job, grid.retype))
     header = _header_like(model, rows, job) if model else find_header(rows, job)
     if header is not None or job.needs_columns:
         return _of_table(furniture.table_under(header, opening, grid, job), job, company)
     blocks = furniture.basket_rows(opening, job)
     if job.layout is None and not model:
-        refuse_equally_full(rows, job)
+        doubt_baskets(rows, job, are_words=separator != SPACES)
         job.notes.add("Read as one basket a row, with no header.")
     return Stream(basket_chunks(blocks, job, grid.retype), _ACROSS)
 
@@ -94,10 +98,10 @@ def _of_table(table: Table, job: Job, company: Company) -> Stream:
     if first is None or not first.names:
         return Stream(iter(()))
     header = list(first.names) if table.headed else None
-    is_like_model = model and model.plan and model.header == header
-    plan = model.plan if model and model.plan and is_like_model else plan_for(table, first, job)
-    if model and not is_like_model:
-        plan = _following(model, plan, first)
+    if model and model.plan and model.header == header:
+        plan = model.plan
+    else:
+        plan = _following(model, plan_for(table, first, job), first)
     if company.is_alone and set(plan.evident.values()) <= set(table.unsigned):
         plan = plan if plan.roles.keys() - {"weight"} else replace(plan, evident={})
     if plan.layout == "onehot":
@@ -108,15 +112,13 @@ def _of_table(table: Table, job: Job, company: Company) -> Stream:
     return replace(table_stream(batches, plan, job), header=header)
 
 
-def _following(model: Stream, plan: Plan, first: Batch) -> Plan:
+def _following(model: Stream | None, plan: Plan, first: Batch) -> Plan:
     """The plan for a file whose columns differ from the model's. The same ones tell returns."""
-    if not (model.plan and model.header):
+    if not (model and model.plan and model.header):
         return plan
-    names = list(map(folded, first.names))
-    wanted = {role: model.header[at] for role, at in model.plan.evident.items()}
-    if lacking := [name for name in wanted.values() if folded(name) not in names]:
-        raise InputError(f"It lacks the column {quoted(lacking)}, which the other files have.")
-    return replace(plan, evident={role: names.index(folded(name)) for role, name in wanted.items()})
+    places = {folded(name): at for at, name in enumerate(first.names)}
+    names = {role: model.header[at] for role, at in model.plan.evident.items() if at is not None}
+    return replace(plan, evident={role: places.get(folded(name)) for role, name in names.items()})
 
 
 def _with_crosses_as_no(first: Batch, plan: Plan, job: Job) -> Job:
@@ -124,9 +126,8 @@ def _with_crosses_as_no(first: Batch, plan: Plan, job: Job) -> Job:
     columns = profiles_of([first], plan.items(first)[:30], 50)
     cells = {cell for column in columns for cell in column.cells}
     crosses = {cell for cell in cells if cell.casefold() in CROSSES}
-    if not crosses or not (
-        cells & TICKS or (len(cells - crosses) == 1 and count_of(min(cells - crosses)) == 1)
-    ):
+    words = list(map(count_of, cells - crosses))
+    if not crosses or not (cells & TICKS or (words and all(words))):
         return job
     job.notes.add(f"Took {quoted(sorted(crosses))} for no.")
     return replace(job, missing=frozenset({*(job.missing or ()), *CROSSES, *crosses}))

@@ -68,6 +68,10 @@ class Profile:
         return [cell for cell in self.cells if cell and cell not in NULL_WORDS]
 
     @cached_property
+    def stock(self) -> frozenset[str]:
+        return frozenset(self.texts)
+
+    @cached_property
     def numbers(self) -> Floats:
         """For each of `texts`, with NaN for a word."""
         return numbers_among(self.texts)
@@ -85,7 +89,7 @@ class Profile:
 
     @cached_property
     def is_whole(self) -> bool:
-        return self.is_numeric and not (self.numbers % 1 > 0).any()
+        return self.is_numeric and not (self.numbers > np.floor(self.numbers)).any()
 
     @cached_property
     def is_wordy(self) -> bool:
@@ -119,11 +123,8 @@ def profiles_of(
         is_usable = (
             headed and headings[at] not in ("", str(at)) and headings.count(headings[at]) == 1
         )
-        whole = (
-            cells[0]
-            if len(cells) == 1 or pa.types.is_nested(cells[0].type)
-            else concatenated(list(map(decoded, cells)))
-        )
+        is_single = len(cells) == 1 or pa.types.is_nested(cells[0].type)
+        whole = cells[0] if is_single else concatenated(list(map(decoded, cells)))
         return Profile(names[at] if is_usable else at, at, whole)
 
     return list(map(profile, positions))

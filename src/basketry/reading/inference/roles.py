@@ -8,8 +8,7 @@ import numpy as np
 from basketry.common.errors import InputError, option, quoted, spell
 from basketry.reading.doubts import Doubt, UnclearLayout
 from basketry.reading.encoding.items import is_list
-from basketry.reading.encoding.numbers import NULL_WORDS
-from basketry.reading.inference.header import is_total
+from basketry.reading.inference.baskets import doubt_baskets
 from basketry.reading.inference.headings import ANY_ID, hints, is_heading
 from basketry.reading.inference.lines import as_key, evident_columns
 from basketry.reading.inference.profiles import Profile, profiles_of
@@ -18,7 +17,6 @@ from basketry.reading.layouts.basket import holds_lists
 from basketry.reading.layouts.margins import with_margin
 from basketry.reading.layouts.onehot import count_of, other_columns
 from basketry.reading.layouts.plan import Plan
-from basketry.reading.shares import mostly
 from basketry.reading.tables import Batch, Table, find_column, folded
 
 _UNNAMED = ("", "unnamed: 0")  # What pandas calls its index in a CSV file, and on reading it back.
@@ -196,23 +194,9 @@ def _inferred(plan: Plan, table: Table, first: Batch, job: Job) -> Plan:
         return _with_lines(plan, first, job)
     if table.headed or len(items) == 1:
         raise unclear(first, job)
-    refuse_equally_full(
-        list(map(list, zip(*(one.cells for one in _seen(first, items)), strict=True))), job
-    )
+    rows = zip(*(one.cells for one in _seen(first, items)), strict=True)
+    doubt_baskets(list(map(list, rows)), job)
     return replace(plan, layout="basket")
-
-
-def refuse_equally_full(rows: list[list[str]], job: Job) -> None:
-    """Baskets differ in size. Rows that do not may be a table's, or order lines."""
-    absent = {"", *(NULL_WORDS if job.missing is None else job.missing)}
-    sizes = [sum(cell not in absent for cell in row) for row in rows if not is_total(row)]
-    usual = max(set(sizes), key=sizes.count, default=0)
-    if usual > 1 and mostly(size == usual for size in sizes if size):
-        raise UnclearLayout(
-            f"The rows of {job.label} are equally full, and there is no header (it begins "
-            f"{quoted(rows[0], 5)}).",
-            otherwise=f"Name its {option('layout')}: basket, lines, onehot or table.",
-        )
 
 
 def _refuse_idle_options(plan: Plan, job: Job) -> None:

@@ -29,15 +29,15 @@ def amounts_of(batch: Batch, kept: Flags, plan: Plan, job: Job) -> Amounts:
         for role in ("quantity", "price", "amount")
         if role in plan.roles
     }
-    evident = {role: numbers_in(batch.column(at)) for role, at in plan.evident.items()}
     is_return = np.zeros(batch.height, bool)
     for numbers in named.values():
         is_return |= numbers < 0
-    for role, numbers in evident.items():
-        if (kept & ~is_return & (numbers < 0)).any():
-            name = batch.names[plan.evident[role]]
-            job.notes.add(f"Took the negative numbers in {name!r} for returns.")
-        is_return |= numbers < 0
+    evident = {}
+    for role, at in plan.evident.items():
+        evident[role] = np.ones(batch.height) if at is None else numbers_in(batch.column(at))
+        if at is not None and (kept & ~is_return & (evident[role] < 0)).any():
+            job.notes.add(f"Took the negative numbers in {batch.names[at]!r} for returns.")
+            is_return |= evident[role] < 0
 
     columns = {}
     if "quantity" in named:

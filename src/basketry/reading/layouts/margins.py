@@ -20,7 +20,8 @@ from basketry.reading.tables import Batch, folded
 from basketry.transactions.vocabulary import clean
 
 TOTAL = re.compile(
-    r"(?:grand |sub-?)?(?:totals?|totale|totaal|sum|summe|gesamt|gesamtergebnis|итого|合计|总计|合計)\W*",
+    r"(?:grand |sub-?)?(?:totals?|totale|totaal|sum|summe|gesamt|gesamtergebnis"
+    r"|итого|合计|总计|合計)\W*",
     re.IGNORECASE,
 )
 

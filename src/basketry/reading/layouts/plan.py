@@ -18,8 +18,9 @@ class Plan:
     """The columns that give ids when there are no keys. Rows that share one stay apart."""
     roles: Mapping[str, int] = field(default_factory=dict)
     """The column of each option that names one, such as `quantity` or `time`."""
-    evident: Mapping[str, int] = field(default_factory=dict)
-    """A `quantity` and an `amount` that no option names. They only tell returns."""
+    evident: Mapping[str, int | None] = field(default_factory=dict)
+    """A `quantity` and an `amount` that no option names. They only tell returns. One file of
+    several may lack them."""
     ignored: tuple[int, ...] = ()
     decimal: str | None = None
     margin: str | None = None
@@ -30,8 +31,8 @@ class Plan:
         return [at for at in self.chosen or range(len(batch.names)) if at not in taken]
 
     def used(self, batch: Batch) -> set[int]:
-        others = (*self.roles.values(), *self.evident.values())
-        return {*self.items(batch), *self.keys, *self.index, *others}
+        evident = (at for at in self.evident.values() if at is not None)
+        return {*self.items(batch), *self.keys, *self.index, *self.roles.values(), *evident}
 
     @property
     def lists_across(self) -> bool:

@@ -38,7 +38,7 @@ def write_xlsx(batches: Iterable[Result], file: BinaryIO) -> None:
                 elif sheet.write_string(row, at, _text(value)):  # Unlike `write`, never a formula.
                     raise _too_large("32,767 characters in a cell")
         about = book.add_worksheet("about")
-        for row, line in enumerate(summarize(batch, rows).lines):
+        for row, line in enumerate(summarize(batch, rows, to_pass_on=True).lines):
             about.write_string(row, 0, line)
 
 

@@ -46,6 +46,6 @@ def _describe(result: Result, columns: list[str], rows: int) -> str:
         "transactions": int(origin.transactions),
         "distinct_items": int(origin.distinct_items),
         "settings": dict(origin.settings),
-        "notes": origin.all_notes,
+        "notes": origin.discreet_notes,
     }
     return json.dumps(description, default=label)
