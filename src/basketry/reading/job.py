@@ -75,6 +75,8 @@ class Job:
     encoding: str | None = None
     proposed: frozenset[str] = frozenset()
     """The options that are on trial. The user gave the others."""
+    keeps_units: bool = False
+    """Whether sales carry a quantity that no option names. That is slow, and seldom needed."""
     first_position: int = 0
     """Where this file's rows start, among those of all files."""
     ledger: Ledger = field(default_factory=Ledger)

@@ -74,4 +74,4 @@ def scan(
             on_failure.pop_all()
         return data
 
-    return read_with(assemble, files, Job.of(label, True, options))
+    return read_with(assemble, files, replace(Job.of(label, True, options), keeps_units=True))

@@ -2,15 +2,16 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import pyarrow as pa
 
 from basketry.common.errors import InputError
 from basketry.reading.assembly.gathering import hashes_of
+from basketry.reading.assembly.returns import UnitsNeeded
 from basketry.reading.formats import open_file, with_own_header
 from basketry.reading.inference.advice import advice_for
 from basketry.reading.inference.plain import Company, plain_reading
@@ -30,17 +31,20 @@ _PART = re.compile(r"part[-.]\d+|(?:data_\d+|\d{1,3})(?=\.parquet)")
 
 def read_with(assemble: Callable[[Stream, Job], Data], source: object, job: Job) -> Data:
     """What `assemble` makes of the source. A refusal comes with options that would lift it."""
-    sample = Sample()
+    sample, lasts = Sample(), _lasts(source)
+    job = job if lasts else replace(job, keeps_units=True)
     try:
         with arrow_errors(job):
             return assemble(_stream_of(source, job, sample), job)
+    except UnitsNeeded:
+        again = job.afresh(keeps_units=True)
     except InputError as refusal:
         advice = advice_for(sample, job)
         if advice is None:
             raise InputError(str(refusal), refusal.suggestion) from refusal.__cause__
-        if not (advice.is_plain and all(file.size for file in _files_in(source))):
+        if not (advice.is_plain and lasts):
             raise advice.added_to(refusal) from None
-    again = job.afresh(**advice.options, proposed=frozenset(advice.options))
+        again = job.afresh(**advice.options, proposed=frozenset(advice.options))
     return read_with(assemble, source, again)
 
 
@@ -55,8 +59,13 @@ def arrow_errors(job: Job) -> Iterator[None]:
         raise InputError(f"Cannot read {job.label}: {error}") from error
 
 
-def _files_in(source: object) -> Files:
-    return source if isinstance(source, Files) else Files()
+def _lasts(source: object) -> bool:
+    """Whether it can be read twice, unlike a pipe or a query."""
+    if isinstance(source, Files):
+        return all(file.size for file in source)
+    return isinstance(source, Sequence | Mapping) or any(
+        hasattr(type(source), name) for name in ("iloc", "null_count", "nbytes")
+    )
 
 
 def _stream_of(source: object, job: Job, sample: Sample) -> Stream:
@@ -130,12 +139,8 @@ def _digest(chunk: Transactions) -> bytes:
     """Of what was read, as a second download of a workbook or an archive has other bytes."""
     digest = hashlib.blake2b(digest_size=16)
     columns = [chunk.names, *filter(None, [chunk.keys, chunk.row_columns.get("time")])]
-    for array in (
-        chunk.rows.offsets,
-        chunk.rows.items,
-        *chunk.amounts.values(),
-        *map(hashes_of, columns),
-    ):
+    arrays: list[Any] = [*chunk.rows, *chunk.amounts.values(), *map(hashes_of, columns)]
+    for array in arrays:
         digest.update(array.tobytes())
     return digest.digest()
 

@@ -14,7 +14,7 @@ from basketry.reading.encoding.columns import ordinary, to_column
 from basketry.reading.encoding.items import is_text
 from basketry.reading.job import Column
 from basketry.transactions import Transactions
-from basketry.transactions.arrow import from_numpy
+from basketry.transactions.arrow import from_numpy, to_numpy
 from basketry.transactions.vocabulary import clean
 
 ROWS_PER_BATCH = 1 << 17
@@ -55,6 +55,13 @@ class Batch(ABC):
     def overflow(self) -> list[str] | None:
         """A row that has more cells than the table has columns, if there is one."""
         return None
+
+    def signed_rows(self, position: int) -> RowIds:
+        """The rows in which the column may hold a negative number."""
+        column = self.column(position)
+        if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
+            return np.flatnonzero(to_numpy(column) < 0)
+        return np.arange(self.height)
 
     def excerpt(self, rows: RowIds) -> "Batch":
         """Some of the rows, to look at."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import starmap
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from basketry.common.errors import counted, option, series
-from basketry.kernels.arrays import Flags, Floats, RowIds, Rows
+from basketry.kernels.arrays import Flags, Floats, ItemCodes, RowIds, Rows
 from basketry.kernels.returns import cancel_latest
 from basketry.reading.assembly.joining import ordinals_of
 from basketry.reading.encoding.keys import number_keys
@@ -17,10 +18,14 @@ from basketry.reading.job import Job
 from basketry.reading.layouts.amounts import UNITS
 from basketry.transactions import Transactions
 from basketry.transactions.arrow import of_one_type, to_numpy
-from basketry.transactions.rows import lengths_of, offsets_of
+from basketry.transactions.rows import entries_of, lengths_of, offsets_of
 
 _ROUNDING = 1e-9
 """Fractions of units, such as kilograms, need not cancel to the last bit."""
+
+
+class UnitsNeeded(Exception):
+    """A return matches a sale, so the source must be read again with `keeps_units`."""
 
 
 class _Lines(NamedTuple):
@@ -45,7 +50,8 @@ class Cancellation:
     ) -> None:
         self._returns, self._job, self._items = returns, job, len(names)
         codes = to_numpy(pc.index_in(*of_one_type([returns.names, names])), null=-1)
-        self._back = back = self._lines(returns, codes[returns.rows.items], 0)
+        every = np.arange(len(returns.rows.items))
+        self._back = back = self._lines(returns, every, codes[returns.rows.items])
         self._is_returned = np.isin(np.arange(len(names)), codes)
         sales = list(self._candidates(chunks))
         lines = _Lines(*map(np.concatenate, zip(*sales, back, strict=True)))
@@ -54,6 +60,10 @@ class Cancellation:
         is_touched = ~is_return & (left < lines.units)
         self._entries, self._shares = lines.entries[is_touched], _shares(left, lines)[is_touched]
         self._tell(_shares(left, lines)[is_return])
+        self._has_matches = not is_return.all()
+
+    def __bool__(self) -> bool:
+        return self._has_matches
 
     def applied_to(self, chunks: Iterable[Transactions]) -> Iterator[Transactions]:
         """The same chunks again, without the returned units."""
@@ -68,20 +78,38 @@ class Cancellation:
     def _candidates(self, chunks: Iterable[Transactions]) -> Iterator[_Lines]:
         start = 0
         for chunk in chunks:
-            codes = chunk.rows.items
-            lines = self._lines(chunk, np.where(self._is_returned[codes], codes, -1), start)
+            entries = self._entries_near_returns(chunk)
+            lines = self._lines(chunk, entries, chunk.rows.items[entries])
             is_near = _among(lines.in_transaction, self._back.in_transaction)
             is_near |= _among(lines.of_customer, self._back.of_customer)
-            yield _Lines._make(column[is_near] for column in lines)
-            start += len(codes)
+            yield _Lines._make(each[is_near] for each in lines._replace(entries=start + entries))
+            start += len(chunk.rows.items)
 
-    def _lines(self, data: Transactions, codes: RowIds, start: int) -> _Lines:
-        """A line for each entry, whose item has the given code, or -1 if it does not matter."""
-        owners = np.arange(len(data)).repeat(lengths_of(data.rows))
+    def _entries_near_returns(self, chunk: Transactions) -> RowIds:
+        """Those of a returned item, in a transaction or of a customer that has a return."""
+        is_near = np.zeros(len(chunk), bool)
+        for own, known in self._owners(chunk):
+            is_near |= _numbers_among(own, known) >= 0
+        rows = np.flatnonzero(is_near)
+        entries = entries_of(chunk.rows.offsets[rows], offsets_of(lengths_of(chunk.rows)[rows]))
+        return entries[self._is_returned[chunk.rows.items[entries]]]
 
-        def pairs(own: pa.Array | None, known: pa.Array | None) -> RowIds:
-            if own is None or known is None:
-                return np.full(len(codes), -1)
+    def _owners(self, data: Transactions) -> list[tuple[pa.Array, pa.Array]]:
+        """The keys and the customers of these transactions, each beside those of the returns."""
+        nobody = pa.nulls(len(data), pa.int8()), pa.nulls(1, pa.int8())
+        known = self._returns
+        return [
+            nobody if known.keys is None else (data.keys, known.keys),
+            (data.row_columns["customer"], known.row_columns["customer"])
+            if self._job.has("customer")
+            else nobody,
+        ]
+
+    def _lines(self, data: Transactions, entries: RowIds, codes: ItemCodes) -> _Lines:
+        """A line for each of these entries, whose items have these codes, or -1 if never sold."""
+        owners = np.searchsorted(data.rows.offsets, entries, "right") - 1
+
+        def pairs(own: pa.Array, known: pa.Array) -> RowIds:
             numbers = _numbers_among(own, known)[owners]
             return np.where((numbers >= 0) & (codes >= 0), numbers * self._items + codes, -1)
 
@@ -89,14 +117,10 @@ class Cancellation:
             column = data.row_columns.get(name)
             return np.zeros(len(codes)) if column is None else ordinals_of(column)[owners]
 
-        columns, returns = data.row_columns, self._returns
+        in_transaction, of_customer = starmap(pairs, self._owners(data))
+        units = np.nan_to_num(_units_of(data)[entries])
         return _Lines(
-            start + np.arange(len(codes)),
-            np.nan_to_num(_units_of(data)),
-            pairs(data.keys, returns.keys),
-            pairs(columns.get("customer"), returns.row_columns.get("customer")),
-            ordinals("time"),
-            ordinals("position"),
+            entries, units, in_transaction, of_customer, ordinals("time"), ordinals("position")
         )
 
     def _tell(self, unmatched: Floats) -> None:
@@ -134,13 +158,14 @@ def without_ledger(data: Transactions) -> Transactions:
 
 
 def _units_of(data: Transactions) -> Floats:
-    return next(
-        data.amounts[name] for name in (UNITS, "quantity", "revenue") if name in data.amounts
-    )
+    known = (data.amounts[name] for name in (UNITS, "quantity", "revenue") if name in data.amounts)
+    return next(known, np.ones(len(data.rows.items)))
 
 
 def _numbers_among(keys: pa.Array, known: pa.Array) -> RowIds:
     """A number for each key that is among those known, or else -1. A null is nobody's key."""
+    if keys.null_count == len(keys):
+        return np.full(len(keys), -1)
     numbers, _ = number_keys([known, keys])
     own = numbers[len(known) :].astype(np.int64)
     return np.where((own <= numbers[: len(known)].max()) & to_numpy(keys.is_valid()), own, -1)

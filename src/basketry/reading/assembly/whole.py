@@ -12,8 +12,9 @@ from basketry.reading.assembly.capacity import while_fitting
 from basketry.reading.assembly.clock import Clock
 from basketry.reading.assembly.joining import join
 from basketry.reading.assembly.renaming import folded, renaming_for
-from basketry.reading.assembly.returns import Cancellation, describe, without_ledger
+from basketry.reading.assembly.returns import Cancellation, UnitsNeeded, describe, without_ledger
 from basketry.reading.job import Job
+from basketry.reading.layouts.amounts import UNITS
 from basketry.reading.layouts.stream import Stream
 from basketry.transactions import Transactions
 from basketry.transactions.rows import lengths_of
@@ -47,7 +48,13 @@ def net_of_returns(
             job.notes.add(f"Dropped {dropped}. What they took back still counts as sold.")
         else:
             returns = returns if stream.by_key else returns.with_columns(keys=None)
-            sales = Cancellation(returns, chunks(), names, job).applied_to(sales)
+            lacks_units = (
+                stream.plan and stream.plan.unnamed_measure and UNITS not in returns.amounts
+            )
+            cancellation = Cancellation(returns, chunks(), names, job)
+            if cancellation and lacks_units:
+                raise UnitsNeeded
+            sales = cancellation.applied_to(sales) if cancellation else sales
     return map(without_ledger, sales)
 
 

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from basketry.kernels.arrays import Flags, ItemCodes, Offsets
-from basketry.reading.encoding.numbering import is_plain, numbered, texts_of
+from basketry.reading.encoding.numbering import is_plain, letters_of, numbered
 from basketry.transactions.arrow import concatenated, from_items, from_numpy, to_numpy
 from basketry.transactions.recoding import small_values
 from basketry.transactions.rows import offsets_of
@@ -76,15 +76,14 @@ def is_text(kind: pa.DataType) -> bool:
 
 
 def cleaned(texts: pa.Array) -> pa.Array:
-    """`clean`, for a whole array."""
-    texts = texts.cast(pa.string())
-    offsets, letters = texts_of(texts)
-    if (letters[offsets[0] : offsets[-1]].view(np.int8) > ord(" ")).all():  # Visible ASCII.
+    """`clean`, for a whole array. One that is clean already is returned as it is."""
+    texts = texts if texts.type == pa.string() else texts.cast(pa.string())
+    if letters_of(texts).view(np.int8).min(initial=127) > ord(" "):  # Visible ASCII.
         return texts
     trimmed = pc.utf8_trim(texts, TRIMMED)
     whole = f"({str(trimmed.buffers()[2] or b'', 'utf-8')})"
     if clean(whole) == whole:
-        return trimmed
+        return texts if trimmed.equals(texts) else trimmed
     return from_items([clean(text or "") for text in trimmed.to_pylist()], pa.string())
 
 
@@ -95,6 +94,7 @@ def encode(column: pa.Array, missing: Collection[Item] | None = None) -> Coded:
         if coded:
             return coded
     indices, values = distinct(column)
+    spellings = None if pa.types.is_dictionary(column.type) else values
     if is_text(values.type):
         values = cleaned(values)
         kept = to_numpy(pc.binary_length(values)) > 0
@@ -106,7 +106,11 @@ def encode(column: pa.Array, missing: Collection[Item] | None = None) -> Coded:
     if missing:
         kept &= ~among(values, missing)
     code_of = np.full(len(values), -1, np.int32)
-    code_of[kept], names = distinct(values.filter(from_numpy(kept)))
+    names = values.filter(from_numpy(kept))
+    if values is spellings:  # No two can have become equal.
+        code_of[kept] = np.arange(len(names))
+    else:
+        code_of[kept], names = distinct(names)
     return Coded(indices, code_of, names)
 
 

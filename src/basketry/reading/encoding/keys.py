@@ -10,9 +10,10 @@ import pyarrow.compute as pc
 from basketry.common.errors import InputError, quoted
 from basketry.kernels.arrays import Flags, ItemCodes
 from basketry.reading.encoding.items import among, cleaned, decoded, distinct, is_text
-from basketry.reading.encoding.numbering import numbered, texts_of
+from basketry.reading.encoding.numbering import holds_any, numbered
 from basketry.reading.encoding.numbers import NULL_WORDS
 from basketry.reading.job import Job
+from basketry.reading.shares import mostly
 from basketry.transactions.arrow import from_numpy, of_one_type, to_numpy
 from basketry.transactions.vocabulary import Item
 
@@ -20,6 +21,7 @@ _PERHAPS_NULL = frozenset(["NA", "None", "none", "-", "?", "."])
 """These may well be a region or a product, but not among numbers and codes."""
 NO_VALUE = NULL_WORDS - _PERHAPS_NULL | {"#REF!", "#VALUE!", "#NAME?", "#DIV/0!"}
 WHOLE_FLOAT = r"^(\d+)[.,]0{1,2}$"
+_DIGIT = re.compile(r"\d")
 _SHORTENED = re.compile(r"\d(?:[.,](\d+))?[eE]\+(\d\d)")
 
 
@@ -47,11 +49,9 @@ def _exact(floats: pa.Array, name: object) -> pa.Array:
 
 def _spelt_alike(texts: pa.Array, name: object) -> pa.Array:
     """An id that passed through a column of floats, as 1001.0 did, is the same id."""
-    letters = _letters(texts)
-    if b"+" in letters:
-        refuse_shortened(texts, f"the column {name!r}")
-    if b".0" not in letters and b",0" not in letters:
+    if not holds_any(texts, b".,+"):
         return texts
+    refuse_shortened(texts, f"the column {name!r}")
     indices, values = distinct(texts)
     return pc.replace_substring_regex(values, WHOLE_FLOAT, r"\1").take(from_numpy(indices))
 
@@ -65,11 +65,6 @@ def refuse_shortened(texts: pa.Array, place: str) -> None:
                 f"In {place}, {quoted([text])} is a long code that has been rounded, probably by "
                 "a spreadsheet, so different codes have become equal. Export them again as text."
             )
-
-
-def _letters(texts: pa.Array) -> bytes:
-    offsets, letters = texts_of(texts)
-    return letters[offsets[0] : offsets[-1]].tobytes()
 
 
 def lacking(keys: pa.Array, job: Job) -> Flags:
@@ -87,8 +82,8 @@ def lacking(keys: pa.Array, job: Job) -> Flags:
 def are_null_words(texts: pa.Array, others: Set[Item] = frozenset()) -> Flags:
     """Which of a column's values stand for none."""
     words = {word for word in (*NO_VALUE, *others) if isinstance(word, str)}
-    some = [text for text in texts[:100].to_pylist() if text and text not in _PERHAPS_NULL | words]
-    if sum(any(map(str.isdigit, text)) for text in some) >= max(1, 0.9 * len(some)):
+    some = [text for text in texts[:30].to_pylist() if text and text not in words]
+    if mostly(_DIGIT.search(text) for text in some if text not in _PERHAPS_NULL):
         words |= _PERHAPS_NULL
     found = to_numpy(pc.binary_length(texts)) <= max(len(word.encode()) for word in words)
     found[found] = among(texts.filter(from_numpy(found)), words)

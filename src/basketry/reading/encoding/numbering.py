@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from basketry.kernels.arrays import ItemCodes, RowIds, Words, pooled
+from basketry.kernels.arrays import Bytes, ItemCodes, RowIds, Words, pooled
 from basketry.kernels.numbering import (
     Numbering,
     Texts,
@@ -23,6 +23,7 @@ _OFFSET_TYPES = {
     pa.large_binary(): np.int64,
 }
 _CELLS_PER_SLICE = 1 << 16
+_CACHED_BYTES = 1 << 16
 _FIRST_ROOM = 1 << 13
 
 
@@ -64,6 +65,21 @@ def texts_of(column: pa.Array) -> Texts:
         for_kernel(bounds[column.offset :], np.int64),
         for_kernel(np.frombuffer(letters or b"", np.uint8), np.uint8),
     )
+
+
+def letters_of(column: pa.Array) -> Bytes:
+    offsets, letters = texts_of(column)
+    return letters[offsets[0] : offsets[-1]]
+
+
+def holds_any(column: pa.Array, marks: bytes) -> bool:
+    """Whether any text holds one of these bytes. That is far quicker than asking each text."""
+    letters = letters_of(column)
+    pieces = (
+        letters[start : start + _CACHED_BYTES].tobytes()
+        for start in range(0, len(letters), _CACHED_BYTES)
+    )
+    return any(mark in piece for piece in pieces for mark in marks)
 
 
 def words_of(column: pa.Array) -> Words:

@@ -85,6 +85,15 @@ class GridBatch(Batch):
         places = places[entries_of(bounds[0], offsets)]
         yield self._chosen(self._at(places, np.diff(offsets)), positions)
 
+    def signed_rows(self, position: int) -> RowIds:
+        """A sign, a bracket or a currency stands at one end of a number."""
+        if (self._widths <= position).any():
+            return np.arange(self.height)
+        bounds, places = bounds_of(self._cells), self._starts + position
+        letters = np.frombuffer(self._cells.buffers()[2], np.uint8)
+        first, last = letters.take(bounds.take(places)), letters.take(bounds[1:].take(places) - 1)
+        return np.flatnonzero(np.maximum(first - ord("0"), last - ord("0")) > 9)
+
     def overflow(self) -> list[str] | None:
         if len(self.names) == self._declared:
             return None

@@ -31,9 +31,10 @@ def open_parquet(path: Path, job: Job) -> Table:
         """Nulls stand in for the other columns, so that all keep their positions."""
         names = [name for at, name in enumerate(schema.names) if at in wanted]
         size, done = min(most_rows, _CELLS_PER_BATCH // max(len(names), 1)), 0
+        buffer = 1 << 16 if most_rows < ROWS_PER_BATCH else 0  # A glance needs no whole column.
         with opened(path) as file:
             reader = pq.ParquetFile(
-                file, read_dictionary=coded, pre_buffer=False, buffer_size=1 << 16
+                file, read_dictionary=coded, pre_buffer=False, buffer_size=buffer
             )
             whole = len(names) == len(schema)
             for batch in reader.iter_batches(

@@ -58,6 +58,10 @@ class _Widened(Batch):
         own, others = self._divided(positions)
         return chain(self._batch.flags(own), super().cells(others))
 
+    def signed_rows(self, position: int) -> RowIds:
+        is_own = position < self._width
+        return self._batch.signed_rows(position) if is_own else super().signed_rows(position)
+
     def overflow(self) -> list[str] | None:
         return self._batch.overflow()
 

@@ -112,7 +112,7 @@ class _Search:
         return merged
 
     def _job_with(self, options: Options) -> Job:
-        return self._job.afresh(**options, proposed=frozenset(options))
+        return self._job.afresh(**options, proposed=frozenset(options), keeps_units=True)
 
     def _open(self, job: Job) -> Source:
         assert self._sample.open

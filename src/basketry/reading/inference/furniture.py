@@ -13,10 +13,9 @@ import pyarrow.compute as pc
 
 from basketry.common.errors import quoted, spell
 from basketry.common.notes import quoting
-from basketry.kernels.arrays import Flags, RowIds
+from basketry.kernels.arrays import RowIds
 from basketry.reading.doubts import Doubt
 from basketry.reading.encoding.items import unpack
-from basketry.reading.encoding.numbering import texts_of
 from basketry.reading.encoding.numbers import readings_of
 from basketry.reading.formats.grid import GridBatch, Row, bounds_of, filled_rows, rows_at
 from basketry.reading.inference.header import MOST_TITLES, column_of, has_number, is_total
@@ -162,7 +161,7 @@ def without_remarks(blocks: Iterator[pa.Array], job: Job) -> Iterator[pa.Array]:
     """Rows that start with #, unless items or ids do. Above a named header, they are its titles."""
     are_tags: bool | None = None
     for number, block in enumerate(blocks):
-        places = np.flatnonzero(_starting_with_hash(block))
+        places = _starting_with_hash(block)
         if not number and (job.header or job.column_names):
             places = places[places > np.argmin(np.append(places, -1) == np.arange(len(places) + 1))]
         if len(places):
@@ -177,14 +176,15 @@ def without_remarks(blocks: Iterator[pa.Array], job: Job) -> Iterator[pa.Array]:
         yield block
 
 
-def _starting_with_hash(block: pa.Array) -> Flags:
+def _starting_with_hash(block: pa.Array) -> RowIds:
     offsets, cells = unpack(block)
-    bounds, letters = bounds_of(cells), texts_of(cells).letters
-    if not len(letters):
-        return np.zeros(len(block), bool)
+    bounds = bounds_of(cells)
+    letters = np.frombuffer(cells.buffers()[2] or b"", np.uint8)[: bounds[-1]]
+    if not (letters == ord("#")).any():
+        return np.empty(0, np.int64)
     starts = bounds[offsets[:-1]]
     is_filled = bounds[np.minimum(offsets[:-1] + 1, len(cells))] > starts
-    return np.asarray(is_filled & (letters.take(starts, mode="clip") == ord("#")))
+    return np.flatnonzero(is_filled & (letters.take(starts, mode="clip") == ord("#")))
 
 
 def _are_tags(block: pa.Array, places: RowIds) -> bool:

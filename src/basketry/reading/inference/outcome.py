@@ -14,7 +14,7 @@ from basketry.kernels.arrays import Counts, Rows
 from basketry.reading.doubts import Doubt, Options, UnclearLayout
 from basketry.reading.encoding.items import among
 from basketry.reading.encoding.keys import refuse_shortened
-from basketry.reading.encoding.numbering import texts_of
+from basketry.reading.encoding.numbering import letters_of
 from basketry.reading.encoding.numbers import NULL_WORDS
 from basketry.reading.encoding.times import is_time
 from basketry.reading.inference.dialect import SEPARATORS
@@ -58,10 +58,7 @@ class Outcome:
     @cached_property
     def letters(self) -> bytes:
         """Of all names. Most checks end on finding that a mark is not among them."""
-        if self.names.type != pa.string():
-            return b""
-        offsets, letters = texts_of(self.names)
-        return letters[offsets[0] : offsets[-1]].tobytes()
+        return letters_of(self.names).tobytes() if self.names.type == pa.string() else b""
 
     @property
     def are_mostly_lone(self) -> bool:

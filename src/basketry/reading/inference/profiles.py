@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 
 from basketry.kernels.arrays import Flags, Floats, ItemCodes
 from basketry.reading.encoding.columns import text_of
-from basketry.reading.encoding.items import decoded, distinct
-from basketry.reading.encoding.numbers import NULL_WORDS, numbers_among
+from basketry.reading.encoding.items import cleaned, decoded, distinct
+from basketry.reading.encoding.numbers import NULL_WORDS, numbers_among, readings_of
 from basketry.reading.encoding.times import is_time
 from basketry.reading.inference.header import has_number
 from basketry.reading.job import Column
@@ -61,6 +61,8 @@ class Profile:
         """As text, in the same rows for each column of a sample."""
         codes, values = self._numbered
         some = values.take(from_numpy(codes[spread_out(len(codes), _CELLS_TO_READ)]))
+        if some.type == pa.string():
+            return [cell or "" for cell in cleaned(some).to_pylist()]
         return [clean(text_of(cell)) for cell in some.to_pylist()]
 
     @cached_property
@@ -85,7 +87,7 @@ class Profile:
 
     @cached_property
     def is_numeric(self) -> bool:
-        return share(~np.isnan(self.numbers)) >= 0.9
+        return any(map(readings_of, self.texts[:10])) and share(~np.isnan(self.numbers)) >= 0.9
 
     @cached_property
     def is_whole(self) -> bool:

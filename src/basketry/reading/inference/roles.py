@@ -20,7 +20,7 @@ from basketry.reading.layouts.plan import Plan
 from basketry.reading.tables import Batch, Table, find_column, folded
 
 _UNNAMED = ("", "unnamed: 0")  # What pandas calls its index in a CSV file, and on reading it back.
-_ROWS_TO_SEE, _MOST_COLUMNS = 1000, 60
+_ROWS_TO_SEE, _MOST_COLUMNS = 300, 60
 
 
 def plan_for(table: Table, first: Batch, job: Job) -> Plan:

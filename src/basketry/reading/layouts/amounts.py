@@ -32,12 +32,12 @@ def amounts_of(batch: Batch, kept: Flags, plan: Plan, job: Job) -> Amounts:
     is_return = np.zeros(batch.height, bool)
     for numbers in named.values():
         is_return |= numbers < 0
-    evident = {}
-    for role, at in plan.evident.items():
-        evident[role] = np.ones(batch.height) if at is None else numbers_in(batch.column(at))
-        if at is not None and (kept & ~is_return & (evident[role] < 0)).any():
+    for at in (at for at in plan.evident.values() if at is not None):
+        rows = batch.signed_rows(at)
+        rows = rows[kept[rows] & ~is_return[rows]]
+        if len(rows) and (is_negative := numbers_in(batch.excerpt(rows).column(at)) < 0).any():
             job.notes.add(f"Took the negative numbers in {batch.names[at]!r} for returns.")
-            is_return |= evident[role] < 0
+            is_return[rows] = is_negative
 
     columns = {}
     if "quantity" in named:
@@ -46,9 +46,10 @@ def amounts_of(batch: Batch, kept: Flags, plan: Plan, job: Job) -> Amounts:
         columns["revenue"] = abs(named["amount"])
     elif "price" in named:
         columns["revenue"] = abs(named["price"]) * columns.get("quantity", 1)
-    measure = evident.get("quantity", None if columns else evident.get("amount"))
-    if measure is not None and job.returns != "drop":
-        columns[UNITS] = np.nan_to_num(abs(measure), copy=False, nan=1)
+    if (measure := plan.unnamed_measure) and (job.keeps_units or job.has("customer")):
+        column = plan.evident[measure]
+        units = np.ones(batch.height) if column is None else abs(numbers_in(batch.column(column)))
+        columns[UNITS] = np.where(np.isnan(units), 1, units)
     return Amounts(columns, is_return & kept)
 
 

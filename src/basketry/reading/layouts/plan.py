@@ -35,6 +35,14 @@ class Plan:
         return {*self.items(batch), *self.keys, *self.index, *self.roles.values(), *evident}
 
     @property
+    def unnamed_measure(self) -> str | None:
+        """The evident column that says how much a return takes back, if no named one does."""
+        if "quantity" in self.evident:
+            return "quantity"
+        is_named = self.roles.keys() & {"quantity", "price", "amount"}
+        return "amount" if self.evident and not is_named else None
+
+    @property
     def lists_across(self) -> bool:
         """Whether a row lists its items in as many cells as it needs, even past the header."""
         return self.layout == "basket" and not self.chosen

@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -101,11 +102,12 @@ def _decoded(path: Path, encoding: str | None, gauge: Gauge | None) -> Iterator[
     decoder = io.IncrementalNewlineDecoder(by_mark, translate=True)
     with _opened(path) as (stored, file):
         size = path.stat().st_size if str(path) != "-" and path.is_file() else 0
-        block = file.read(BLOCK_SIZE)
+        read = partial(file.read, 2 * BLOCK_SIZE)  # Each block's names are cleaned anew.
+        block = read()
         while block:
             if gauge and size:
                 gauge.share = stored.tell() / size
-            following = file.read(BLOCK_SIZE)
+            following = read()
             try:
                 text = decoder.decode(block, final=not following)
             except UnicodeError as error:

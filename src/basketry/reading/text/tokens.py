@@ -54,12 +54,14 @@ class _State(IntEnum):
 
 def token_blocks(blocks: Iterable[bytes], dialect: Dialect, label: str) -> Iterator[pa.Array]:
     """The whole records in each block, as lists of binary fields. An empty record has one field."""
-    rest, waiting = b"", bytearray()
+    rest, waiting, size = b"", list[bytes](), 0
     for block in chain(blocks, [b""]):
-        waiting += block
-        if len(waiting) >= len(rest) or not block:  # So that a long record is not scanned often.
-            records, rest = _cut(rest + waiting, dialect)
-            waiting.clear()
+        waiting.append(block)
+        if (size := size + len(block)) >= len(
+            rest
+        ) or not block:  # So that a long record is not scanned often.
+            records, rest = _cut(b"".join([rest, *waiting] if rest else waiting), dialect)
+            waiting, size = [], 0
             if len(records):
                 yield records
             if len(rest) > LONGEST_ROW:
