@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-KERNEL_TESTS := $(addprefix tests/,apriori fuzz measures mining reading results sklearn transactions)
+KERNEL_TESTS := $(addprefix tests/,borgelt data fuzz measures mining reading results sklearn)
 
 .PHONY: demo test test-oldest lint docs bench
 

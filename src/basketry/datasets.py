@@ -5,10 +5,10 @@ import pyarrow as pa
 
 from basketry.common.checks import whole_number
 from basketry.common.errors import InputError
+from basketry.data import Transactions
+from basketry.data.arrow import from_items, from_numpy
+from basketry.data.rows import offsets_of
 from basketry.kernels.arrays import Counts, Floats, Offsets
-from basketry.transactions import Transactions
-from basketry.transactions.arrow import from_items, from_numpy
-from basketry.transactions.rows import offsets_of
 
 # The best sellers come first.
 _PRODUCTS = (

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from basketry.apriori import run
+from basketry.borgelt import run
 from tests.fuzz.fuzzing import each_seed, mutated
 
 BASKETS = b"tea milk\ntea,milk jam\n#tea\n\nmilk bun\ntea milk milk\n"

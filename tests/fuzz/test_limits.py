@@ -10,10 +10,10 @@ import pytest
 from scipy import sparse
 
 import basketry as bk
+from basketry.data import arrow
+from basketry.data.rows import take_rows
 from basketry.kernels.arrays import Rows
 from basketry.reading.text import files
-from basketry.transactions import arrow
-from basketry.transactions.rows import take_rows
 
 
 @pytest.mark.parametrize(

@@ -11,17 +11,17 @@ import numpy as np
 import pytest
 
 import basketry
-from basketry.kernels.pipeline import Pipeline
+from basketry.kernels.jit.pipeline import Pipeline
 
 STEP = """
-from basketry.kernels.compiling import step
+from basketry.kernels.jit.compiling import step
 
 @step
 def amount():
     return {}
 """
 KERNEL = """
-from basketry.kernels.compiling import kernel
+from basketry.kernels.jit.compiling import kernel
 from basketry.kernels.some_step import amount
 
 @kernel
@@ -65,7 +65,7 @@ def test_the_cache_is_used_until_a_step_or_the_checks_change(kernels):
     assert call(kernels, 1) == "6 0"
 
 
-@pytest.mark.parametrize("package", ["kernels", "kernels.search"])
+@pytest.mark.parametrize("package", ["kernels", "kernels.eclat"])
 def test_an_edited_step_is_noticed_however_it_is_imported(kernels, package):
     step = kernels.parent.joinpath(*package.split("."), "some_step.py")
     source = KERNEL.replace("kernels.some_step import amount", f"{package} import some_step")

@@ -2,7 +2,7 @@ import numba
 import numpy as np
 import pytest
 
-from basketry.kernels.lanes import (
+from basketry.kernels.jit.vectors import (
     at_least,
     carve,
     load,

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import basketry as bk
 from basketry.mining import stream_itemsets
-from basketry.mining.itemsets import KINDS
+from basketry.mining.itemsets.query import KINDS
 from tests.mining.oracle import counts_in, oracles, rows_of, some_of
 
 THREADS = st.integers(1, 4)

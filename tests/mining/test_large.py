@@ -10,13 +10,16 @@ import pyarrow as pa
 import pytest
 
 import basketry as bk
-from basketry.kernels.search import state as s
-from basketry.kernels.search.state import ROOT
-from basketry.mining import listing, rooting, stream_itemsets
-from basketry.mining.itemsets import KINDS
-from basketry.mining.plans import Plan, Scope
-from basketry.mining.walkers import Walker
-from basketry.transactions import merging
+from basketry.data import equal_rows as merging
+from basketry.kernels.eclat import state as s
+from basketry.kernels.eclat import targets
+from basketry.kernels.eclat.state import ROOT
+from basketry.mining import stream_itemsets
+from basketry.mining.eclat import output as listing
+from basketry.mining.eclat import root as rooting
+from basketry.mining.eclat.plan import Plan, Scope
+from basketry.mining.eclat.worker import Worker
+from basketry.mining.itemsets.query import KINDS
 from tests.mining.oracle import Oracle, make, rows_of
 
 
@@ -64,11 +67,11 @@ SHAPES = ["sparse", "sparse, weighted", "wide", "long", "dense", "mixed", "mixed
 SHAPES += ["crowd, weighted", "wide, with a cluster", "tall", "tall, weighted"]
 
 
-def root_of(oracle, count, kind=s.FREQUENT):
+def root_of(oracle, count, kind=targets.FREQUENT):
     data = oracle.data
-    floors = np.full(np.sum(data.counts >= count), count) if kind == s.RULES else None
-    return Walker.at_root(
-        Plan(Scope.of(data, data.counts >= count), kind, count, head_floors=floors)
+    floors = np.full(np.sum(data.counts >= count), count) if kind == targets.RULES else None
+    return Worker.at_root(
+        Plan(Scope.of(data, data.counts >= count), kind, count, consequent_floors=floors)
     )
 
 
@@ -108,19 +111,19 @@ def test_lists_below_lists_equal_apriori(kind):
 def changes_of_form(name, kind):
     """The forms of parent and child, and whether the child has rows of its own, at each step."""
     root = root_of(*shape(name)[:2], kind)
-    walker, children, is_done = root.fork(), root.search.nodes[ROOT], False
-    walker.assign(root, ROOT, children.next, children.stop)
+    worker, children, is_done = root.fork(), root.search.nodes[ROOT], False
+    worker.assign(root, ROOT, children.next, children.stop)
     while not is_done:
-        walker.search.signal[0] = 1
-        is_done = walker.advance()
-        if walker.state.depth > ROOT:
-            parent, child = walker.search.nodes[walker.state.depth - 1 : walker.state.depth + 1]
+        worker.search.signal[0] = 1
+        is_done = worker.advance()
+        if worker.state.depth > ROOT:
+            parent, child = worker.search.nodes[worker.state.depth - 1 : worker.state.depth + 1]
             is_copy = (child.shared, child.rows_at) != (parent.shared, parent.rows_at)
             yield int(parent.form), int(child.form), is_copy
 
 
 def test_the_shapes_reach_every_change_of_form():
-    kinds = (s.FREQUENT, s.CLOSED, s.MAXIMAL)
+    kinds = (targets.FREQUENT, targets.CLOSED, targets.MAXIMAL)
     seen = {one for name in SHAPES for kind in kinds for one in changes_of_form(name, kind)}
     later = {
         s.LISTS: (s.LISTS, s.BITMAPS, s.TILES, s.MASKS),
@@ -132,7 +135,7 @@ def test_the_shapes_reach_every_change_of_form():
     assert copies | {(s.BITMAPS, s.BITMAPS, False)} <= seen
 
 
-@pytest.mark.parametrize("kind", [s.FREQUENT, s.CLOSED, s.MAXIMAL, s.RULES])
+@pytest.mark.parametrize("kind", [targets.FREQUENT, targets.CLOSED, targets.MAXIMAL, targets.RULES])
 @pytest.mark.parametrize("name", SHAPES)
 def test_a_search_split_at_any_step_gives_the_same_rows_in_order(name, kind):
     oracle, count, _ = shape(name)
@@ -143,14 +146,14 @@ def test_a_search_split_at_any_step_gives_the_same_rows_in_order(name, kind):
         lots, waiting = [], [root.fork()]
         waiting[0].assign(root, ROOT, node.next, node.stop)
         while waiting:
-            walker, is_done = waiting.pop(), False
+            worker, is_done = waiting.pop(), False
             while not is_done:
-                walker.search.signal[0] = splits > 0
-                is_done = walker.advance()
-                if splits and random.random() < 0.2 and walker.share_with(idle := root.fork()):
+                worker.search.signal[0] = splits > 0
+                is_done = worker.advance()
+                if splits and random.random() < 0.2 and worker.share_with(idle := root.fork()):
                     waiting.append(idle)
                     splits -= 1
-            lots.append(listing.Lot(root.plan, walker.drain()))
+            lots.append(listing.Lot(root.plan, worker.drain()))
         batches = [found for lot in lots for found in lot.batches()]
         return [
             np.concatenate(part).tolist()
@@ -270,8 +273,8 @@ def test_a_survey_threshold_beyond_32_bits_does_not_wrap():
 def test_a_request_to_pause_outlasts_the_growing_of_memory():
     oracle, count, _ = shape("dense")
     root = root_of(oracle, count)
-    walker, children = root.fork(), root.search.nodes[ROOT]
-    walker.assign(root, ROOT, children.next, children.stop)
-    walker.search = walker.search._replace(entries=walker.search.entries[:0])
-    walker.state.pause_at, walker.search.signal[0] = 1 << 20, 1
-    assert not walker.advance()
+    worker, children = root.fork(), root.search.nodes[ROOT]
+    worker.assign(root, ROOT, children.next, children.stop)
+    worker.search = worker.search._replace(entries=worker.search.entries[:0])
+    worker.state.pause_at, worker.search.signal[0] = 1 << 20, 1
+    assert not worker.advance()

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 import basketry as bk
-from basketry.kernels.search.state import NEVER, ROOT
-from basketry.mining import walkers
-from basketry.mining.itemsets import KINDS
-from basketry.mining.walkers import Walker
+from basketry.common.limits import NEVER
+from basketry.kernels.eclat.state import ROOT
+from basketry.mining.eclat import worker as workers
+from basketry.mining.eclat.worker import Worker
+from basketry.mining.itemsets.query import KINDS
 from tests.mining.test_large import SHAPES, shape
 
 GUARD, DIRT = 1024, 0xA5
@@ -18,34 +19,34 @@ def cramp(monkeypatch, one_in):
 
     New room is dirty, and has a guard behind it that shows an overrun without bounds checks.
     """
-    advance, random, guards = Walker.advance, np.random.default_rng(0), []
+    advance, random, guards = Worker.advance, np.random.default_rng(0), []
 
-    def grow(walker, name, wanted, in_use):
-        old = getattr(walker.search, name)
-        size = walker.state.wanted if name == "entries" else wanted
+    def grow(worker, name, wanted, in_use):
+        old = getattr(worker.search, name)
+        size = worker.state.wanted if name == "entries" else wanted
         room = np.full(size * old.itemsize + GUARD, DIRT, np.uint8)
         new = room[:-GUARD].view(old.dtype)
         new[:in_use] = old[:in_use]
-        walker.search = walker.search._replace(**{name: new})
+        worker.search = worker.search._replace(**{name: new})
         guards.append(room[-GUARD:])
 
-    def advance_a_little(walker, steps=NEVER):
-        search = walker.search
-        if walker.state.depth >= ROOT:
-            node = search.nodes[walker.state.depth]
-            walker.search = search._replace(
+    def advance_a_little(worker, steps=NEVER):
+        search = worker.search
+        if worker.state.depth >= ROOT:
+            node = search.nodes[worker.state.depth]
+            worker.search = search._replace(
                 memory=search.memory[: node.end],
                 columns=search.columns[: node.first + node.columns],
-                entries=search.entries[: walker.state.filled],
+                entries=search.entries[: worker.state.filled],
             )
-        is_done = advance(walker, min(steps, random.geometric(1 / one_in)))
+        is_done = advance(worker, min(steps, random.geometric(1 / one_in)))
         while guards:
             assert (guards.pop() == DIRT).all()
         assert not (search.tally[:-1].any() or search.wide_tally.any() or search.renumber.any())
         return is_done
 
-    monkeypatch.setattr(Walker, "_grow", grow)
-    monkeypatch.setattr(Walker, "advance", advance_a_little)
+    monkeypatch.setattr(Worker, "_grow", grow)
+    monkeypatch.setattr(Worker, "advance", advance_a_little)
 
 
 @pytest.mark.parametrize("name", SHAPES)
@@ -69,7 +70,7 @@ def test_steps_that_get_just_the_room_they_want_give_the_same_rows_in_order(name
 def test_a_search_that_would_nest_too_deep_is_refused(monkeypatch):
     """Each row lacks one item, so no item is perfect and the search goes a level down for each."""
     rows = [set(range(9)) - {item} for item in range(9)]
-    monkeypatch.setattr(walkers, "_MAX_DEPTH", 6)
+    monkeypatch.setattr(workers, "_MAX_DEPTH", 6)
     assert len(bk.mine_itemsets(rows, min_count=1, max_length=4)) == 9 + 36 + 84 + 126
     with pytest.raises(bk.InputError, match="max_length"):
         bk.mine_itemsets(rows, min_count=1)

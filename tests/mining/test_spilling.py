@@ -13,15 +13,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import basketry as bk
-from basketry.kernels.search.state import FREQUENT
+from basketry.data.disk.chunk_store import cells_of
+from basketry.data.disk.partition import Partition
+from basketry.data.selection import sorted_rows
+from basketry.kernels.eclat.targets import FREQUENT
 from basketry.mining import stream_itemsets, stream_rules
-from basketry.mining.itemsets import KINDS
-from basketry.mining.plans import Means, Plan, Scope
-from basketry.mining.searching import parts_of
-from basketry.mining.shards import _rows_with
-from basketry.transactions.dealing import Deal
-from basketry.transactions.piles import cells_of
-from basketry.transactions.selecting import sorted_rows
+from basketry.mining.eclat.plan import Plan, Scope
+from basketry.mining.eclat.search import parts_of
+from basketry.mining.eclat.shards import _rows_with
+from basketry.mining.framework.resources import Resources
+from basketry.mining.itemsets.query import KINDS
 from tests.mining.oracle import counts_in, make, oracles, rows_of
 from tests.mining.test_itemsets import draw_constraints
 from tests.mining.test_rules import draw_options
@@ -158,7 +159,7 @@ def test_no_shard_passes_the_room_even_for_an_item_in_most_rows():
     on_disk = scanned(make(7, 1100, 12, 0.6), 20)
     plan = Plan(Scope.of(on_disk, on_disk.counts > 0), FREQUENT, 20)
     with leaving_no_files():
-        shards = [part for part in parts_of(plan, Means()) if part.shard]
+        shards = [part for part in parts_of(plan, Resources()) if part.shard]
     assert max(cells_of(part.shard.rows) for part in shards) <= on_disk.room
     assert any(part.required for part in shards)
 
@@ -174,7 +175,7 @@ def test_shards_are_removed_when_a_search_fails(failure):
     on_disk = scanned(make(7, 500, 9, 0.5), 10)
     with (
         leaving_no_files(),
-        patch("basketry.mining.listing.Crew", side_effect=failure),
+        patch("basketry.mining.eclat.output.Scheduler", side_effect=failure),
         pytest.raises(failure) as caught,
     ):
         bk.mine_itemsets(on_disk, min_count=5)
@@ -197,7 +198,7 @@ def test_dealing_equals_its_definition(oracle, cuts, is_whole):
     def lists(rows):
         return [row.tolist() for row in np.split(rows.items, rows.offsets[1:])[:-1]]
 
-    deal = Deal(data, bounds, is_whole)
+    deal = Partition(data, bounds, is_whole)
     for group in range(len(bounds) - 1):
         low, high = bounds[group : group + 2]
         holders = [row for row in lists(data.rows) if any(low <= item < high for item in row)]

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import basketry as bk
-from basketry.mining.utility import question, search
+from basketry.mining.utility import query as query
+from basketry.mining.utility import search
 
 CENTS = st.sampled_from([0, 10, 10, 20, 255, 9999])
 ORDERS = st.lists(
@@ -67,8 +68,8 @@ def test_the_top_equals_brute_force_on_any_threads(monkeypatch, orders, min_coun
     best = sorted((value for _, value in everything.values()), reverse=True)[:top]
     assert [value for _, value in found.values()] == best
     with monkeypatch.context() as patch:
-        patch.setattr(question, "_WORK", 1)
-        for module in (question, search):
+        patch.setattr(query, "_WORK", 1)
+        for module in (query, search):
             patch.setattr(module, "ROWS_AT_A_TIME", 3)
         again = rows_of(bk.mine_utility_itemsets(read_orders(orders), threads=3, **asked))
     assert list(again.items()) == list(found.items())

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import basketry as bk
-from basketry.transactions.vocabulary import as_item
+from basketry.data.vocabulary import as_item
 from tests.reading.naive import baskets, sets
 
 NAN = float("nan")

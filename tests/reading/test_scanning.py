@@ -198,6 +198,6 @@ def test_read_refuses_early_what_would_not_fit(name, write, monkeypatch):
 
 def test_what_needs_everything_in_memory_says_so(write, monkeypatch):
     data = bk.scan(write(order_lines(0, 100)), quantity="units", **LINES)
-    monkeypatch.setattr("basketry.transactions.scanned.available_memory", lambda: 100)
+    monkeypatch.setattr("basketry.data.disk.scanned.available_memory", lambda: 100)
     with pytest.raises(bk.InputError, match=r"needs all .* in memory"):
         bk.read(data)

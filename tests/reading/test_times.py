@@ -161,7 +161,7 @@ def test_pandas_is_not_imported():
     program = """
 import sys, pyarrow as pa
 from basketry.reading.encoding.times import parse_times
-from basketry.transactions.arrow import from_items
+from basketry.data.arrow import from_items
 times = parse_times(from_items(["17/3/2024", ""], pa.string()), 0, None)
 parse_times(times.view(pa.timestamp("us", "+01:00")), 0, None)
 parse_times(parse_times(from_items(["1.5", ""], pa.string()), 0, None), 0, None)

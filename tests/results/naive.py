@@ -7,9 +7,9 @@ import numpy as np
 from hypothesis import strategies as st
 
 from basketry import Itemsets, Rules, read
+from basketry.data.rows import offsets_of
 from basketry.kernels.arrays import Rows
 from basketry.results import Origin
-from basketry.transactions.rows import offsets_of
 
 small_baskets = st.lists(st.sets(st.sampled_from("abcdef"), min_size=1), min_size=1, max_size=12)
 

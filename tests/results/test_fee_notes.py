@@ -3,7 +3,8 @@
 import pytest
 
 import basketry as bk
-from basketry.mining import listing, stream_itemsets
+from basketry.mining import stream_itemsets
+from basketry.mining.eclat import output as listing
 from basketry.reading.suspicions import suspicions
 from basketry.results.display import summarize
 

@@ -23,10 +23,10 @@ def inspect(
     from rich.text import Text
 
     from basketry.common.errors import counted, quoted
+    from basketry.data.rows import lengths_of
     from basketry.reading import read
     from basketry.reading.suspicions import suspicions
     from basketry.results.display import printable
-    from basketry.transactions.rows import lengths_of
 
     console = Console(highlight=False)
 

@@ -11,8 +11,8 @@ from basketry.cli.options import Resources
 from basketry.common.errors import InputError, option
 
 if TYPE_CHECKING:
-    from basketry.transactions import Transactions
-    from basketry.transactions.scanned import Scanned
+    from basketry.data import Transactions
+    from basketry.data.disk.scanned import Scanned
 
 DataFiles = Annotated[
     list[str],

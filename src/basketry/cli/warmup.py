@@ -9,7 +9,7 @@ def warmup() -> None:
     """Compile everything now, so that no later run waits for it. Once is enough."""
     from rich.console import Console
 
-    from basketry.apriori.warmup import warm_up as warm_up_apriori
+    from basketry.borgelt.warmup import warm_up as warm_up_apriori
     from basketry.mining.warmup import warm_up
 
     console, started = Console(stderr=True), time.monotonic()
@@ -41,10 +41,10 @@ def _read() -> None:
 
 
 def _use_rules() -> None:
+    from basketry.data.vocabulary import codes_of
     from basketry.mining import mine_itemsets
     from basketry.reading import read
     from basketry.results.covering import decision_list
-    from basketry.transactions.vocabulary import codes_of
 
     data = read([["a", "b"], ["a", "c"]])
     rules = mine_itemsets(data, min_count=1).rules(consequent=["b", "c"])

@@ -7,9 +7,7 @@ from numbers import Real
 from typing import SupportsInt, cast
 
 from basketry.common.errors import InputError, option, spell
-
-_LARGEST = 2**62
-"""Larger whole numbers mean the same as this, and would not fit a kernel's integers."""
+from basketry.common.limits import NEVER
 
 
 def number(name: str, value: object) -> float:
@@ -22,7 +20,7 @@ def number(name: str, value: object) -> float:
 def whole_number(name: str, value: object, least: int = 1) -> int:
     if isinstance(value, bool) or not isinstance(value, Real) or value % 1 != 0 or value < least:
         raise InputError(f"{option(name)} is a whole number from {least}, not {value!r}.")
-    return min(int(cast(SupportsInt, value)), _LARGEST)
+    return min(int(cast(SupportsInt, value)), NEVER)  # Larger ones would not fit a kernel.
 
 
 def fraction(name: str, value: object) -> float:

@@ -2,6 +2,8 @@
 
 from basketry.common.errors import InputError
 
+NEVER = 2**62
+"""A count or a length that nothing reaches, so a limit that is none."""
 MOST_ROWS = 2**31 - 1
 MOST_CELLS = 4 * 10**9
 """Transactions plus the items in them, for one search, whose index has 32 bits."""

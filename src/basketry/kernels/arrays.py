@@ -27,6 +27,14 @@ class Rows(NamedTuple):
     items: ItemCodes
 
 
+class Source(NamedTuple):
+    """Transactions as kernels take them. `weights` is empty if they have none."""
+
+    offsets: Offsets
+    items: ItemCodes
+    weights: Counts
+
+
 class _Record(np.void):  # type: ignore[misc]
     """Fields as attributes, as kernels have them. `np.record` takes ten times as long."""
 

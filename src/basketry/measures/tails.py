@@ -12,7 +12,7 @@ from basketry.measures.contingency import Contingency, Exact
 
 def chi2_tail(statistics: Floats) -> Floats:
     """The chance of at least this chi², with one degree of freedom."""
-    from basketry.kernels.tails import chi2_tails
+    from basketry.kernels.rules.tails import chi2_tails
 
     tails = statistics.flatten()
     chi2_tails(tails)
@@ -21,14 +21,14 @@ def chi2_tail(statistics: Floats) -> Floats:
 
 def log_fisher_p(t: Contingency) -> Floats:
     """The logarithm of Fisher's one-sided p-value, which stays finite where the value is 0.0."""
-    from basketry.kernels.tails import log_upper_tails
+    from basketry.kernels.rules.tails import log_upper_tails
 
     return _once_each(t, [t.both], lambda tables, out: log_upper_tails(tables, t.total, out))
 
 
 def chance_count(t: Contingency, level: float) -> Floats:
     """The quantile of how often independent sides meet."""
-    from basketry.kernels.tails import quantiles
+    from basketry.kernels.rules.tails import quantiles
 
     return _once_each(t, [], lambda tables, out: quantiles(tables, t.total, level, out))
 
@@ -37,8 +37,8 @@ def _once_each(
     t: Contingency, more: list[Exact], compute: Callable[[Counts, Floats], None]
 ) -> Floats:
     """Compute a value for each distinct row of (smaller margin, larger margin, *more)."""
-    from basketry.transactions.rows import rows_of_matrix
-    from basketry.transactions.set_index import distinct
+    from basketry.data.index.set_index import distinct
+    from basketry.data.rows import rows_of_matrix
 
     columns = [np.minimum(t.antecedent, t.consequent), np.maximum(t.antecedent, t.consequent)]
     columns += more

@@ -1,8 +1,8 @@
 """The public miners: thresholds, constraints, the best results and the memory budget."""
 
+from basketry.mining.framework.query import in_batches, whole
+from basketry.mining.itemsets.survey import survey
 from basketry.mining.miners import ask_hyperedges, ask_itemsets, ask_rules
-from basketry.mining.questions import in_batches, whole
-from basketry.mining.surveying import survey
 from basketry.mining.utility import mine_utility_itemsets
 
 mine_itemsets = whole(ask_itemsets, "mine_itemsets")

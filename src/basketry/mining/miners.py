@@ -1,22 +1,23 @@
-"""The public miners. Each checks its options, and puts the question that they make."""
+"""The public miners. Each checks its options, and puts the query that they make."""
 
 from collections.abc import Callable
 from typing import Any
 
 from basketry.common.checks import number, whole_number
 from basketry.common.errors import InputError, option, series, spell
-from basketry.kernels.search.state import NEVER
+from basketry.common.limits import NEVER
+from basketry.data.vocabulary import Items
 from basketry.measures import lookup
 from basketry.mining import options
-from basketry.mining.hyperedges import HyperedgeQuestion
-from basketry.mining.itemsets import KINDS, ItemsetQuestion
+from basketry.mining.eclat.plan import ItemStatistics
+from basketry.mining.eclat.search import at_hand
+from basketry.mining.framework.query import Call
+from basketry.mining.framework.resources import Resources
+from basketry.mining.itemsets.hyperedges import HyperedgeQuery
+from basketry.mining.itemsets.query import KINDS, ItemsetQuery
 from basketry.mining.options import DEFAULT_TOP
-from basketry.mining.plans import Means, Outline
-from basketry.mining.questions import Call
-from basketry.mining.rules import RuleQuestion
-from basketry.mining.searching import at_hand
+from basketry.mining.rules.query import RuleQuery
 from basketry.results import Itemsets, Rules
-from basketry.transactions.vocabulary import Items
 
 ALGORITHMS = ("auto", "apriori")
 BEST_RULE_LENGTH = 4
@@ -65,25 +66,23 @@ def ask_itemsets(
         InputError: The data or an option cannot be used.
         TooManyResults: The result would not fit. The message names a threshold that does.
     """
-    means = options.means(threads, max_memory, progress)
+    resources = options.resources(threads, max_memory, progress)
     shared, settings = _shared(
-        data, means, min_support, min_count, top, include, exclude, algorithm
+        data, resources, min_support, min_count, top, include, exclude, algorithm
     )
     shortest, longest = options.lengths(min_length, max_length, 1)
     if trace and algorithm != "apriori":
         raise InputError(f"{option('trace')} needs {spell(algorithm='apriori')}.")
     kind = options.choice("kind", kind, KINDS)
-    question = ItemsetQuestion(
-        min_length=shortest, max_length=longest, kind=kind, trace=trace, **shared
-    )
+    query = ItemsetQuery(min_length=shortest, max_length=longest, kind=kind, trace=trace, **shared)
     settings |= {"kind": kind, **_length_settings(shortest, longest)}
     notes: tuple[str, ...] = ()
-    if question.min_count is None and top is None:
+    if query.min_count is None and top is None:
         notes = (
             f"Looked for the {DEFAULT_TOP:,} most frequent sets. Set {option('top')} for "
             f"another number, or {option('min_support')} for all above a threshold.",
         )
-    return Call(question, means, settings, notes)
+    return Call(query, resources, settings, notes)
 
 
 def ask_rules(
@@ -144,15 +143,15 @@ def ask_rules(
         InputError: The data or an option cannot be used.
         TooManyResults: The result would not fit. The message names a threshold that does.
     """
-    means = options.means(threads, max_memory, progress)
+    resources = options.resources(threads, max_memory, progress)
     shared, settings = _shared(
-        data, means, min_support, min_count, top, include, exclude, algorithm
+        data, resources, min_support, min_count, top, include, exclude, algorithm
     )
     data, is_open = shared["data"], shared["min_count"] is None
     shortest, longest = options.lengths(min_length, max_length, 2)
     if is_open and max_length is None:
         longest = max(BEST_RULE_LENGTH, shortest)
-    question = RuleQuestion(
+    query = RuleQuery(
         min_length=shortest,
         max_length=longest,
         antecedent=options.any_of(data, antecedent, True),
@@ -168,18 +167,18 @@ def ask_rules(
         **shared,
     )
     settings |= {
-        "by": question.by if question.top else None,
-        "redundant": question.redundant,
-        "min_confidence": question.min_confidence,
-        "min_lift": None if min_lift is None else question.min_lift,
+        "by": query.by if query.top else None,
+        "redundant": query.redundant,
+        "min_confidence": query.min_confidence,
+        "min_lift": None if min_lift is None else query.min_lift,
         "support_of": support_of,
         **_length_settings(shortest, longest),
-        "max_consequent": None if max_consequent is None else question.max_consequent,
-        "antecedent": None if antecedent is None else options.names_of(data, question.antecedent),
-        "consequent": None if consequent is None else options.names_of(data, question.consequent),
+        "max_consequent": None if max_consequent is None else query.max_consequent,
+        "antecedent": None if antecedent is None else options.names_of(data, query.antecedent),
+        "consequent": None if consequent is None else options.names_of(data, query.consequent),
     }
-    notes = (_limits_of_best(question),) if is_open else ()
-    return Call(question, means, settings, notes)
+    notes = (_limits_of_best(query),) if is_open else ()
+    return Call(query, resources, settings, notes)
 
 
 def ask_hyperedges(
@@ -206,24 +205,22 @@ def ask_hyperedges(
             f"Hyperedges need {option('min_support')} or {option('min_count')}, "
             "as rare coincidences are fully confident. A survey shows what each threshold yields."
         )
-    means = options.means(threads, max_memory, progress)
-    shared, settings = _shared(data, means, min_support, min_count, None, None, exclude, "auto")
+    resources = options.resources(threads, max_memory, progress)
+    shared, settings = _shared(data, resources, min_support, min_count, None, None, exclude, "auto")
     shortest, longest = options.lengths(min_length, max_length, 2)
     least = options.confidence(min_confidence)
-    question = HyperedgeQuestion(
-        min_length=shortest, max_length=longest, min_confidence=least, **shared
-    )
+    query = HyperedgeQuery(min_length=shortest, max_length=longest, min_confidence=least, **shared)
     settings |= {
         "kind": "hyperedges",
         "min_confidence": least,
         **_length_settings(shortest, longest),
     }
-    return Call(question, means, settings, ())
+    return Call(query, resources, settings, ())
 
 
 def _shared(
     data: Any,
-    means: Means,
+    resources: Resources,
     min_support: float | None,
     min_count: int | None,
     top: int | None,
@@ -232,7 +229,7 @@ def _shared(
     algorithm: str,
 ) -> tuple[dict[str, Any], dict[str, object]]:
     """The fields that all questions have, and the settings that describe them."""
-    data = data if isinstance(data, Outline) else at_hand(data, means)
+    data = data if isinstance(data, ItemStatistics) else at_hand(data, resources)
     count = options.threshold(min_support, min_count, data.total)
     if top is not None or count is None:
         top = DEFAULT_TOP if top is None else whole_number("top", top)
@@ -267,14 +264,14 @@ def _ranking(by: str | None, is_open: bool, top: int | None) -> str:
     return name
 
 
-def _limits_of_best(question: RuleQuestion) -> str:
-    best = "strongest rules (by leverage)" if question.by == "leverage" else "most frequent rules"
+def _limits_of_best(query: RuleQuery) -> str:
+    best = "strongest rules (by leverage)" if query.by == "leverage" else "most frequent rules"
     limits, lifts = "have a lift above 1", [option("top"), option("max_length")]
-    if not question.redundant:
+    if not query.redundant:
         limits += " and improve on every simpler rule"
         lifts.append(spell(redundant=True))
     return (
-        f"Looked for the {question.top:,} {best} of up to {question.max_length} items that "
+        f"Looked for the {query.top:,} {best} of up to {query.max_length} items that "
         f"{limits}. Change that with {series(lifts, 'or')}, "
         f"or set {option('min_support')} to get every rule."
     )

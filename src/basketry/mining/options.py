@@ -8,13 +8,14 @@ import numpy as np
 
 from basketry.common.checks import as_percentage, fraction, number, whole_number
 from basketry.common.errors import InputError, option, spell, unknown
+from basketry.common.limits import NEVER
 from basketry.common.memory import Budget
 from basketry.common.threads import usable_cores
+from basketry.data.vocabulary import Item, Items, codes_of, with_column_values
 from basketry.kernels.arrays import Flags
-from basketry.kernels.search.state import NEVER
-from basketry.mining.plans import Data, Means
+from basketry.mining.eclat.plan import Data
+from basketry.mining.framework.resources import Resources
 from basketry.results.filtering import as_list
-from basketry.transactions.vocabulary import Item, Items, codes_of, with_column_values
 
 DEFAULT_TOP = 1000
 MAX_THREADS = 1024
@@ -106,8 +107,8 @@ def names_of(data: Data, flags: Flags) -> list[Item]:
     return sorted(data.names[code].as_py() for code in np.flatnonzero(flags).tolist())
 
 
-def means(threads: int | None, max_memory: float | str | None, progress: bool) -> Means:
+def resources(threads: int | None, max_memory: float | str | None, progress: bool) -> Resources:
     threads = (
         usable_cores() if threads is None else min(whole_number("threads", threads), MAX_THREADS)
     )
-    return Means(threads, Budget(max_memory), bool(progress))
+    return Resources(threads, Budget(max_memory), bool(progress))

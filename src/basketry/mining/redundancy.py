@@ -4,12 +4,12 @@ from itertools import combinations, islice
 
 import numpy as np
 
+from basketry.data import Transactions
+from basketry.data.index.set_index import distinct
+from basketry.data.rows import lengths_of, rows_of_matrix
 from basketry.kernels.arrays import Counts, ItemCodes, RowIds, Rows
-from basketry.mining.plans import Scope
+from basketry.mining.eclat.plan import Scope
 from basketry.results import Rules
-from basketry.transactions import Transactions
-from basketry.transactions.rows import lengths_of, rows_of_matrix
-from basketry.transactions.set_index import distinct
 
 _SETS_PER_PASS = 1 << 20
 """On disk, fewer passes save more than dropping each rule as soon as it is beaten."""

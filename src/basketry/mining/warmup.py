@@ -1,8 +1,8 @@
 """Compiling the miners' kernels ahead of use."""
 
+from basketry.data.equal_rows import estimate_merged_size
 from basketry.mining import mine_itemsets, mine_rules, mine_utility_itemsets
 from basketry.reading import read
-from basketry.transactions.merging import estimate_merged_size
 
 
 def warm_up() -> None:

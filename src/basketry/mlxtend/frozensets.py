@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from basketry.data.index.set_index import SetIndex
+from basketry.data.rows import lengths_of, take_spans
 from basketry.kernels.arrays import Counts
 from basketry.results import Itemsets
-from basketry.transactions.rows import lengths_of, take_spans
-from basketry.transactions.set_index import SetIndex
 
 Objects = NDArray[Any]
 

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from basketry.common.errors import InputError
 from basketry.common.matrices import sparse_of
+from basketry.data import Transactions
 from basketry.mlxtend import fixed_text
 from basketry.reading import read
-from basketry.transactions import Transactions
 
 
 def read_onehot(df: pd.DataFrame, null_values: bool) -> Transactions:

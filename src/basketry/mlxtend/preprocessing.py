@@ -12,8 +12,8 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from basketry.common.errors import InputError, quoted
-from basketry.transactions.rows import offsets_of
-from basketry.transactions.vocabulary import is_null
+from basketry.data.rows import offsets_of
+from basketry.data.vocabulary import is_null
 
 
 class TransactionEncoder(TransformerMixin, BaseEstimator):

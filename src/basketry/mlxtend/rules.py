@@ -15,15 +15,15 @@ from numpy.typing import NDArray
 from basketry.common.errors import InputError, quoted, unknown
 from basketry.common.garbage import without_collection
 from basketry.common.memory import Budget
+from basketry.data.arrow import from_numpy
+from basketry.data.index.set_index import SetIndex
+from basketry.data.rows import offsets_of
 from basketry.kernels.arrays import Floats, Rows
 from basketry.measures import Contingency, lookup
 from basketry.mlxtend.reloading import as_frozensets
 from basketry.results import Itemsets, Origin
 from basketry.results.deriving import derive_rules
 from basketry.results.itemset_rules import collect
-from basketry.transactions.arrow import from_numpy
-from basketry.transactions.rows import offsets_of
-from basketry.transactions.set_index import SetIndex
 
 Sets = list[frozenset[Any]]
 

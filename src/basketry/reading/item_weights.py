@@ -5,13 +5,13 @@ from pathlib import Path
 import numpy as np
 
 from basketry.common.errors import InputError
+from basketry.data.vocabulary import clean
 from basketry.reading.encoding.columns import text_of
 from basketry.reading.encoding.numbers import numbers_of
 from basketry.reading.formats import open_file
 from basketry.reading.inference.plain import Company, as_table
 from basketry.reading.job import Job
 from basketry.reading.streams import arrow_errors
-from basketry.transactions.vocabulary import clean
 
 
 def read_item_weights(path: Path, decimal: str | None, encoding: str | None) -> dict[str, float]:

@@ -8,11 +8,11 @@ from typing import Any
 
 from basketry.common.checks import whole_number
 from basketry.common.errors import InputError, option, spell, unknown
+from basketry.data import Transactions
+from basketry.data.vocabulary import Item, as_item
 from basketry.reading.doubts import Options
 from basketry.reading.notes import Notes
 from basketry.reading.text.files import Gauge
-from basketry.transactions import Transactions
-from basketry.transactions.vocabulary import Item, as_item
 
 Column = str | int
 """A column's name, or its position from 0."""

@@ -6,6 +6,8 @@ from typing import Any
 
 from basketry.common.errors import InputError
 from basketry.common.limits import check_rows
+from basketry.data import Transactions
+from basketry.data.disk.scanned import Scanned
 from basketry.reading.assembly import whole
 from basketry.reading.assembly.renaming import folded
 from basketry.reading.encoding.columns import to_column
@@ -18,8 +20,6 @@ from basketry.reading.layouts.stream import Stream
 from basketry.reading.sources import Files, locate
 from basketry.reading.streams import read_with
 from basketry.reading.suspicions import case_variants
-from basketry.transactions import Transactions
-from basketry.transactions.scanned import Scanned
 
 _FOR_ANY_TRANSACTIONS = ("missing", "fold_case", "max_basket_size")
 

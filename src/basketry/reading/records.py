@@ -8,15 +8,15 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.common.threads import in_order
+from basketry.data import Transactions
+from basketry.data.arrow import from_items
+from basketry.data.item_codes import recode_rows
+from basketry.data.rows import join_rows, offsets_of
 from basketry.kernels.arrays import ItemCodes, Offsets, Rows
 from basketry.reading.encoding.items import distinct, unpack
 from basketry.reading.text.files import byte_blocks, label_of
 from basketry.reading.text.tokens import Dialect as Dialect
 from basketry.reading.text.tokens import token_blocks
-from basketry.transactions import Transactions
-from basketry.transactions.arrow import from_items
-from basketry.transactions.recoding import recode_rows
-from basketry.transactions.rows import join_rows, offsets_of
 
 
 def read_records(path: str | PathLike[str], dialect: Dialect) -> Transactions:

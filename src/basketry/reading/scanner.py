@@ -10,6 +10,9 @@ from basketry.common.errors import InputError, option
 from basketry.common.files import FilePath, stamp_of
 from basketry.common.memory import Budget
 from basketry.common.progress import ProgressBar
+from basketry.data import Transactions
+from basketry.data.disk.chunk_store import room_in
+from basketry.data.disk.scanned import Scanned
 from basketry.reading.assembly.storing import Storage
 from basketry.reading.inference.outcome import Outcome, judge
 from basketry.reading.job import Job
@@ -17,9 +20,6 @@ from basketry.reading.layouts.stream import Stream
 from basketry.reading.reader import all_notes, is_listed
 from basketry.reading.sources import Files, locate
 from basketry.reading.streams import read_with
-from basketry.transactions import Transactions
-from basketry.transactions.piles import room_in
-from basketry.transactions.scanned import Scanned
 
 
 def scan(

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import pyarrow as pa
 
 from basketry.common.errors import InputError
+from basketry.data import Transactions
 from basketry.reading.assembly.gathering import hashes_of
 from basketry.reading.assembly.returns import UnitsNeeded
 from basketry.reading.formats import open_file, with_own_header
@@ -20,7 +21,6 @@ from basketry.reading.job import Job
 from basketry.reading.layouts.stream import Stream
 from basketry.reading.sources import File, Files
 from basketry.reading.text.files import Gauge, label_of
-from basketry.transactions import Transactions
 
 Data = TypeVar("Data")
 

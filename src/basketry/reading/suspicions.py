@@ -10,11 +10,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from basketry.common.errors import counted, option, quoted, spell
-from basketry.transactions import Transactions
-from basketry.transactions.arrow import from_numpy
-from basketry.transactions.fees import fees_and_placeholders
-from basketry.transactions.rows import lengths_of
-from basketry.transactions.vocabulary import by_frequency
+from basketry.data import Transactions
+from basketry.data.arrow import from_numpy
+from basketry.data.fees import fees_and_placeholders
+from basketry.data.rows import lengths_of
+from basketry.data.vocabulary import by_frequency
 
 _NAMED = 12
 

@@ -9,13 +9,13 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.common.errors import InputError, unknown
+from basketry.data import Transactions
+from basketry.data.arrow import from_numpy, to_numpy
+from basketry.data.vocabulary import clean
 from basketry.kernels.arrays import Flags, RowIds
 from basketry.reading.encoding.columns import ordinary, to_column
 from basketry.reading.encoding.items import is_text
 from basketry.reading.job import Column
-from basketry.transactions import Transactions
-from basketry.transactions.arrow import from_numpy, to_numpy
-from basketry.transactions.vocabulary import clean
 
 ROWS_PER_BATCH = 1 << 17
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from basketry.data import Transactions
+from basketry.data.vocabulary import recode
 from basketry.kernels.arrays import Counts, ItemCodes, RowIds
-from basketry.kernels.covering import Coverage, fill_bitmaps, next_useful
+from basketry.kernels.rules.coverage import Coverage, fill_bitmaps, next_useful
 from basketry.results.rules import Rules
-from basketry.transactions import Transactions
-from basketry.transactions.vocabulary import recode
 
 _RULES_PER_CALL = 1 << 12
 

@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from basketry.common.errors import InputError
+from basketry.data.index.set_index import SetIndex
+from basketry.data.rows import lengths_of, offsets_of, rows_of_matrix, slice_rows, take_rows
 from basketry.kernels.arrays import Counts, Flags, RowIds, Rows
-from basketry.kernels.deriving import Sides, move_items
+from basketry.kernels.rules.consequents import Sides, move_items
 from basketry.results.filtering import flagged_in
 from basketry.results.recounting import Recounter
 from basketry.results.rules import Rules
-from basketry.transactions.rows import lengths_of, offsets_of, rows_of_matrix, slice_rows, take_rows
-from basketry.transactions.set_index import SetIndex
 
 if TYPE_CHECKING:
     from basketry.results.itemsets import Itemsets

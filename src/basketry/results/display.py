@@ -13,12 +13,12 @@ import pyarrow as pa
 from basketry.common.errors import counted, quoted, spell
 from basketry.common.notes import discreet
 from basketry.common.threads import spans
+from basketry.data.arrow import from_numpy
+from basketry.data.fees import fees_and_placeholders
+from basketry.data.rows import slice_rows
 from basketry.kernels.arrays import Flags
 from basketry.results.filtering import flagged_in
 from basketry.results.origin import Origin
-from basketry.transactions.arrow import from_numpy
-from basketry.transactions.fees import fees_and_placeholders
-from basketry.transactions.rows import slice_rows
 
 if TYPE_CHECKING:
     from rich.table import Table

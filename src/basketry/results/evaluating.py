@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from basketry.common.errors import counted
+from basketry.data.rows import lengths_of
 from basketry.kernels.arrays import Rows
 from basketry.measures import MEASURES
 from basketry.results.recounting import Recounter, read_related
-from basketry.transactions.rows import lengths_of
 
 if TYPE_CHECKING:
     from basketry.results.rules import Rules

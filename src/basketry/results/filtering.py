@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 
 from basketry.common.checks import number
 from basketry.common.errors import InputError, spell, unknown
+from basketry.data.rows import offsets_of
+from basketry.data.vocabulary import codes_of, recode
 from basketry.kernels.arrays import Counts, Flags, ItemCodes, Rows
 from basketry.results.origin import Origin
-from basketry.transactions.rows import offsets_of
-from basketry.transactions.vocabulary import codes_of, recode
 
 if TYPE_CHECKING:
     from basketry.results.patterns import Patterns

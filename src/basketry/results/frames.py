@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from basketry.common.extras import require
 from basketry.common.garbage import without_collection
+from basketry.data.arrow import from_numpy, to_numpy
 from basketry.kernels.arrays import Rows, pooled
-from basketry.transactions.arrow import from_numpy, to_numpy
 
 _MOST_PER_CHUNK = 2**31 - 1
 

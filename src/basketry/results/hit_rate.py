@@ -7,15 +7,15 @@ import pyarrow as pa
 
 from basketry.common.checks import whole_number
 from basketry.common.errors import InputError
+from basketry.data import Transactions
+from basketry.data.disk.scanned import Scanned
+from basketry.data.rows import lengths_of, rows_of_matrix
+from basketry.data.vocabulary import recode
 from basketry.kernels.arrays import Rows
 from basketry.reading import read
 from basketry.results.listings import HitRates
 from basketry.results.origin import Origin
 from basketry.results.recounting import read_related
-from basketry.transactions import Transactions
-from basketry.transactions.rows import lengths_of, rows_of_matrix
-from basketry.transactions.scanned import Scanned
-from basketry.transactions.vocabulary import recode
 
 if TYPE_CHECKING:
     from basketry.results.rules import Rules

@@ -9,12 +9,12 @@ import numpy as np
 from basketry.common.checks import fraction, number, whole_number
 from basketry.common.errors import InputError, TooManyResults, counted, spell
 from basketry.common.memory import Budget
+from basketry.data.vocabulary import with_column_values
 from basketry.kernels.arrays import Flags
 from basketry.results.deriving import derive_rules
 from basketry.results.filtering import as_list, codes_in
 from basketry.results.recounting import Recounter, read_or_scanned
 from basketry.results.rules import Rules
-from basketry.transactions.vocabulary import with_column_values
 
 if TYPE_CHECKING:
     from basketry.results.itemsets import Itemsets

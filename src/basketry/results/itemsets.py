@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from basketry.common.errors import unknown
 from basketry.common.memory import Budget
+from basketry.data.vocabulary import Items
 from basketry.kernels.arrays import Counts, Floats, Rows
 from basketry.measures.contingency import ratio
 from basketry.results.origin import Origin
 from basketry.results.patterns import Patterns
 from basketry.results.rules import Rules
-from basketry.transactions.vocabulary import Items
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -7,11 +7,11 @@ from typing import ClassVar, Self
 import pyarrow as pa
 
 from basketry.common.errors import counted
+from basketry.data.arrow import from_numpy
 from basketry.kernels.arrays import RowIds
 from basketry.results.display import Column, Preview, column_of, preview_of
 from basketry.results.origin import Origin
 from basketry.results.result import Result
-from basketry.transactions.arrow import from_numpy
 
 _LENGTHS_SHOWN = 4
 

@@ -8,16 +8,16 @@ import pyarrow as pa
 
 from basketry.common.errors import TooManyResults, option
 from basketry.common.memory import Budget
+from basketry.data import Transactions
+from basketry.data.arrow import from_numpy
+from basketry.data.index.set_tree import SetTree
+from basketry.data.rows import offsets_of, rows_of_matrix
+from basketry.data.vocabulary import recode
 from basketry.kernels.arrays import Rows
-from basketry.kernels.blocks import block_for
-from basketry.kernels.matching import Found, Sought, list_matches
+from basketry.kernels.indexes.basket_blocks import block_for
+from basketry.kernels.rules.matches import Found, Sought, list_matches
 from basketry.results.listings import Matches
 from basketry.results.recounting import Recounter, read_related
-from basketry.transactions import Transactions
-from basketry.transactions.arrow import from_numpy
-from basketry.transactions.rows import offsets_of, rows_of_matrix
-from basketry.transactions.set_tree import SetTree
-from basketry.transactions.vocabulary import recode
 
 if TYPE_CHECKING:
     from basketry.results.patterns import Patterns

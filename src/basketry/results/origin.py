@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 import pyarrow as pa
 
 from basketry.common.notes import discreet
-from basketry.transactions import Transactions
-from basketry.transactions.scanned import Scanned
+from basketry.data import Transactions
+from basketry.data.disk.scanned import Scanned
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,15 +12,15 @@ from numpy.typing import ArrayLike, NDArray
 from basketry.common.errors import InputError, counted, unknown
 from basketry.common.files import FilePath
 from basketry.common.threads import run_all
+from basketry.data.arrow import from_numpy
+from basketry.data.rows import join_rows, lengths_of, take_rows
+from basketry.data.vocabulary import Items
 from basketry.kernels.arrays import Counts, Flags, Floats, RowIds, Rows
 from basketry.results import filtering, sorting
 from basketry.results.frames import coded_lists
 from basketry.results.listings import Matches
 from basketry.results.origin import Origin
 from basketry.results.result import Result
-from basketry.transactions.arrow import from_numpy
-from basketry.transactions.rows import join_rows, lengths_of, take_rows
-from basketry.transactions.vocabulary import Items
 
 _WORTH_THREADS = 100_000
 

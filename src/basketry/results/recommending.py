@@ -8,19 +8,19 @@ import pyarrow as pa
 
 from basketry.common.errors import quoted
 from basketry.common.threads import run_all
+from basketry.data import Transactions
+from basketry.data.arrow import from_numpy
+from basketry.data.index.set_tree import SetTree
+from basketry.data.rows import lengths_of, slice_rows, take_rows
+from basketry.data.vocabulary import Item, recode
 from basketry.kernels.arrays import RowIds, Rows
-from basketry.kernels.blocks import block_for
-from basketry.kernels.recommending import Offers, best_offers
+from basketry.kernels.indexes.basket_blocks import block_for
+from basketry.kernels.rules.recommendations import Offers, best_offers
 from basketry.reading.assembly.ranges import Ranges
 from basketry.results.frames import coded_lists
 from basketry.results.listings import Recommendations
 from basketry.results.sorting import precedence, stable_order
 from basketry.results.spelling import Spellings
-from basketry.transactions import Transactions
-from basketry.transactions.arrow import from_numpy
-from basketry.transactions.rows import lengths_of, slice_rows, take_rows
-from basketry.transactions.set_tree import SetTree
-from basketry.transactions.vocabulary import Item, recode
 
 if TYPE_CHECKING:
     from basketry.results.rules import Rules

@@ -6,17 +6,17 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.common.errors import InputError
+from basketry.data import Transactions
+from basketry.data.disk.scanned import Scanned
+from basketry.data.index.set_index import distinct
+from basketry.data.index.support_counter import counter_of
+from basketry.data.rows import take_rows
+from basketry.data.vocabulary import recode
 from basketry.kernels.arrays import Counts, Rows
 from basketry.reading import read
 from basketry.reading.assembly.ranges import Ranges
 from basketry.results.filtering import flagged_in
 from basketry.results.origin import Origin
-from basketry.transactions import Transactions
-from basketry.transactions.counting import counter_of
-from basketry.transactions.rows import take_rows
-from basketry.transactions.scanned import Scanned
-from basketry.transactions.set_index import distinct
-from basketry.transactions.vocabulary import recode
 
 
 def read_or_scanned(data: Any) -> Transactions | Scanned:

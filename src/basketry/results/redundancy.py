@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from basketry.common.threads import run_all, spans
+from basketry.data.index.set_index import distinct
+from basketry.data.index.set_tree import SetTree
 from basketry.kernels.arrays import Flags
-from basketry.kernels.redundancy import RuleTree, flag_redundant, raise_ceilings
-from basketry.transactions.set_index import distinct
-from basketry.transactions.set_tree import SetTree
+from basketry.kernels.rules.redundancy import RuleTree, flag_redundant, raise_ceilings
 
 if TYPE_CHECKING:
     from basketry.results.rules import Rules

@@ -8,9 +8,9 @@ import numpy as np
 
 from basketry.common.checks import fraction
 from basketry.common.errors import InputError, counted, on_command_line, option, spell, unknown
+from basketry.data.rows import lengths_of
 from basketry.kernels.arrays import Flags, Floats
 from basketry.measures.tails import log_fisher_p
-from basketry.transactions.rows import lengths_of
 
 if TYPE_CHECKING:
     from basketry.results.rules import Rules

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from basketry.common.errors import InputError
 from basketry.common.threads import interruptibly
+from basketry.data.arrow import to_numpy
+from basketry.data.rows import lengths_of
 from basketry.kernels.arrays import RowIds, Rows
 from basketry.measures import MEASURES
-from basketry.transactions.arrow import to_numpy
-from basketry.transactions.rows import lengths_of
 
 if TYPE_CHECKING:
     from basketry.results.patterns import Patterns

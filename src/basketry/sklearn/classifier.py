@@ -12,6 +12,8 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
 from basketry.common.checks import fraction
+from basketry.data import Transactions
+from basketry.data.vocabulary import codes_of, recode
 from basketry.kernels.arrays import Floats, RowIds, Rows
 from basketry.mining import mine_rules
 from basketry.mining.options import least_count
@@ -19,8 +21,6 @@ from basketry.results import Origin, Rules
 from basketry.results.covering import decision_list
 from basketry.results.sorting import precedence, stable_order
 from basketry.sklearn.encoding import ItemEstimator, as_transactions, distinct_names, holding
-from basketry.transactions import Transactions
-from basketry.transactions.vocabulary import codes_of, recode
 
 
 class RuleClassifier(ClassifierMixin, ItemEstimator):

@@ -14,13 +14,13 @@ from sklearn.utils.validation import validate_data
 from basketry.common.checks import whole_number
 from basketry.common.errors import InputError, unknown
 from basketry.common.threads import spans
+from basketry.data import Transactions
+from basketry.data.rows import for_kernel, offsets_of, slice_rows
+from basketry.data.vocabulary import clean, recode
 from basketry.kernels.arrays import Offsets, RowIds, Rows
 from basketry.reading import read
 from basketry.results.patterns import Patterns
 from basketry.sklearn import columns, layouts
-from basketry.transactions import Transactions
-from basketry.transactions.rows import for_kernel, offsets_of, slice_rows
-from basketry.transactions.vocabulary import clean, recode
 
 _ROWS_AT_ONCE = 1 << 16
 

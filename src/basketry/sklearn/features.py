@@ -9,9 +9,9 @@ from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from basketry.common.errors import InputError
+from basketry.data import Transactions
 from basketry.mining import mine_itemsets
 from basketry.sklearn.encoding import ItemEstimator, as_transactions, distinct_names, holding
-from basketry.transactions import Transactions
 
 
 class ItemsetFeatures(TransformerMixin, ItemEstimator):

@@ -10,8 +10,8 @@ from scipy import sparse
 
 from basketry.common.errors import InputError
 from basketry.common.matrices import sparse_of
-from basketry.transactions import Transactions
-from basketry.transactions.vocabulary import is_null
+from basketry.data import Transactions
+from basketry.data.vocabulary import is_null
 
 LAYOUTS = ("auto", "basket", "onehot", "table")
 

@@ -11,18 +11,18 @@ from pyspark.sql import DataFrame, types
 from pyspark.sql import functions as sql
 
 from basketry.common.errors import InputError
-from basketry.mining.plans import Outline
+from basketry.data import Transactions
+from basketry.data.arrow import from_numpy
+from basketry.data.disk.chunk_store import in_lots
+from basketry.data.selection import holding, without_empty
+from basketry.data.vocabulary import TRIMMED, recode
+from basketry.mining.eclat.plan import ItemStatistics
 from basketry.reading import read
 from basketry.reading.assembly.joining import join
 from basketry.reading.encoding.items import cleaned
 from basketry.reading.encoding.keys import NO_VALUE, WHOLE_FLOAT
 from basketry.reading.job import Column, several
 from basketry.reading.tables import find_column
-from basketry.transactions import Transactions
-from basketry.transactions.arrow import from_numpy
-from basketry.transactions.piles import in_lots
-from basketry.transactions.selecting import holding, without_empty
-from basketry.transactions.vocabulary import TRIMMED, recode
 
 Batches = Iterable[pa.RecordBatch]
 Columns = Column | Sequence[Column] | None
@@ -119,7 +119,7 @@ class Baskets:
         frame = frame.select(*own, items.alias("basket"))
         return cls(frame, per_names, item_type, Reader(kind, keeps_empty=not keys))
 
-    def outline(self, required: pa.Array | None = None) -> Outline:
+    def statistics(self, required: pa.Array | None = None) -> ItemStatistics:
         """Count the items: in all transactions, or in those that hold the `required` ones."""
         schema = f"item {self.reader.kind}, count bigint"
         counted = self.frame.select("basket").mapInArrow(
@@ -128,7 +128,7 @@ class Baskets:
         table = counted.groupBy("item").sum("count").toArrow().sort_by("item")
         names = table["item"].drop_null().combine_chunks().cast(ARROW_TYPES[self.reader.kind])
         counts = table.columns[1].to_numpy()
-        return Outline(names, counts[: len(names)], int(counts[len(names) :].sum()))
+        return ItemStatistics(names, counts[: len(names)], int(counts[len(names) :].sum()))
 
 
 def _as_key(frame: DataFrame, field: types.StructField) -> Any:

@@ -8,7 +8,7 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, types
 
 from basketry.common.errors import InputError
-from basketry.mining.questions import Call
+from basketry.mining.framework.query import Call
 from basketry.reading.assembly.joining import join
 from basketry.spark.baskets import Baskets
 from basketry.spark.tables import batches_of
@@ -20,7 +20,7 @@ def per_group(
     baskets: Baskets, ask: Callable[..., Call[Any]], options: dict[str, Any], schema: list[str]
 ) -> DataFrame:
     """The groups' keys, and then the columns of `schema`."""
-    settings, reader = ask(baskets.outline(), **options).settings, baskets.reader
+    settings, reader = ask(baskets.statistics(), **options).settings, baskets.reader
     # These are checked against all the data, as a group may well lack an item.
     named: Any = {name: settings[name] for name in _CONSTRAINTS if settings.get(name) is not None}
     keys, columns = baskets.frame.columns[:-1], [column.split()[0] for column in schema]
@@ -39,7 +39,7 @@ def per_group(
         if known and known.issuperset(named.get("include", ())):
             own = {name: known.intersection(items) for name, items in named.items()}
             call = ask(data, **options | own)
-            for batch in batches_of(call.question.batches(call.means)):
+            for batch in batches_of(call.query.batches(call.resources)):
                 repeated = [pa.repeat(one, len(batch)).cast(_in_utc(one.type)) for one in key]
                 found = [
                     one.cast(sets) if pa.types.is_list(one.type) else one for one in batch.columns

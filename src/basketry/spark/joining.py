@@ -9,32 +9,32 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
 
+from basketry.data.arrow import from_numpy, to_numpy
+from basketry.data.rows import rows_of_matrix
+from basketry.data.vocabulary import recode
 from basketry.kernels.arrays import Counts, Flags, ItemCodes
-from basketry.kernels.search.state import FREQUENT
-from basketry.mining.itemsets import itemsets_of
-from basketry.mining.plans import Plan
-from basketry.mining.rules import RuleQuestion
+from basketry.kernels.eclat.targets import FREQUENT
+from basketry.mining.eclat.plan import Plan
+from basketry.mining.itemsets.query import itemsets_of
+from basketry.mining.rules.query import RuleQuery
 from basketry.results import Itemsets, Rules
 from basketry.results.frames import coded_lists, decoded
 from basketry.spark.baskets import Batches
 from basketry.spark.sharding import Cluster
 from basketry.spark.tables import schema_of
-from basketry.transactions.arrow import from_numpy, to_numpy
-from basketry.transactions.rows import rows_of_matrix
-from basketry.transactions.vocabulary import recode
 
 
-def joined_rules(question: RuleQuestion, cluster: Cluster) -> DataFrame:
-    scope, kind, total = question.scope(), cluster.baskets.reader.kind, question.data.total
-    plan = Plan(scope, FREQUENT, question.min_count or 1, max_length=question.max_length)
+def joined_rules(query: RuleQuery, cluster: Cluster) -> DataFrame:
+    scope, kind, total = query.scope(), cluster.baskets.reader.kind, query.data.total
+    plan = Plan(scope, FREQUENT, query.min_count or 1, max_length=query.max_length)
     sets = cluster.search([plan], itemsets_of, ", ".join(schema_of(Itemsets, kind)))
     splitter = _Splitter(
         scope.names,
-        question.antecedent[scope.codes],
-        question.consequent[scope.codes],
-        question.included[scope.codes],
-        question.min_length,
-        question.max_consequent,
+        query.antecedent[scope.codes],
+        query.consequent[scope.codes],
+        query.included[scope.codes],
+        query.min_length,
+        query.max_consequent,
     )
     rules = sets.mapInArrow(splitter.split, ", ".join(schema_of(Rules, kind)[:3]))
     for side in Rules.side_names:
@@ -48,9 +48,7 @@ def joined_rules(question: RuleQuestion, cluster: Cluster) -> DataFrame:
         "lift": count * total / (body * head),
     }
     rules = rules.select(*Rules.side_names, *Rules.tally_names).withColumns(measures)
-    return rules.where(
-        (rules.confidence >= question.min_confidence) & (rules.lift >= question.min_lift)
-    )
+    return rules.where((rules.confidence >= query.min_confidence) & (rules.lift >= query.min_lift))
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from pyspark.sql import DataFrame, types
 
 from basketry.common.checks import whole_number
 from basketry.common.errors import InputError, spell
-from basketry.mining.itemsets import itemsets_of
+from basketry.mining.framework.query import Call
+from basketry.mining.itemsets.query import itemsets_of
 from basketry.mining.miners import ask_itemsets, ask_rules
-from basketry.mining.questions import Call
-from basketry.mining.rules import rules_of
+from basketry.mining.rules.query import rules_of
 from basketry.reading.job import Column
 from basketry.results import Itemsets, Rules
 from basketry.results.patterns import Patterns
@@ -47,8 +47,8 @@ def mine_itemsets(
     """
     baskets = Baskets.of(frame, item, transaction, per)
 
-    def search(question: Any, cluster: Cluster, schema: str) -> DataFrame:
-        return cluster.search([question.plan()], itemsets_of, schema)
+    def search(query: Any, cluster: Cluster, schema: str) -> DataFrame:
+        return cluster.search([query.plan()], itemsets_of, schema)
 
     return _mine(Itemsets, ask_itemsets, search, baskets, shards, options)
 
@@ -68,10 +68,10 @@ def mine_rules(
     """
     baskets = Baskets.of(frame, item, transaction, per)
 
-    def search(question: Any, cluster: Cluster, schema: str) -> DataFrame:
-        if question.max_consequent > 1:
-            return joined_rules(question, cluster)
-        return cluster.search(question.plans(question.scope()), rules_of, schema)
+    def search(query: Any, cluster: Cluster, schema: str) -> DataFrame:
+        if query.max_consequent > 1:
+            return joined_rules(query, cluster)
+        return cluster.search(query.plans(query.scope()), rules_of, schema)
 
     return _mine(Rules, ask_rules, search, baskets, shards, options)
 
@@ -90,9 +90,9 @@ def _mine(
         found = per_group(baskets, ask, options, schema)
     else:
         _refuse_what_needs_one_machine(options)
-        call = ask(baskets.outline(), **options)
-        cluster = Cluster(baskets, shards, call.means.threads, call.means.budget.limit)
-        found = search(call.question, cluster, ", ".join(schema))
+        call = ask(baskets.statistics(), **options)
+        cluster = Cluster(baskets, shards, call.resources.threads, call.resources.budget.limit)
+        found = search(call.query, cluster, ", ".join(schema))
     sets = types.ArrayType(baskets.item_type)
     return found.withColumns({side: found[side].cast(sets) for side in result.side_names})
 

@@ -13,21 +13,22 @@ from pyspark.sql import DataFrame
 
 from basketry.common.errors import InputError
 from basketry.common.spool import Spool
+from basketry.data import Transactions
+from basketry.data.arrow import from_numpy
+from basketry.data.disk.chunk_store import ChunkStore, pack, room_in, unpack
+from basketry.data.disk.partition import Partition
+from basketry.data.item_codes import recode_rows
+from basketry.data.vocabulary import recode
 from basketry.kernels.arrays import Counts
 from basketry.mining import options
-from basketry.mining.listing import Found, find_in_batches
-from basketry.mining.plans import Means, Outline, Plan, Scope
-from basketry.mining.shards import Ranked, needs_whole_rows, root_of, row_sizes
-from basketry.mining.spilling import Cutter
+from basketry.mining.eclat.on_disk import Partitioner
+from basketry.mining.eclat.output import Found, find_in_batches
+from basketry.mining.eclat.plan import ItemStatistics, Plan, Scope
+from basketry.mining.eclat.shards import Ranked, needs_whole_rows, root_of, row_sizes
+from basketry.mining.framework.resources import Resources
 from basketry.results.patterns import Patterns
 from basketry.spark.baskets import Baskets, Batches, Reader
 from basketry.spark.tables import batches_of
-from basketry.transactions import Transactions
-from basketry.transactions.arrow import from_numpy
-from basketry.transactions.dealing import Deal
-from basketry.transactions.piles import Pile, pack, room_in, unpack
-from basketry.transactions.recoding import recode_rows
-from basketry.transactions.vocabulary import recode
 
 Maker = Callable[[Scope, Found], Patterns]
 
@@ -52,12 +53,12 @@ class Cluster:
     def _frames(self, plan: Plan, lister: "Lister", schema: str) -> Iterator[DataFrame]:
         scope, frame = plan.scope, self.baskets.frame
         # Executors need only the items that a result may hold.
-        outline = Outline(scope.names, scope.counts, scope.data.total)
+        statistics = ItemStatistics(scope.names, scope.counts, scope.data.total)
         codes = np.arange(len(scope.names), dtype=np.int32)
-        plan = replace(plan, scope=replace(scope, data=outline, codes=codes))
+        plan = replace(plan, scope=replace(scope, data=statistics, codes=codes))
         if plan.required:
-            outline = self.baskets.outline(scope.names.take(list(plan.required)))
-        counts = np.append(outline.counts, 0)[recode(scope.names, outline.names)]
+            statistics = self.baskets.statistics(scope.names.take(list(plan.required)))
+        counts = np.append(statistics.counts, 0)[recode(scope.names, statistics.names)]
         if roots := list(root_of(plan, counts)):
             one_task = frame.sparkSession.range(1, numPartitions=1)
             yield one_task.mapInArrow(lambda _: lister.rows(roots), schema)
@@ -65,7 +66,7 @@ class Cluster:
         if ranked.candidates and len(plan.required) < plan.max_length:
             by_code = np.zeros(len(ranked.names), np.int64)
             by_code[ranked.plan.scope.codes] = counts
-            bounds = self._bounds(ranked, by_code, outline.total)
+            bounds = self._bounds(ranked, by_code, statistics.total)
             deal = partial(_deal, self.baskets.reader, ranked, bounds)
             hands = frame.mapInArrow(deal, "shard int, rows binary")
             shards = hands.repartitionById(len(bounds) - 1, "shard")
@@ -89,7 +90,7 @@ def _deal(
     names, is_whole = ranked.plan.scope.names, needs_whole_rows(ranked.plan)
     for chunk in reader.chunks(batches):
         rows, _ = recode_rows(*chunk.rows, recode(chunk.names, names), len(names))
-        deal = Deal(ranked.rows_of(Transactions(rows, names)), bounds, is_whole)
+        deal = Partition(ranked.rows_of(Transactions(rows, names)), bounds, is_whole)
         for shard in range(len(bounds) - 1):
             if hand := deal.hand(shard):
                 number, packed = from_numpy(np.array([shard], np.int32)), pickle.dumps(pack(hand))
@@ -109,23 +110,23 @@ class Lister:
     ) -> Iterator[pa.RecordBatch]:
         """Search a partition, which is one shard. If it is too large, it is cut again on disk."""
         with closing(Spool(None)) as spool:
-            pile, group = Pile(spool, ranked.names), range(0)
+            store, group = ChunkStore(spool, ranked.names), range(0)
             for batch in batches:
                 group = range(*bounds[batch["shard"][0].as_py() :][:2])
                 for packed in batch["rows"]:
-                    pile.add(unpack(pickle.loads(packed.as_buffer()), ranked.names))
-            if (pile.counts != by_code)[group.start : group.stop].any():
+                    store.add(unpack(pickle.loads(packed.as_buffer()), ranked.names))
+            if (store.counts != by_code)[group.start : group.stop].any():
                 raise InputError(
                     "The frame no longer gives the rows that were counted. "
                     "Save or checkpoint it, and mine that."
                 )
-            cutter = Cutter(room_in(self.max_memory), None, self._means())
-            yield from self.rows(cutter.shards(ranked, group, pile))
+            partitioner = Partitioner(room_in(self.max_memory), None, self._resources())
+            yield from self.rows(partitioner.shards(ranked, group, store))
 
     def rows(self, plans: Iterable[Plan]) -> Iterator[pa.RecordBatch]:
         for plan in plans:
-            found = find_in_batches(plan, self._means())
+            found = find_in_batches(plan, self._resources())
             yield from batches_of(self.make(plan.scope, lot) for lot in found)
 
-    def _means(self) -> Means:
-        return options.means(self.threads, self.max_memory, progress=False)
+    def _resources(self) -> Resources:
+        return options.resources(self.threads, self.max_memory, progress=False)

@@ -9,16 +9,16 @@ import numpy as np
 
 from basketry.common.checks import number, whole_number
 from basketry.common.errors import InputError, TooManyResults, counted, option, quoted, spell
+from basketry.data import Transactions
+from basketry.data.disk.scanned import Scanned
+from basketry.data.vocabulary import as_item, recode, vocabulary_of
 from basketry.kernels.arrays import Floats
 from basketry.mining import options
-from basketry.mining.plans import Means
-from basketry.mining.searching import at_hand
-from basketry.mining.utility.question import UtilityQuestion
+from basketry.mining.eclat.search import at_hand
+from basketry.mining.framework.resources import Resources
+from basketry.mining.utility.query import UtilityQuery
 from basketry.results import Itemsets
 from basketry.results.display import percent
-from basketry.transactions import Transactions
-from basketry.transactions.scanned import Scanned
-from basketry.transactions.vocabulary import as_item, recode, vocabulary_of
 
 _BEST_LENGTH = 4
 _LARGE_SHARE = 0.25
@@ -53,8 +53,8 @@ def mine_utility_itemsets(
         max_memory: The most that the result may take, in bytes or as text such as "2GB".
         progress: Whether long work shows a bar on a terminal or in a notebook.
     """
-    means = options.means(threads, max_memory, progress)
-    data, notes = at_hand(data, means), []
+    resources = options.resources(threads, max_memory, progress)
+    data, notes = at_hand(data, resources), []
     if min_utility is None:
         top = options.DEFAULT_TOP if top is None else top
         if max_length is None:
@@ -65,7 +65,7 @@ def mine_utility_itemsets(
             )
     elif not 0 <= (min_utility := number("min_utility", min_utility)) < math.inf:
         raise InputError(f"{option('min_utility')} is an amount from 0, not {min_utility!r}.")
-    question = UtilityQuestion(
+    query = UtilityQuery(
         data,
         _per_unit(data, item_weights),
         min_utility or 0.0,
@@ -74,33 +74,33 @@ def mine_utility_itemsets(
         options.lengths(None, max_length, 1)[1],
     )
     try:
-        found = question.answer(means)
+        found = query.answer(resources)
     except TooManyResults as refusal:
-        raise TooManyResults(f"{refusal} {question.what_fits(means)}") from None
+        raise TooManyResults(f"{refusal} {query.what_fits(resources)}") from None
     if len(found) == 0:
-        notes.append(question.why_empty(means))
+        notes.append(query.why_empty(resources))
     elif len(found) >= 20:
-        notes += _sameness(found.head(100), question, means)
+        notes += _sameness(found.head(100), query, resources)
     settings = {
         "min_utility": min_utility,
-        "top": question.top,
-        "min_count": question.min_count,
-        "max_length": None if max_length is None else question.max_length,
+        "top": query.top,
+        "min_count": query.min_count,
+        "max_length": None if max_length is None else query.max_length,
     }
     return replace(found, origin=replace(found.origin, settings=settings, notes=tuple(notes)))
 
 
-def _sameness(best: Itemsets, question: UtilityQuestion, means: Means) -> list[str]:
+def _sameness(best: Itemsets, query: UtilityQuery, resources: Resources) -> list[str]:
     """A warning, if the best sets owe their places to one-off or outsize orders."""
     if (once := int((best.counts == 1).sum())) > len(best) / 2:
         return [
             f"{once} of the best {len(best)} sets were bought only once. "
             f"{spell(min_count=2)} leaves those out."
         ]
-    data = question.data
+    data = query.data
     # Among a few transactions, each is bound to supply much.
     least = max(_LARGE_SHARE, _OUTSIZE / data.total)
-    share, length = question.chief_supplier(best, least, means)
+    share, length = query.chief_supplier(best, least, resources)
     if share < least:
         return []
     note = (

@@ -9,12 +9,12 @@ import numpy as np
 
 from basketry.common.progress import ProgressBar
 from basketry.common.threads import run_in_steps, spans
-from basketry.kernels import utility as kernels
+from basketry.data.rows import join_rows, offsets_of, rows_of_matrix, take_rows
 from basketry.kernels.arrays import Counts, ItemCodes, Records, RowIds, Rows
-from basketry.kernels.utility import Goal, Space
-from basketry.kernels.utility_root import RATING, Holders, Root, gather, list_holders, rate_items
-from basketry.mining.plans import Means
-from basketry.transactions.rows import join_rows, offsets_of, rows_of_matrix, take_rows
+from basketry.kernels.efim import search as kernels
+from basketry.kernels.efim.root import RATING, Holders, Root, gather, list_holders, rate_items
+from basketry.kernels.efim.search import Goal, Space
+from basketry.mining.framework.resources import Resources
 
 _BYTES_PER_SET, _BYTES_PER_ITEM = 120, 28  # At the peak, while the result is put in order.
 ROWS_AT_A_TIME = 1 << 14
@@ -47,8 +47,8 @@ class UtilitySearch:
     That order does not depend on timing, and lets a task skip sets that could only tie.
     """
 
-    def __init__(self, goal: Goal, top: int | None, means: Means) -> None:
-        self._goal, self._top, self._means = goal, top, means
+    def __init__(self, goal: Goal, top: int | None, resources: Resources) -> None:
+        self._goal, self._top, self._resources = goal, top, resources
         self._lots = [_drained(_new_space(0), 0)]
         self._held = 0
         self._last = (goal.floor - 1, -1)
@@ -76,13 +76,13 @@ class UtilitySearch:
         places = lone.astype(np.int64) - items
         self._collect(Valued(rows_of_matrix(lone[:, None]), utilities, counts, places))
         tasks = self._tasks(root, ratings, firsts)
-        with ProgressBar("Searching", self._means.progress) as bar:
-            threads = min(self._means.threads, len(tasks))
+        with ProgressBar("Searching", self._resources.progress) as bar:
+            threads = min(self._resources.threads, len(tasks))
             run_in_steps((self._work(root, tasks, items, bar) for _ in range(threads)), threads)
 
     def _spans(self, root: Root) -> Iterator[tuple[int, int]]:
         for span in spans(len(root.weights), ROWS_AT_A_TIME):
-            self._means.check_time()
+            self._resources.check_time()
             yield span
 
     def _tasks(self, root: Root, ratings: Records, firsts: ItemCodes) -> deque[_Task]:
@@ -117,14 +117,14 @@ class UtilitySearch:
                     if space.state[0]["found"]:
                         self._collect(_drained(space, task.item))
                     bar.update(1 - len(tasks) / total)
-                self._means.check_time()
+                self._resources.check_time()
                 yield
 
     def _collect(self, lot: Valued) -> None:
         self._lots.append(lot)
         self._held += len(lot.counts)
         if self._top is None or self._held < self._top:
-            self._means.budget.spend(size_of(len(lot.counts), len(lot.sets.items)))
+            self._resources.budget.spend(size_of(len(lot.counts), len(lot.sets.items)))
         elif self._held >= 1.25 * self._top:
             best = _ranked(self._lots, self._top)
             self._lots, self._held = [best], self._top

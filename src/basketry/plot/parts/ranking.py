@@ -9,12 +9,12 @@ import numpy as np
 
 from basketry.common.checks import whole_number
 from basketry.common.errors import InputError, counted
+from basketry.data.arrow import from_numpy
+from basketry.data.vocabulary import Item
 from basketry.results import Result, Rules
 from basketry.results.display import label, printable
 from basketry.results.patterns import Patterns
 from basketry.results.sorting import sort_key
-from basketry.transactions.arrow import from_numpy
-from basketry.transactions.vocabulary import Item
 
 Sides = tuple[list[int], ...]
 

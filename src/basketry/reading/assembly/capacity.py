@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from basketry.common.errors import InputError, on_command_line
 from basketry.common.memory import available_memory, describe_size
+from basketry.data import Transactions
+from basketry.data.disk.chunk_store import cells_of
 from basketry.reading.job import Job
-from basketry.transactions import Transactions
-from basketry.transactions.piles import cells_of
 
 _SAMPLE_BYTES = 1 << 26
 _PEAK_BYTES_PER_CELL = 8

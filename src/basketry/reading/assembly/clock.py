@@ -6,11 +6,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from basketry.data import Transactions
+from basketry.data.arrow import concatenated, to_numpy
+from basketry.data.rows import offsets_of
 from basketry.reading.encoding.times import parse_times
 from basketry.reading.job import Job
-from basketry.transactions import Transactions
-from basketry.transactions.arrow import concatenated, to_numpy
-from basketry.transactions.rows import offsets_of
 
 
 class Clock:

@@ -8,22 +8,22 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.common.spool import Spool
+from basketry.data import Transactions
+from basketry.data.disk.chunk_store import ChunkStore, in_lots, stacked
+from basketry.data.rows import offsets_of
 from basketry.kernels.arrays import Words
-from basketry.kernels.bits import GOLDEN
+from basketry.kernels.jit.bits import GOLDEN
 from basketry.reading.assembly.joining import join
 from basketry.reading.encoding.keys import parts_of
 from basketry.reading.encoding.numbering import words_of
-from basketry.transactions import Transactions
-from basketry.transactions.piles import Pile, in_lots, stacked
-from basketry.transactions.rows import offsets_of
 
 
-def gathered(lines: Pile, cells: int) -> Iterator[Transactions]:
+def gathered(lines: ChunkStore, cells: int) -> Iterator[Transactions]:
     """Whole transactions, in chunks of about this size. It closes the spool of `lines`."""
     with closing(lines.spool), closing(Spool(lines.spool.folder)) as spool:
         buckets = [lines]
         if lines.cells > cells:
-            buckets = [Pile(spool, lines.names) for _ in range(lines.cells // cells + 1)]
+            buckets = [ChunkStore(spool, lines.names) for _ in range(lines.cells // cells + 1)]
             for lot in in_lots(lines.chunks(), cells // 2):
                 _scatter(stacked(lot), buckets)
             lines.spool.close()
@@ -31,7 +31,7 @@ def gathered(lines: Pile, cells: int) -> Iterator[Transactions]:
             yield join([stacked(list(bucket.chunks()))], by_key=True)
 
 
-def _scatter(lines: Transactions, buckets: list[Pile]) -> None:
+def _scatter(lines: Transactions, buckets: list[ChunkStore]) -> None:
     homes = (hashes_of(lines.keys) % len(buckets)).astype(np.min_scalar_type(len(buckets)))
     order = np.argsort(homes, kind="stable")
     starts = offsets_of(np.bincount(homes, minlength=len(buckets)))

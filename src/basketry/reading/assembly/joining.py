@@ -8,16 +8,16 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.common.errors import InputError, option, quoted
+from basketry.data import Transactions
+from basketry.data.arrow import concatenated, from_numpy, to_numpy
+from basketry.data.disk.chunk_store import stacked
+from basketry.data.item_codes import places_of
+from basketry.data.rows import lengths_of, offsets_of
 from basketry.kernels.arrays import Counts, Floats, ItemCodes, Rows
 from basketry.reading.doubts import Doubt
 from basketry.reading.encoding.items import merge_names
 from basketry.reading.encoding.keys import number_keys
 from basketry.reading.encoding.numbering import numbered
-from basketry.transactions import Transactions
-from basketry.transactions.arrow import concatenated, from_numpy, to_numpy
-from basketry.transactions.piles import stacked
-from basketry.transactions.recoding import places_of
-from basketry.transactions.rows import lengths_of, offsets_of
 
 _ORDERED = ("time", "position")
 

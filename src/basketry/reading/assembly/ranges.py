@@ -10,14 +10,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from basketry.common.errors import InputError, option
+from basketry.data import Transactions
+from basketry.data.disk.scanned import Scanned
+from basketry.data.transactions import UNCUT
+from basketry.data.vocabulary import vocabulary_of
 from basketry.kernels.arrays import Floats
 from basketry.reading.assembly.storing import Storage
 from basketry.reading.encoding.items import encode, unpack
 from basketry.reading.encoding.numbers import numbers_among
-from basketry.transactions import Transactions
-from basketry.transactions.container import UNCUT
-from basketry.transactions.scanned import Scanned
-from basketry.transactions.vocabulary import vocabulary_of
 
 _NUMBER = r"-?(?:inf|\d+(?:\.\d+)?(?:e[-+]?\d+)?)"
 _RANGE = re.compile(rf"(.*=)(?:([\[(])({_NUMBER}), ({_NUMBER})([\])])|({_NUMBER}))", re.DOTALL)

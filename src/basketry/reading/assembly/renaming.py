@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from basketry.data import Transactions
+from basketry.data.arrow import from_items, from_numpy, list_array
+from basketry.data.transactions import UNCUT
+from basketry.data.vocabulary import as_item, vocabulary_of
 from basketry.kernels.arrays import Counts, ItemCodes
 from basketry.reading.job import Job
 from basketry.reading.layouts.bins import Cut, ranges_of
 from basketry.reading.layouts.stream import Stream
-from basketry.transactions import Transactions
-from basketry.transactions.arrow import from_items, from_numpy, list_array
-from basketry.transactions.container import UNCUT
-from basketry.transactions.vocabulary import as_item, vocabulary_of
 
 
 @dataclass(frozen=True)

@@ -10,15 +10,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from basketry.common.errors import counted, option, series
+from basketry.data import Transactions
+from basketry.data.arrow import of_one_type, to_numpy
+from basketry.data.rows import entries_of, lengths_of, offsets_of
 from basketry.kernels.arrays import Flags, Floats, ItemCodes, RowIds, Rows
-from basketry.kernels.returns import cancel_latest
+from basketry.kernels.encoding.returns import cancel_latest
 from basketry.reading.assembly.joining import ordinals_of
 from basketry.reading.encoding.keys import number_keys
 from basketry.reading.job import Job
 from basketry.reading.layouts.amounts import UNITS
-from basketry.transactions import Transactions
-from basketry.transactions.arrow import of_one_type, to_numpy
-from basketry.transactions.rows import entries_of, lengths_of, offsets_of
 
 _ROUNDING = 1e-9
 """Fractions of units, such as kilograms, need not cancel to the last bit."""

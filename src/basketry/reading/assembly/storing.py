@@ -8,6 +8,9 @@ import numpy as np
 
 from basketry.common.files import FilePath
 from basketry.common.spool import Spool
+from basketry.data import Transactions
+from basketry.data.disk.chunk_store import in_lots
+from basketry.data.disk.scanned import Scanned
 from basketry.kernels.arrays import Rows
 from basketry.reading.assembly.clock import Clock
 from basketry.reading.assembly.gathering import gathered
@@ -18,9 +21,6 @@ from basketry.reading.assembly.whole import check_total, net_of_returns, within_
 from basketry.reading.encoding.items import merge_names
 from basketry.reading.job import Job
 from basketry.reading.layouts.stream import Stream
-from basketry.transactions import Transactions
-from basketry.transactions.piles import in_lots
-from basketry.transactions.scanned import Scanned
 
 _CELLS_PER_CHUNK = 1 << 22
 _CELLS_PER_BUCKET = 1 << 26

@@ -7,6 +7,8 @@ import pyarrow as pa
 
 from basketry.common.errors import InputError, option
 from basketry.common.limits import MOST_WEIGHT
+from basketry.data import Transactions
+from basketry.data.rows import lengths_of
 from basketry.kernels.arrays import Flags
 from basketry.reading.assembly.capacity import while_fitting
 from basketry.reading.assembly.clock import Clock
@@ -16,8 +18,6 @@ from basketry.reading.assembly.returns import Cancellation, UnitsNeeded, describ
 from basketry.reading.job import Job
 from basketry.reading.layouts.amounts import UNITS
 from basketry.reading.layouts.stream import Stream
-from basketry.transactions import Transactions
-from basketry.transactions.rows import lengths_of
 
 
 def joined(stream: Stream, job: Job) -> Transactions:

@@ -13,6 +13,8 @@ import pyarrow.compute as pc
 
 from basketry.common.checks import whole_number
 from basketry.common.errors import InputError, quoted, spell, unknown
+from basketry.data import Transactions
+from basketry.data.arrow import from_items, from_numpy, to_numpy
 from basketry.reading.assembly.whole import joined
 from basketry.reading.documents.stop_words import STOP_WORDS
 from basketry.reading.documents.terms import Terms, normal
@@ -31,8 +33,6 @@ from basketry.reading.sources import Files, listed, locate
 from basketry.reading.streams import arrow_errors
 from basketry.reading.tables import ArrowBatch, Batch, Table, find_column
 from basketry.reading.text.files import suffix_of, text_blocks
-from basketry.transactions import Transactions
-from basketry.transactions.arrow import from_items, from_numpy, to_numpy
 
 _TABLES = (".csv", ".tsv", ".json", ".arff", *ARROW, *JSON_LINES, *PARQUET, *SPREADSHEETS)
 _LANGUAGES = {"en": "en", "english": "en", "zh": "zh", "chinese": "zh"}

@@ -11,12 +11,12 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.common.extras import require
+from basketry.data.rows import take_rows
 from basketry.kernels.arrays import Rows
 from basketry.reading.encoding.items import Coded, distinct
 from basketry.reading.encoding.objects import encode_baskets
 from basketry.reading.layouts.basket import split_cells
 from basketry.reading.layouts.entries import Entries
-from basketry.transactions.rows import take_rows
 
 _HAN = r"\u3400-\u9fff\uf900-\ufaff\U00020000-\U0002ffff"
 _LETTERS = rf"(?:[^\W_{_HAN}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])+"  # With combining marks.

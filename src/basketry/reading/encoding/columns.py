@@ -9,10 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from basketry.common.errors import InputError
+from basketry.data.arrow import from_items, from_numpy, list_array
+from basketry.data.vocabulary import is_null
 from basketry.reading.encoding.items import decoded, distinct, is_text
 from basketry.reading.encoding.objects import encode_baskets
-from basketry.transactions.arrow import from_items, from_numpy, list_array
-from basketry.transactions.vocabulary import is_null
 
 _NOT_BASKETS = (str, bytes, bytearray, Mapping)
 

@@ -8,12 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from basketry.data.arrow import concatenated, from_items, from_numpy, to_numpy
+from basketry.data.item_codes import small_values
+from basketry.data.rows import offsets_of
+from basketry.data.vocabulary import TRIMMED, Item, as_item, clean, type_of, vocabulary_of
 from basketry.kernels.arrays import Flags, ItemCodes, Offsets
 from basketry.reading.encoding.numbering import is_plain, letters_of, numbered
-from basketry.transactions.arrow import concatenated, from_items, from_numpy, to_numpy
-from basketry.transactions.recoding import small_values
-from basketry.transactions.rows import offsets_of
-from basketry.transactions.vocabulary import TRIMMED, Item, as_item, clean, type_of, vocabulary_of
 
 _FEW_CELLS = 50_000
 """These do not repay compiling or loading the kernels that number them."""

@@ -8,14 +8,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from basketry.common.errors import InputError, quoted
+from basketry.data.arrow import from_numpy, of_one_type, to_numpy
+from basketry.data.vocabulary import Item
 from basketry.kernels.arrays import Flags, ItemCodes
 from basketry.reading.encoding.items import among, cleaned, decoded, distinct, is_text
 from basketry.reading.encoding.numbering import holds_any, numbered
 from basketry.reading.encoding.numbers import NULL_WORDS
 from basketry.reading.job import Job
 from basketry.reading.shares import mostly
-from basketry.transactions.arrow import from_numpy, of_one_type, to_numpy
-from basketry.transactions.vocabulary import Item
 
 _PERHAPS_NULL = frozenset(["NA", "None", "none", "-", "?", "."])
 """These may well be a region or a product, but not among numbers and codes."""

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
+from basketry.data.arrow import from_numpy, to_numpy
+from basketry.data.rows import for_kernel
 from basketry.kernels.arrays import Bytes, ItemCodes, RowIds, Words, pooled
-from basketry.kernels.numbering import (
+from basketry.kernels.encoding.distinct_values import (
     Numbering,
     Texts,
     fingerprint_texts,
     number_words,
     texts_agree,
 )
-from basketry.transactions.arrow import from_numpy, to_numpy
-from basketry.transactions.rows import for_kernel
 
 _OFFSET_TYPES = {
     pa.string(): np.int32,

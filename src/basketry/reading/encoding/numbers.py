@@ -10,13 +10,13 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.common.errors import InputError, option, spell
+from basketry.data.arrow import to_numpy
+from basketry.data.vocabulary import clean
 from basketry.kernels.arrays import Floats
 from basketry.reading.doubts import Doubt
 from basketry.reading.encoding.columns import text_of
 from basketry.reading.encoding.items import distinct
 from basketry.reading.job import Column, Job, Marks
-from basketry.transactions.arrow import to_numpy
-from basketry.transactions.vocabulary import clean
 
 NULL_WORDS = frozenset(
     [r"NA", r"N/A", r"n/a", r"#N/A", r"<NA>", r"NaN", r"nan", r"NULL", r"null", r"None", r"\N"]

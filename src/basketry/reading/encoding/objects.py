@@ -9,12 +9,17 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.common.errors import InputError
+from basketry.data.arrow import from_items, from_numpy
+from basketry.data.rows import offsets_of
+from basketry.data.vocabulary import Item, as_item, is_null
 from basketry.kernels.arrays import Offsets, Rows, pooled
-from basketry.kernels.python_lists import FREE_THREADED, Objects, measure_baskets, number_items
+from basketry.kernels.encoding.python_lists import (
+    FREE_THREADED,
+    Objects,
+    measure_baskets,
+    number_items,
+)
 from basketry.reading.encoding.items import Coded, encode, name_values
-from basketry.transactions.arrow import from_items, from_numpy
-from basketry.transactions.rows import offsets_of
-from basketry.transactions.vocabulary import Item, as_item, is_null
 
 
 def encode_baskets(baskets: list[Any], missing: Collection[Item] | None) -> tuple[Offsets, Coded]:

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from basketry.common.errors import InputError, option, quoted, spell
-from basketry.transactions.arrow import from_numpy, to_numpy
+from basketry.data.arrow import from_numpy, to_numpy
 
 _Numbers = NDArray[np.int64]
 _Flags = NDArray[np.bool_]

@@ -11,12 +11,12 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.common.errors import InputError, quoted
+from basketry.data.arrow import from_items
 from basketry.reading.encoding.columns import text_of
 from basketry.reading.job import Job
 from basketry.reading.layouts.basket import QUOTED
 from basketry.reading.tables import Batch, CellBatch, Cells, Table
 from basketry.reading.text.files import text_blocks
-from basketry.transactions.arrow import from_items
 
 _VALUE = re.compile(rf"{QUOTED}|[^,\s][^,\t]*")
 _WORD = re.compile(rf"{QUOTED}|[^,\s]+")

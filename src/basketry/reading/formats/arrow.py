@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from basketry.data import Transactions
+from basketry.data.arrow import from_numpy
+from basketry.data.validation import check_arrow
 from basketry.reading.encoding.items import is_list, unpack
 from basketry.reading.job import Job
 from basketry.reading.layouts.basket import list_entries
 from basketry.reading.tables import Table, arrow_batches
-from basketry.transactions import Transactions
-from basketry.transactions.arrow import from_numpy
-from basketry.transactions.checking import check_arrow
 
 
 class _Export:

@@ -13,13 +13,13 @@ import pyarrow as pa
 
 from basketry.common.errors import InputError, option, quoted, unknown
 from basketry.common.extras import require
+from basketry.data.arrow import from_items, list_array
+from basketry.data.rows import offsets_of
 from basketry.reading.encoding.columns import text_of
 from basketry.reading.formats.merged_cells import Merge, Sheet, unmerged
 from basketry.reading.job import Job
 from basketry.reading.tables import Grid, folded
 from basketry.reading.text.files import opened
-from basketry.transactions.arrow import from_items, list_array
-from basketry.transactions.rows import offsets_of
 
 _ODS_TABLE = "urn:oasis:names:tc:opendocument:xmlns:table:1.0 "
 

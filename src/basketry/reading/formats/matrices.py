@@ -7,14 +7,14 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.common.errors import InputError
+from basketry.data import Transactions
+from basketry.data.arrow import from_numpy
+from basketry.data.rows import offsets_of
+from basketry.data.validation import check_offsets
 from basketry.reading.encoding.columns import to_column
 from basketry.reading.encoding.items import encode
 from basketry.reading.job import Job
 from basketry.reading.tables import Batch, Cells, Table, select
-from basketry.transactions import Transactions
-from basketry.transactions.arrow import from_numpy
-from basketry.transactions.checking import check_offsets
-from basketry.transactions.rows import offsets_of
 
 _CELLS_PER_BATCH = 1 << 22
 

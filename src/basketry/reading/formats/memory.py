@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from basketry.common.errors import InputError, spell
 from basketry.common.limits import check_rows
+from basketry.data import Transactions
 from basketry.reading.encoding.columns import to_column
 from basketry.reading.encoding.items import unpack
 from basketry.reading.encoding.objects import as_list, encode_baskets
@@ -21,7 +22,6 @@ from basketry.reading.job import Job
 from basketry.reading.layouts.basket import list_entries
 from basketry.reading.layouts.entries import Entries
 from basketry.reading.tables import Batch, Table, arrow_batches, record_batches
-from basketry.transactions import Transactions
 
 _FLAG_TYPES = (int, float, np.bool_, np.integer, np.floating)
 

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from basketry.common.errors import InputError, quoted
+from basketry.data import Transactions
 from basketry.reading.encoding.objects import encode_baskets
 from basketry.reading.job import Job
-from basketry.transactions import Transactions
 
 # Bars and semicolons set off classes and meta attributes, which are items like any other.
 _ENTRY = re.compile(

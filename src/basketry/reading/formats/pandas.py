@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from basketry.data.arrow import from_numpy
+from basketry.data.validation import check_arrow
+from basketry.data.vocabulary import is_null
 from basketry.kernels.arrays import Flags, RowIds
 from basketry.reading.encoding.columns import ordinary, to_column
 from basketry.reading.tables import Batch, Cells, Table
-from basketry.transactions.arrow import from_numpy
-from basketry.transactions.checking import check_arrow
-from basketry.transactions.vocabulary import is_null
 
 
 def open_pandas(frame: Any) -> Table:

@@ -7,9 +7,9 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 
+from basketry.data.arrow import from_items, from_numpy
 from basketry.kernels.arrays import Flags, RowIds
 from basketry.reading.tables import Batch, Cells, Table, folded
-from basketry.transactions.arrow import from_items, from_numpy
 
 
 def with_partition(table: Table, partition: Mapping[str, str | None]) -> Table:

@@ -5,9 +5,9 @@ from typing import Any
 import pyarrow as pa
 
 from basketry.common.limits import check_rows
+from basketry.data.arrow import from_items
 from basketry.reading.encoding.columns import ordinary, text_of, to_column
 from basketry.reading.tables import ROWS_PER_BATCH, Batch, Table
-from basketry.transactions.arrow import from_items
 
 
 def open_polars(frame: Any) -> Table:

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from basketry.common.errors import InputError, quoted
+from basketry.data import Transactions
 from basketry.reading.encoding.objects import encode_baskets
 from basketry.reading.job import Job
-from basketry.transactions import Transactions
 
 _ROW = r"\d+(?: +\d+)* *"
 _VALUE = r"-?\d+(?:\.\d+)?"

@@ -43,7 +43,8 @@ class Advice(NamedTuple):
             cause, otherwise = refusal.cause, refusal.otherwise and f"\nIf not: {refusal.otherwise}"
         return InputError(
             f"{cause}\nIt looks like {_LOOKS[self.layout]}, with transactions such as "
-            f"[{quoted(self.example, 3)}].\nIf so, read it with: {spell(**self.options)}{otherwise}",
+            f"[{quoted(self.example, 3)}].\n"
+            f"If so, read it with: {spell(**self.options)}{otherwise}",
             self.options,
         )
 

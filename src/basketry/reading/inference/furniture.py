@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 
 from basketry.common.errors import quoted, spell
 from basketry.common.notes import quoting
+from basketry.data.arrow import from_numpy, to_numpy
 from basketry.kernels.arrays import RowIds
 from basketry.reading.doubts import Doubt
 from basketry.reading.encoding.items import unpack
@@ -23,7 +24,6 @@ from basketry.reading.job import Job
 from basketry.reading.layouts.onehot import count_of
 from basketry.reading.shares import mostly
 from basketry.reading.tables import Grid, Table, spread_out
-from basketry.transactions.arrow import from_numpy, to_numpy
 
 _SAMPLE_ROWS, _SAMPLE_CELLS, _FOOTER_ROWS, _TITLES_OVER_BASKETS = 600, 12_000, 6, 5
 _RULE = re.compile(r"[-=+:_| ]*[-=_]{2}[-=+:_| ]*")

@@ -10,6 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from basketry.common.errors import option, quoted, spell
+from basketry.data import Transactions
+from basketry.data.arrow import from_numpy
+from basketry.data.rows import lengths_of
 from basketry.kernels.arrays import Counts, Rows
 from basketry.reading.doubts import Doubt, Options, UnclearLayout
 from basketry.reading.encoding.items import among
@@ -23,9 +26,6 @@ from basketry.reading.job import Job
 from basketry.reading.layouts.stream import Stream
 from basketry.reading.shares import mostly, share
 from basketry.reading.tables import spread_out
-from basketry.transactions import Transactions
-from basketry.transactions.arrow import from_numpy
-from basketry.transactions.rows import lengths_of
 
 _MARKS = "\t;,|\uff0c\u3001\uff1b"
 _RARER_MARKS = "/+&:"

@@ -7,6 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from basketry.data.arrow import concatenated, from_numpy, to_numpy
+from basketry.data.vocabulary import clean
 from basketry.kernels.arrays import Flags, Floats, ItemCodes
 from basketry.reading.encoding.columns import text_of
 from basketry.reading.encoding.items import cleaned, decoded, distinct
@@ -17,8 +19,6 @@ from basketry.reading.job import Column
 from basketry.reading.layouts.basket import holds_lists
 from basketry.reading.shares import share
 from basketry.reading.tables import Batch, folded, spread_out
-from basketry.transactions.arrow import concatenated, from_numpy, to_numpy
-from basketry.transactions.vocabulary import clean
 
 _CELLS_TO_READ = 300
 

@@ -6,12 +6,12 @@ import numpy as np
 
 from basketry.common.errors import InputError, option
 from basketry.common.limits import MOST_WEIGHT
+from basketry.data.arrow import from_numpy
 from basketry.kernels.arrays import Counts, Flags, Floats
 from basketry.reading.encoding.numbers import numbers_in, numbers_of
 from basketry.reading.job import Job
 from basketry.reading.layouts.plan import Plan
 from basketry.reading.tables import Batch
-from basketry.transactions.arrow import from_numpy
 
 UNITS = "units"
 """What a return takes from a sale, where that is neither the quantity nor the revenue."""

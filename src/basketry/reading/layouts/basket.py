@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from basketry.common.errors import InputError, spell
+from basketry.data.arrow import from_numpy
 from basketry.kernels.arrays import Offsets, RowIds
 from basketry.reading.encoding.columns import as_text
 from basketry.reading.encoding.items import Coded, encode, is_list, is_text, unpack
@@ -18,7 +19,6 @@ from basketry.reading.encoding.objects import encode_baskets
 from basketry.reading.job import Job
 from basketry.reading.layouts.entries import Entries, gather
 from basketry.reading.tables import Batch
-from basketry.transactions.arrow import from_numpy
 
 LIST_LITERAL = re.compile(r"""\s*(?:frozenset\()?(?:\[.*\]|\{.*\}|\(['"].*)\)?,?\s*""", re.DOTALL)
 QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""

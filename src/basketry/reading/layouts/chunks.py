@@ -6,6 +6,9 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.common.errors import quoted, spell
+from basketry.data import Transactions
+from basketry.data.arrow import from_numpy
+from basketry.data.rows import offsets_of
 from basketry.kernels.arrays import Counts, Flags, Floats
 from basketry.reading.doubts import Doubt
 from basketry.reading.encoding.items import decoded
@@ -16,9 +19,6 @@ from basketry.reading.layouts.entries import Entries
 from basketry.reading.layouts.margins import total_rows
 from basketry.reading.layouts.plan import Plan
 from basketry.reading.tables import Batch, spread
-from basketry.transactions import Transactions
-from basketry.transactions.arrow import from_numpy
-from basketry.transactions.rows import offsets_of
 
 
 class _Lines(NamedTuple):

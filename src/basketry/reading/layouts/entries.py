@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from basketry.data.item_codes import places_of
+from basketry.data.rows import offsets_of
 from basketry.kernels.arrays import ItemCodes, Offsets, RowIds
 from basketry.reading.encoding.items import Coded, merge_names
 from basketry.reading.job import Job
-from basketry.transactions.recoding import places_of
-from basketry.transactions.rows import offsets_of
 
 
 class Entries(NamedTuple):

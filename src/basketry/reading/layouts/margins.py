@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.common.errors import quoted
+from basketry.data.vocabulary import clean
 from basketry.kernels.arrays import Flags, Floats
 from basketry.reading.encoding.columns import text_of
 from basketry.reading.encoding.items import among, decoded, is_text
@@ -17,7 +18,6 @@ from basketry.reading.job import Job
 from basketry.reading.layouts.onehot import counts_of
 from basketry.reading.layouts.plan import Plan
 from basketry.reading.tables import Batch, folded
-from basketry.transactions.vocabulary import clean
 
 TOTAL = re.compile(
     r"(?:grand |sub-?)?(?:totals?|totale|totaal|sum|summe|gesamt|gesamtergebnis"

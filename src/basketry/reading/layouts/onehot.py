@@ -6,6 +6,8 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.common.errors import InputError, option, spell
+from basketry.data.arrow import to_numpy
+from basketry.data.vocabulary import is_null
 from basketry.kernels.arrays import Floats, RowIds
 from basketry.reading.encoding.columns import text_of
 from basketry.reading.encoding.items import distinct, name_values
@@ -13,8 +15,6 @@ from basketry.reading.encoding.numbers import NULL_WORDS, readings_of
 from basketry.reading.job import Job
 from basketry.reading.layouts.entries import Entries, gather
 from basketry.reading.tables import Batch, folded
-from basketry.transactions.arrow import to_numpy
-from basketry.transactions.vocabulary import is_null
 
 TICKS = frozenset(["✓", "✔", "✔️", "✅", "☑", "☑️", "√", "●", "○", "◯", "〇"])
 CROSSES = frozenset(["x", "×", "✗", "✘", "✕", "✖", "❌", "☒"])

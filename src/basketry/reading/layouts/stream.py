@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from basketry.common.threads import in_order
+from basketry.data import Transactions
 from basketry.reading.job import Column, Job
 from basketry.reading.layouts.basket import basket_entries, line_entries
 from basketry.reading.layouts.chunks import chunk_of
@@ -12,7 +13,6 @@ from basketry.reading.layouts.onehot import onehot_entries
 from basketry.reading.layouts.plan import Plan
 from basketry.reading.layouts.table import table_entries
 from basketry.reading.tables import Batch
-from basketry.transactions import Transactions
 
 Layout = Callable[[Batch, Sequence[int], Job], Entries]
 

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from basketry.data.arrow import from_numpy, to_numpy
+from basketry.data.vocabulary import clean
 from basketry.kernels.arrays import RowIds
 from basketry.reading.encoding.columns import text_of
 from basketry.reading.encoding.items import Coded, distinct, is_list, name_values, unpack
@@ -13,8 +15,6 @@ from basketry.reading.job import Job
 from basketry.reading.layouts.basket import split_cells
 from basketry.reading.layouts.entries import Entries, gather
 from basketry.reading.tables import Batch
-from basketry.transactions.arrow import from_numpy, to_numpy
-from basketry.transactions.vocabulary import clean
 
 
 def table_entries(batch: Batch, positions: Sequence[int], job: Job) -> Entries:

@@ -11,8 +11,10 @@ import pyarrow as pa
 
 from basketry.common.errors import InputError
 from basketry.common.limits import LONGEST_ROW
+from basketry.data.arrow import list_array
+from basketry.data.rows import for_kernel
 from basketry.kernels.arrays import pooled
-from basketry.kernels.tokenizing import (
+from basketry.kernels.text.tokenizer import (
     END_COMMENT,
     END_FIELD,
     END_RECORD,
@@ -22,8 +24,6 @@ from basketry.kernels.tokenizing import (
     Tokens,
     tokenize,
 )
-from basketry.transactions.arrow import list_array
-from basketry.transactions.rows import for_kernel
 
 
 @dataclass(frozen=True)

@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 from basketry.common.errors import InputError
 from basketry.common.files import FilePath
 from basketry.common.limits import MOST_WEIGHT
+from basketry.data.arrow import to_numpy
+from basketry.data.rows import for_kernel, lengths_of, offsets_of
 from basketry.kernels.arrays import Rows
 from basketry.results.files.parquet import KEY, VERSION
 from basketry.results.origin import Origin
 from basketry.results.patterns import Patterns
-from basketry.transactions.arrow import to_numpy
-from basketry.transactions.rows import for_kernel, lengths_of, offsets_of
 
 Loaded = TypeVar("Loaded", bound=Patterns)
 

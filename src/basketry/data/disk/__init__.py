@@ -1,0 +1,1 @@
+"""Transactions that stay on disk."""

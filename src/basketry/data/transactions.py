@@ -1,0 +1,208 @@
+"""Transactions, as every miner takes them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from basketry.common.checks import whole_number
+from basketry.common.errors import InputError
+from basketry.data.arrow import from_numpy, list_array
+from basketry.data.rows import entries_of, offsets_of
+from basketry.data.validation import check_transactions
+from basketry.data.vocabulary import Item as Item
+from basketry.data.vocabulary import as_item, by_frequency, recode, vocabulary_of
+from basketry.kernels.arrays import Counts, Floats, ItemCodes, Offsets, RowIds, Rows
+
+UNCUT = "uncut"
+"""The row column that lists a table's items as they were before `bins` made ranges of them."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Transactions:
+    """Baskets of items. Make them with `read`."""
+
+    rows: Rows
+    names: pa.Array
+    """The item of each code: distinct, and of type string, int64 or binary."""
+    weights: Counts | None = None
+    """How many times each transaction counts, at least once."""
+    notes: tuple[str, ...] = ()
+    """What the reader skipped, merged or found suspicious."""
+    keys: pa.Array | None = None
+    """What identifies each transaction, if anything does. Several key columns make a struct."""
+    amounts: Mapping[str, Floats] = field(default_factory=dict)
+    """Columns with a number for each of `rows.items`, such as its `quantity` and `revenue`."""
+    row_columns: Mapping[str, pa.Array] = field(default_factory=dict)
+    """Columns with a value for each transaction, such as its `customer` and `time`."""
+
+    @classmethod
+    def from_lists(
+        cls,
+        offsets: Offsets,
+        values: np.ndarray[Any, Any],
+        code_of: ItemCodes,
+        names: pa.Array,
+        *,
+        amounts: Mapping[str, Floats] | None = None,
+        **others: Any,
+    ) -> "Transactions":
+        """Transactions from lists in which the value v stands for names[code_of[v]].
+
+        Repeats merge, adding up their amounts. Values whose code is -1 go, as do unused names.
+        """
+        from basketry.data.item_codes import recode_rows, sum_repeats  # Imports Numba.
+
+        rows, counts = recode_rows(offsets, values, code_of, len(names))
+        if amounts:
+            others["amounts"] = sum_repeats(offsets, code_of[values], amounts, len(names))
+        if not counts.all():
+            used = np.flatnonzero(counts)
+            rows = Rows(rows.offsets, (np.cumsum(counts > 0, dtype=np.int32) - 1)[rows.items])
+            names, counts = names.take(from_numpy(used)), counts[used]
+        made = cls(rows, names, **others).vouched_for()
+        return made.with_counts(counts) if made.weights is None else made
+
+    def with_counts(self, counts: Counts) -> "Transactions":
+        """Fill in `counts`, which are already known."""
+        vars(self)["counts"] = counts
+        return self.vouched_for()
+
+    def with_columns(self, **columns: Any) -> "Transactions":
+        """The same rows, with other `amounts`, `row_columns`, `keys` or `notes`."""
+        made = replace(self, **columns)
+        known = vars(self).keys() & {"counts", "is_sound"}
+        vars(made).update({name: vars(self)[name] for name in known})
+        return made
+
+    def vouched_for(self) -> "Transactions":
+        """Record that these arrays are sound, which spares them the `check`."""
+        vars(self)["is_sound"] = True
+        return self
+
+    def check(self) -> None:
+        """Refuse transactions that were put together by hand, and wrongly."""
+        if "is_sound" not in vars(self):
+            check_transactions(self)
+            self.vouched_for()
+
+    def __len__(self) -> int:
+        return len(self.rows.offsets) - 1
+
+    def __repr__(self) -> str:
+        weighed = "" if self.total == len(self) else f" (weighing {self.total:,})"
+        head = (
+            f"<{type(self).__name__}: {len(self):,} baskets{weighed} of {len(self.names):,} items>"
+        )
+        return "\n".join([head, *(f"  {note}" for note in self.notes)])
+
+    @cached_property
+    def total(self) -> int:
+        """The number of transactions, each counted as often as its weight says."""
+        return len(self) if self.weights is None else int(self.weights.sum())
+
+    @property
+    def row_weights(self) -> Counts:
+        """`weights`, or ones if there are none."""
+        return np.ones(len(self), np.int64) if self.weights is None else self.weights
+
+    @cached_property
+    def counts(self) -> Counts:
+        """The weight of the transactions that hold each item, by code."""
+        from basketry.kernels.indexes.rows import count_items  # Imports Numba.
+
+        counts = np.zeros(len(self.names), np.int64)
+        count_items(self.rows, counts[:0] if self.weights is None else self.weights, counts)
+        return counts
+
+    @cached_property
+    def ids(self) -> list[Any]:
+        """Each transaction's key (a tuple if it has several columns), or its position from 0."""
+        ids = self.id_column().to_pylist()
+        return [tuple(one.values()) if isinstance(one, dict) else one for one in ids]
+
+    def id_column(self) -> pa.Array:
+        """`ids` as an Arrow array."""
+        return from_numpy(np.arange(len(self))) if self.keys is None else self.keys
+
+    def item_counts(self) -> dict[Item, int]:
+        """How many transactions hold each item, most frequent first, then by name."""
+        self.check()
+        return by_frequency(self.names, self.counts)
+
+    def to_arrow(self) -> pa.Array:
+        """The baskets as an Arrow list column of plain items."""
+        self.check()
+        return list_array(self.rows.offsets, self.names.take(from_numpy(self.rows.items)))
+
+    def take(self, positions: RowIds) -> "Transactions":
+        """The transactions at these positions. They keep their ids."""
+        return self.rows_at(positions).recoded(
+            np.arange(len(self.names), dtype=np.int32), self.names
+        )
+
+    def rows_at(self, positions: RowIds) -> "Transactions":
+        """The same under the codes here, of which some may then be unused."""
+        starts = self.rows.offsets[:-1][positions]
+        offsets = offsets_of(self.rows.offsets[1:][positions] - starts)
+        entries = entries_of(starts, offsets)
+        return Transactions(
+            Rows(offsets, self.rows.items[entries]),
+            self.names,
+            weights=None if self.weights is None else self.weights[positions],
+            notes=self.notes,
+            keys=self.id_column().take(from_numpy(positions)),
+            amounts={name: each[entries] for name, each in self.amounts.items()},
+            row_columns={
+                name: each.take(from_numpy(positions)) for name, each in self.row_columns.items()
+            },
+        )
+
+    def split(self, fraction: float, seed: int = 0) -> tuple["Transactions", "Transactions"]:
+        """A random `fraction` of the transactions, and the rest: to mine one and test on the other.
+
+        A transaction of weight w stands for w of them, which may fall on either side.
+        """
+        if not isinstance(fraction, Real) or not 0 < fraction < 1:
+            raise InputError(f"fraction lies between 0 and 1, such as 0.8; {fraction!r} does not.")
+        self.check()
+        random = np.random.default_rng(whole_number("seed", seed, least=0))
+        if self.weights is None:
+            chosen = random.permutation(len(self)) < round(fraction * len(self))
+            return self.take(np.flatnonzero(chosen)), self.take(np.flatnonzero(~chosen))
+        shares = random.binomial(self.weights, fraction)
+        first, second = (
+            replace(self, weights=weights).take(np.flatnonzero(weights))
+            for weights in (shares, self.weights - shares)
+        )
+        return first, second
+
+    def map_items(self, mapping: Mapping[Any, Any] | Callable[[Any], Any]) -> "Transactions":
+        """Rename items, as from codes to names or products to categories.
+
+        Items that get one name merge. Those mapped to None go, and those not in `mapping` stay,
+        as text if they are integers and the others have become text.
+        """
+        self.check()
+        items = self.names.to_pylist()
+        if callable(mapping):
+            renamed = list(map(mapping, items))
+        else:
+            new_names = {as_item(old): new for old, new in mapping.items()}
+            recode(vocabulary_of(new_names)[0], self.names)  # Refuses keys of another type.
+            to_text = any(isinstance(new, str) for new in new_names.values())
+            kept_as = str if to_text and self.names.type == pa.int64() else as_item
+            renamed = [new_names.get(item, kept_as(item)) for item in items]
+        names, code_of = vocabulary_of(map(as_item, renamed))
+        columns = {name: each for name, each in self.row_columns.items() if name != UNCUT}
+        return replace(self, row_columns=columns).recoded(code_of, names)
+
+    def recoded(self, code_of: ItemCodes, names: pa.Array) -> "Transactions":
+        """The transactions with names[code_of[c]] for each code c, merged as by `from_lists`."""
+        others = ("weights", "notes", "keys", "amounts", "row_columns")
+        kept = {name: getattr(self, name) for name in others}
+        return self.from_lists(*self.rows, code_of, names, **kept)

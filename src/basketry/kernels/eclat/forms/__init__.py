@@ -1,0 +1,1 @@
+"""The forms in which a node of the search can keep its rows."""

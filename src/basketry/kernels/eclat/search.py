@@ -1,0 +1,202 @@
+"""The search loop. A step that runs out of room changes nothing, and is simply taken again."""
+
+from typing import Any
+
+from basketry.kernels.eclat.counting import count_candidates, count_watched, counting_words
+from basketry.kernels.eclat.extensions import (
+    is_watching,
+    may_be_closed,
+    settle_candidates,
+    settle_heads,
+)
+from basketry.kernels.eclat.forms.masks import masks_of
+from basketry.kernels.eclat.output import (
+    add_reported,
+    add_to_census,
+    fill_entry,
+    write_path,
+    write_rules,
+)
+from basketry.kernels.eclat.projection import project
+from basketry.kernels.eclat.state import (
+    BRANCH,
+    DONE,
+    INPUT,
+    NEEDS_COLUMNS,
+    NEEDS_ENTRIES,
+    NEEDS_MEMORY,
+    NO_ITEM,
+    OVERFLOWED,
+    PAUSED,
+    ROOT,
+    RUNNING,
+    TOO_DEEP,
+    Search,
+)
+from basketry.kernels.eclat.subset_table import finish_by_table, table_cells, table_words
+from basketry.kernels.eclat.targets import FREQUENT, GENERATORS, MAXIMAL, RULES, SURVEY
+from basketry.kernels.jit.compiling import inlined, kernel
+from basketry.kernels.jit.vectors import peek
+
+
+@kernel
+def walk(search: Search) -> int:
+    """Search until done, out of room or asked to pause, and say which."""
+    state = search.state[0]
+    while state.depth >= 0:
+        node = search.nodes[state.depth]
+        if node.next >= node.stop:
+            state.depth -= 1
+            continue
+        state.written = min(state.written, node.path_end)
+        if node.next < node.table:
+            status = _take_table(search, state.depth)
+        elif state.depth >= ROOT and _bears_only_leaves(search.query[0], node):
+            status = _take_leaves(search, state.depth)
+        else:
+            status = _visit_child(search, state.depth)
+        if status != RUNNING:
+            return status
+        state.steps -= 1
+        if state.filled >= state.pause_at or state.steps == 0 or peek(search.signal, 0):
+            return PAUSED
+    return DONE
+
+
+@inlined
+def _lacks(state: Any, wanted: int, size: int) -> bool:
+    state.wanted = wanted
+    return wanted > size
+
+
+@inlined
+def _take_table(search: Search, depth: int) -> int:
+    state, node = search.state[0], search.nodes[depth]
+    entries = 0 if search.query[0].kind == SURVEY else node.path_end + table_cells(node)
+    if _lacks(state, state.filled + entries, len(search.entries)):
+        return NEEDS_ENTRIES
+    if _lacks(state, node.end + table_words(node, len(search.thresholds)), len(search.memory)):
+        return NEEDS_MEMORY
+    node.next = node.table
+    rows = masks_of(node, search.root if node.shared else search.memory)
+    return finish_by_table(search, rows, depth)
+
+
+@inlined
+def _bears_only_leaves(query: Any, node: Any) -> bool:
+    """Whether the node's children are sets of the greatest length, which only need listing."""
+    is_listing = query.kind == FREQUENT or query.kind == GENERATORS
+    return bool(is_listing and node.length + 1 == query.max_length)
+
+
+@inlined
+def _take_leaves(search: Search, depth: int) -> int:
+    query, state, node = search.query[0], search.state[0], search.nodes[depth]
+    if _lacks(state, state.filled + node.path_end + node.stop - node.next, len(search.entries)):
+        return NEEDS_ENTRIES
+    least = query.bound + (query.tie_length < query.max_length)
+    write_path(search.path, node, search.entries, state)
+    for position in range(node.first + node.next, node.first + node.stop):
+        column = search.columns[position]
+        if column.count >= least:
+            add_reported(search.entries, state, BRANCH, column.item, column.count, depth + 1)
+    node.next = node.stop
+    return RUNNING
+
+
+@inlined
+def _visit_child(search: Search, depth: int) -> int:
+    if depth + 1 == len(search.nodes):
+        return TOO_DEEP
+    query, state = search.query[0], search.state[0]
+    parent, child = search.nodes[depth], search.nodes[depth + 1]
+    _begin_child(search, parent, child)
+    if not _is_promising(query, child, child.branch):
+        parent.next += 1
+        return RUNNING
+    if _lacks(state, child.first + 2 * parent.columns, len(search.columns)):
+        return NEEDS_COLUMNS
+    if _lacks(state, child.end + counting_words(parent), len(search.memory)):
+        return NEEDS_MEMORY
+    needs_counts = is_watching(query) or (child.branch > 0 and child.length < query.max_length)
+    if needs_counts and not count_candidates(search, depth):
+        parent.next += 1
+        return RUNNING
+    item = search.columns[parent.first + child.branch].item
+    fill_entry(search.path[parent.path_end], BRANCH, item, child.count, depth + 1)
+    settle_candidates(search, child, depth + 1)
+    if _survives_watching(search, depth) and _is_promising(query, child, child.candidates):
+        status = _enter_child(search, depth)
+        if status != RUNNING:
+            return status
+    parent.next = child.branch + 1
+    return RUNNING
+
+
+@inlined
+def _survives_watching(search: Search, depth: int) -> bool:
+    query, child = search.query[0], search.nodes[depth + 1]
+    if not is_watching(query):
+        return True
+    count_watched(search, depth)
+    return (
+        settle_heads(search, child) if query.kind == RULES else may_be_closed(search.columns, child)
+    )
+
+
+@inlined
+def _begin_child(search: Search, parent: Any, child: Any) -> None:
+    column = search.columns[parent.first + parent.next]
+    child.branch, child.count = parent.next, column.count
+    child.length = parent.length + (column.item != NO_ITEM)
+    child.optional, child.implied = parent.optional, parent.implied
+    child.path_end, child.end = parent.path_end + 1, parent.end
+    child.first = parent.first + parent.columns
+    child.columns = child.next = child.stop = child.table = 0
+    child.form = INPUT  # Until it is given rows.
+
+
+@inlined
+def _is_promising(query: Any, node: Any, candidates: int) -> bool:
+    """Whether the node's subtree has sets of a wanted count and length."""
+    longest = query.tie_length if node.count == query.bound else query.max_length
+    may_look_ahead = query.kind == MAXIMAL and node.branch == 0
+    is_long_enough = may_look_ahead or node.length + node.optional + candidates >= query.min_length
+    return bool(node.count >= query.bound and node.length <= longest and is_long_enough)
+
+
+@inlined
+def _enter_child(search: Search, depth: int) -> int:
+    """Report the child, and make it the current node if it has children of its own."""
+    query, state, child = search.query[0], search.state[0], search.nodes[depth + 1]
+    entries = 2 * child.path_end + child.columns
+    if query.kind != SURVEY and _lacks(state, state.filled + entries, len(search.entries)):
+        return NEEDS_ENTRIES
+    if child.candidates and child.length < query.max_length:
+        # Children that cannot grow, and watch nothing, need no rows.
+        if is_watching(query) or (child.candidates > 1 and child.length + 1 < query.max_length):
+            status = project(search, depth)
+            if status != RUNNING:
+                return status
+        child.stop = child.candidates
+        state.depth += 1
+    return _report(search, child, depth + 1)
+
+
+@inlined
+def _report(search: Search, node: Any, depth: int) -> int:
+    query, state = search.query[0], search.state[0]
+    if node.length + node.optional < query.min_length:
+        return RUNNING
+    if query.kind == SURVEY:
+        for level in range(len(search.thresholds)):
+            if node.count >= search.thresholds[level] and not add_to_census(
+                search.census, level, 1, node.length, node.optional, query.max_length
+            ):
+                return OVERFLOWED
+    elif query.kind == RULES:
+        write_rules(search, node, depth)
+    elif query.kind != MAXIMAL or node.columns == 0:
+        write_path(search.path, node, search.entries, state)
+        search.entries[state.filled - 1].reported = True
+    return RUNNING

@@ -1,0 +1,173 @@
+"""Counting a child in lists, masks or tiles: all columns at once, into a tally by position."""
+
+from typing import Any
+
+import numpy as np
+
+from basketry.kernels.arrays import Counts, Words
+from basketry.kernels.eclat.extensions import is_watching, offer
+from basketry.kernels.eclat.forms.lists import (
+    Cells,
+    cell_words,
+    cells_of,
+    gather,
+    index_of,
+    tally_cells,
+    weigh_cells,
+)
+from basketry.kernels.eclat.forms.masks import (
+    MASK_BITS,
+    count_in_masks,
+    keep_holders,
+    masks_of,
+    reserve_masks,
+)
+from basketry.kernels.eclat.forms.tiles import (
+    clear_lacking,
+    count_in_tiles,
+    cover_holders,
+    look_ahead_in_tiles,
+    tile_cover_of,
+    tiles_of,
+)
+from basketry.kernels.eclat.memory import fill, reserve
+from basketry.kernels.eclat.state import INPUT, LISTS, MASKS, TILES, Search
+from basketry.kernels.eclat.targets import CLOSED, MAXIMAL
+from basketry.kernels.jit.bits import lowest_bit
+from basketry.kernels.jit.compiling import inlined
+from basketry.kernels.jit.vectors import at_least, carve, load
+
+SPARSE_TALLY = 40
+"""With fewer cells than one for this many columns, visiting the cells is faster than scanning."""
+FEW_WATCHED = 8
+"""Up to this many are cheaper to keep watching than to rule out."""
+
+
+@inlined
+def tally_candidates(search: Search, depth: int) -> bool:
+    """Return False if a watched column shows that no set below the child is closed."""
+    query, parent, child = search.query[0], search.nodes[depth], search.nodes[depth + 1]
+    memory = search.root if parent.shared else search.memory
+    limit = parent.columns if is_watching(query) else child.branch
+    if parent.form == LISTS:
+        _tally_lists(search, memory, parent, child, limit)
+    else:
+        _tally_words(search, memory, parent, child, limit)
+        if query.kind == CLOSED and _has_perfect_watched(search.memory, parent, child):
+            return False
+    _offer_tallies(search, depth, 0, child.branch)
+    return True
+
+
+@inlined
+def tally_watched(search: Search, depth: int) -> None:
+    parent, child = search.nodes[depth], search.nodes[depth + 1]
+    if search.query[0].kind == CLOSED and parent.form != LISTS:
+        # Only a column in all rows that hold every candidate can yet become perfect.
+        if child.candidates == 0:
+            return
+        if parent.form == TILES and parent.columns - child.branch > FEW_WATCHED:
+            candidates = search.columns[child.first : child.first + child.candidates]
+            tiles, cover = tiles_of(parent, search.memory), tile_cover_of(child, search.memory)
+            clear_lacking(tiles, cover, candidates, _counts_of(search.memory, parent, child)[0])
+    _offer_tallies(search, depth, child.branch + 1, parent.columns)
+
+
+@inlined
+def _tally_lists(search: Search, memory: Words, parent: Any, child: Any, limit: int) -> None:
+    """The rows that are gathered for it stay where the child can keep them."""
+    index = index_of(parent, memory)
+    child.rows_at = child.end
+    child.rows = index.starts[child.branch + 1] - index.starts[child.branch]
+    room = carve(search.memory, child.end, 2 * cell_words(parent.cells), np.uint32)
+    child.cells = gather(cells_of(parent, memory)[0], index, child.branch, limit, room)
+    if parent.planes:
+        weigh_cells(room[: child.cells], search.weights, search.wide_tally)
+    else:
+        tally_cells(room[: child.cells], search.tally)
+
+
+@inlined
+def _tally_words(search: Search, memory: Words, parent: Any, child: Any, limit: int) -> None:
+    query, own = search.query[0], search.memory
+    if parent.form == MASKS:
+        reserve_masks(child, parent.rows)
+        child.rows = keep_holders(masks_of(parent, memory), child.branch, masks_of(child, own))
+        count_in_masks(masks_of(child, own), limit, _counts_of(own, parent, child)[0])
+    elif parent.form == INPUT:
+        for position in range(limit):
+            _counts_of(own, parent, child)[0][position] = search.columns[position].count
+    else:
+        tiles, child.index_at = tiles_of(parent, memory), reserve(child, 2 * parent.width)
+        child.width = child.blocks = parent.width
+        child.blocks = cover_holders(tiles, child.branch, tile_cover_of(child, own))
+        cover = tile_cover_of(child, own)
+        if query.kind == MAXIMAL and child.branch == 0:
+            look_ahead_in_tiles(tiles, cover, child, parent.stop, query.min_count)
+        count_in_tiles(tiles, cover, limit, _counts_of(own, parent, child)[0])
+
+
+@inlined
+def _counts_of(memory: Words, parent: Any, child: Any) -> tuple[Counts]:
+    """A tally that is written whole, and so needs no clearing."""
+    return (carve(memory, child.end, parent.columns + MASK_BITS, np.int64),)
+
+
+@inlined
+def _has_perfect_watched(memory: Words, parent: Any, child: Any) -> bool:
+    counts, watched = _counts_of(memory, parent, child)[0], (child.branch + 1, parent.columns)
+    perfect = 0
+    for start in range(watched[0] & -MASK_BITS, watched[1], MASK_BITS):
+        perfect |= _reaching(counts, start, watched, child.count)
+    return perfect != 0
+
+
+@inlined
+def _offer_tallies(search: Search, depth: int, low: int, high: int) -> None:
+    """Offer the frequent columns among low..high-1, and leave the search's own tallies clear."""
+    parent, child = search.nodes[depth], search.nodes[depth + 1]
+    if parent.form != LISTS:
+        _offer_by_scan(search, _counts_of(search.memory, parent, child)[0], depth, low, high)
+    elif parent.planes:
+        _offer_listed(search, search.wide_tally, depth, low, high)
+    else:
+        _offer_listed(search, search.tally, depth, low, high)
+
+
+@inlined
+def _offer_listed(search: Search, tally: Cells | Counts, depth: int, low: int, high: int) -> None:
+    floor, parent, child = search.query[0].floor, search.nodes[depth], search.nodes[depth + 1]
+    tally[child.branch] = 0
+    if child.cells * SPARSE_TALLY >= high - low:
+        _offer_by_scan(search, tally, depth, low, high)
+        fill(tally[low:high], 0)
+        return
+    end, columns = child.first + child.columns, search.columns[parent.first :]
+    for cell in carve(search.memory, child.end, child.cells, np.uint32):
+        if low <= cell < high:
+            if tally[cell] >= floor:
+                end = offer(search, end, columns[cell], tally[cell], depth)
+            tally[cell] = 0
+    child.columns = end - child.first
+
+
+@inlined
+def _offer_by_scan(search: Search, tally: Cells | Counts, depth: int, low: int, high: int) -> None:
+    floor, first, child = search.query[0].floor, search.nodes[depth].first, search.nodes[depth + 1]
+    end = child.first + child.columns
+    for start in range(low & -MASK_BITS, high, MASK_BITS):
+        frequent = _reaching(tally, start, (low, high), floor)
+        while frequent:
+            position = start + lowest_bit(frequent)
+            end = offer(search, end, search.columns[first + position], tally[position], depth)
+            frequent &= frequent - 1
+    child.columns = end - child.first
+
+
+@inlined
+def _reaching(tally: Cells | Counts, start: int, span: tuple[int, int], least: int) -> int:
+    """Bit i says whether place start + i is in the span, and has a tally of `least` or more."""
+    bits, before, until = 0, max(span[0] - start, 0), span[1] - start
+    for lane in range(0, MASK_BITS, 64 // tally.itemsize):
+        bits |= at_least(load(tally, start + lane), least) << lane
+    return bits & -1 << before & (-1 if until >= MASK_BITS else (1 << until) - 1)

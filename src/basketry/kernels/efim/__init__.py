@@ -1,0 +1,1 @@
+"""High-utility itemsets, by EFIM (Zida and others, 2015)."""

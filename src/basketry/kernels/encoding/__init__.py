@@ -1,0 +1,1 @@
+"""The reader's loops over columns."""

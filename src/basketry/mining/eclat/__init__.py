@@ -1,0 +1,1 @@
+"""The driver of the depth-first search in `kernels.eclat`, for itemsets and rules."""

@@ -1,0 +1,44 @@
+"""Counting frequent sets without listing them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from basketry.common.errors import TooManyResults, option
+from basketry.common.limits import NEVER
+from basketry.kernels.arrays import Counts
+from basketry.kernels.eclat.state import CENSUS_LENGTHS
+from basketry.kernels.eclat.targets import SURVEY
+from basketry.mining.eclat.plan import Plan, Scope
+from basketry.mining.eclat.search import parts_of
+from basketry.mining.eclat.worker import Overflow
+from basketry.mining.framework.resources import Resources
+from basketry.mining.framework.scheduler import Scheduler
+
+
+def count_by_length(
+    scope: Scope, thresholds: Sequence[int], max_length: int, resources: Resources
+) -> Counts:
+    """A row for each threshold, with the numbers of sets of 1, 2, ... items, from one search."""
+    plan = Plan(scope, SURVEY, min(thresholds), 1, max_length, thresholds=tuple(thresholds))
+    try:
+        parts = np.array(
+            [one for part in parts_of(plan, resources) for one in _censuses(part, resources)],
+            np.int64,
+        )
+        parts = parts.reshape(len(parts), len(thresholds), CENSUS_LENGTHS)[:, :, 1:]
+        if parts.sum(axis=(0, 2), dtype=float).max() >= NEVER:
+            raise Overflow
+    except Overflow:
+        raise TooManyResults(
+            f"At a count of {min(thresholds):,} there are too many itemsets to count in 64 bits. "
+            f"Raise the lowest threshold, or set {option('max_length')}."
+        ) from None
+    counts: Counts = parts.sum(axis=0)
+    return counts
+
+
+def _censuses(plan: Plan, resources: Resources) -> list[Counts]:
+    scheduler = Scheduler(plan, resources, len)
+    scheduler.run()
+    return [worker.search.census for worker in scheduler.workers]

@@ -1,0 +1,227 @@
+"""A worker holds one thread's search: it sets it up, gives it room, and can split it."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from basketry.common.errors import InputError, option
+from basketry.common.limits import NEVER
+from basketry.data import Transactions
+from basketry.data.selection import holding
+from basketry.kernels.arrays import Counts, Flags, Records, pooled
+from basketry.kernels.eclat import state as s
+from basketry.kernels.eclat.search import walk
+from basketry.kernels.eclat.state import ROOT
+from basketry.mining.eclat.plan import Plan
+from basketry.mining.eclat.root import build_root
+
+_MAX_DEPTH = 2**16 - 32
+"""An entry has 16 bits for its depth, to which a table adds."""
+_FIRST_ENTRIES = 1 << 10
+"""Lots start small, so that a cutoff rises early and a small result is listed on all threads."""
+_MOST_ENTRIES = 1 << 16
+
+
+class Overflow(Exception):
+    """A census met more sets than it can count."""
+
+
+class Worker:
+    def __init__(self, plan: Plan, search: s.Search) -> None:
+        self.plan, self.search = plan, search
+        self.state = search.state[0]
+        self.state.pause_at = _FIRST_ENTRIES if plan.is_for_best else 8 * _FIRST_ENTRIES
+        self._followed = (0, -np.inf)
+
+    @classmethod
+    def at_root(cls, plan: Plan, threads: int = 1) -> Self:
+        """A worker that has visited the root, whose rows all its forks then share."""
+        rows = plan.shard.rows if plan.shard else plan.scope.transactions
+        data = holding(rows, plan.scope.codes[list(plan.required)], every=True)
+        columns, candidates = _first_columns(plan, data)
+        worker = cls(plan, _blank_search(plan, len(columns) // 3)._replace(columns=columns))
+        above = worker.search.nodes[0]
+        above.columns, above.next, above.stop = len(columns) // 3, candidates, candidates + 1
+        above.length = above.path_end = len(plan.required)
+        for position, item in enumerate(plan.required):
+            worker.search.path[position] = (data.total, item, 0, s.FIXED, False)
+        worker.advance(steps=1)
+        if worker.search.nodes[ROOT].form != s.INPUT:
+            memory, weights = build_root(worker.search, data, threads)
+            worker.search = worker.search._replace(root=memory, weights=weights)
+        if plan.shard:
+            worker._confine_to(plan.shard.group)
+        return worker
+
+    def fork(self) -> Self:
+        """An idle worker over the same root."""
+        mine = self.search
+        search = _blank_search(self.plan, int(mine.nodes[0].columns))
+        return type(self)(self.plan, search._replace(root=mine.root, weights=mine.weights))
+
+    def advance(self, steps: int = NEVER) -> bool:
+        """Search until there are entries to drain or another thread asks. Return whether done."""
+        self.state.steps = steps
+        while True:
+            self._follow_cutoff()
+            status, wanted = walk(self.search), int(self.state.wanted)
+            if status == s.OVERFLOWED:
+                raise Overflow
+            if status == s.TOO_DEEP:
+                raise InputError(
+                    f"A search can branch on {_MAX_DEPTH - 2:,} items in a row, and no more. "
+                    f"Raise the threshold, or set {option('max_length')}."
+                )
+            if status == s.NEEDS_MEMORY:
+                self._grow("memory", wanted, self._memory_in_use())
+            elif status == s.NEEDS_COLUMNS:
+                self._grow("columns", wanted, len(self.search.columns))
+            elif status == s.NEEDS_ENTRIES:
+                self._grow("entries", max(wanted, self.state.pause_at), self.state.filled)
+            else:
+                self.search.signal[0] = 0  # No sooner, or a request made while growing is lost.
+                return status == s.DONE
+
+    def drain(self) -> Records:
+        """The entries written so far. They start from the root, and so will the next."""
+        entries, filled = self.search.entries, self.state.filled
+        self.search = self.search._replace(entries=entries[filled:])
+        if filled >= self.state.pause_at:
+            self.state.pause_at = min(3 * self.state.pause_at // 2, _MOST_ENTRIES)
+        self.state.filled = self.state.written = 0
+        return entries[:filled]
+
+    def is_full(self) -> bool:
+        return bool(self.state.filled >= self.state.pause_at)
+
+    def root_counts(self) -> Counts:
+        """The count of each of the root's children that is still to be searched."""
+        root = self.search.nodes[ROOT]
+        stop = root.stop if self.state.depth == ROOT else 0
+        counts: Counts = self.search.columns["count"][root.first + root.next : root.first + stop]
+        return counts
+
+    def assign(self, donor: "Worker", depth: int, start: int, stop: int) -> None:
+        """Take the children start..stop-1 of the donor's node at `depth`."""
+        theirs = donor.search
+        node = theirs.nodes[depth]
+        self._adopt("memory", theirs.memory[: node.end], 0)
+        root = self.search.nodes[ROOT]  # Its columns never change, and may be a million.
+        self._adopt(
+            "columns", theirs.columns[: node.first + node.columns], root.first + root.columns
+        )
+        self._adopt("path", theirs.path[: node.path_end], 0)
+        nodes = self.search.nodes
+        nodes[: depth + 1] = theirs.nodes[: depth + 1]
+        nodes["stop"][:depth] = 0
+        nodes[depth].next, nodes[depth].stop, self.state.depth = start, stop, depth
+
+    def share_with(self, idle: "Worker") -> bool:
+        """Hand over the later half of the children left nearest the root, if there are any."""
+        for depth in range(ROOT, self.state.depth + 1):
+            node = self.search.nodes[depth]
+            keep = max(node.next + (depth == self.state.depth), node.table)
+            if keep < node.stop:
+                middle = (keep + node.stop) // 2
+                idle.assign(self, depth, middle, node.stop)
+                node.stop = middle
+                return True
+        return False
+
+    def _confine_to(self, group: Flags) -> None:
+        """Forget what the root itself gave, and branch only on the group."""
+        root = self.search.nodes[ROOT]
+        items = self.search.columns["item"][root.first : root.first + root.stop]
+        places = np.flatnonzero(group[items])
+        root.next, root.stop = (places[0], places[-1] + 1) if len(places) else (0, 0)
+        root.table = self.state.filled = self.search.census[:] = 0
+
+    def _follow_cutoff(self) -> None:
+        plan, query = self.plan, self.search.query[0]
+        count, tie_length = plan.cutoff.count_and_length
+        has_moved = self._followed != (count, plan.cutoff.leverage)
+        self._followed = count, plan.cutoff.leverage
+        query.bound = max(plan.min_count, count)
+        query.tie_length = min(plan.max_length, tie_length)
+        query.min_leverage = plan.cutoff.leverage
+        query.floor = plan.floor
+        if plan.consequent_floors is not None and count > 0 and has_moved:
+            self.search.heads.floors[:] = np.maximum(plan.consequent_floors, _floors_to_gain(plan))
+
+    def _memory_in_use(self) -> int:
+        return int(self.search.nodes[self.state.depth].end)
+
+    def _grow(self, name: str, wanted: int, in_use: int) -> None:
+        old = getattr(self.search, name)
+        new: Any = pooled(2 * wanted, old.dtype)
+        new[:in_use] = old[:in_use]
+        self.search = self.search._replace(**{name: new})
+
+    def _adopt(self, name: str, values: Records, same: int) -> None:
+        if len(getattr(self.search, name)) < len(values):
+            self._grow(name, len(values), same)
+        getattr(self.search, name)[same : len(values)] = values[same:]
+
+
+def _floors_to_gain(plan: Plan) -> Counts:
+    """No rule, however it grows, has more leverage than its support * (1 - its head's support)."""
+    total, cutoff = plan.scope.data.total, plan.cutoff
+    floors = max(cutoff.leverage, 0) * total * total / np.maximum(total - plan.scope.counts, 1)
+    return np.maximum(np.minimum(floors, NEVER).astype(np.int64), cutoff.count)
+
+
+def _first_columns(plan: Plan, data: Transactions) -> tuple[Records, int]:
+    """The root is a branch like any other: candidates come before it, watched items after.
+
+    Two thirds of the array are room for the root's own columns.
+    """
+    counts = data.counts[plan.scope.codes]
+    counts[list(plan.required)] = 0
+    order = plan.scope.ranking[counts[plan.scope.ranking] >= plan.floor]
+    if plan.required and not plan.shard:
+        order = order[np.argsort(-counts[order], kind="stable")]
+    allowed = np.ones(len(order), bool) if plan.allowed is None else plan.allowed[order]
+    items = np.concatenate([order[allowed], order[~allowed]])
+    columns, candidates = pooled(3 * len(items) + 3, s.COLUMN), int(allowed.sum())
+    places = np.arange(len(items))
+    places[candidates:] += 1
+    columns["item"][places], columns["slot"][places] = items, plan.scope.codes[items]
+    columns["count"][places] = counts[items]
+    columns[candidates] = (s.NO_ITEM, 0, data.total)
+    return columns, candidates
+
+
+def _blank_search(plan: Plan, columns: int) -> s.Search:
+    query = np.zeros(1, s.QUERY)
+    asked = query[0]
+    asked.kind, asked.min_count, asked.generators_only = (
+        plan.target,
+        plan.min_count,
+        plan.generators_only,
+    )
+    asked.in_shard = plan.shard is not None
+    asked.min_length, asked.max_length = plan.min_length, plan.max_length
+    asked.min_confidence, asked.min_lift = plan.min_confidence, plan.min_lift
+    asked.total = plan.scope.data.total
+    floors = (
+        np.empty(0, np.int64) if plan.consequent_floors is None else plan.consequent_floors.copy()
+    )
+    return s.Search(
+        query=query,
+        state=np.zeros(1, s.STATE),
+        nodes=np.zeros(min(columns + 2, _MAX_DEPTH), s.NODE),
+        columns=np.empty(0, s.COLUMN),
+        path=np.empty(columns + len(plan.required) + 1, s.ENTRY),
+        entries=np.empty(2 * _FIRST_ENTRIES, s.ENTRY),
+        memory=pooled(1 << 16, np.uint64),
+        root=np.empty(0, np.uint64),
+        weights=np.empty(0, np.int64),
+        # Tallies are scanned 64 places at a time. The narrow one ends in a place for headers.
+        tally=np.zeros(columns + 2 * 64, np.uint32),
+        wide_tally=np.zeros(columns + 64, np.int64),
+        renumber=np.zeros(columns + 1, np.uint32),
+        heads=s.Heads(plan.scope.counts, floors),
+        thresholds=np.array(plan.thresholds, np.int64),
+        census=np.zeros(len(plan.thresholds) * s.CENSUS_LENGTHS, np.int64),
+        signal=np.zeros(1, np.int64),
+    )

@@ -1,0 +1,1 @@
+"""What every miner shares. Nothing here assumes that a pattern is a set."""

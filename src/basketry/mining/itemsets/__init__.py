@@ -1,0 +1,1 @@
+"""Frequent, closed, maximal and generator sets, hyperedges, and the survey."""
