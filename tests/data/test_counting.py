@@ -23,7 +23,7 @@ def test_counts_equal_brute_force(seed, rows, density, weight):
         offsets_of(np.array([len(one) for one in sets])), np.concatenate(sets).astype(np.int32)
     )
     expected = [oracle.count(tuple(names[code] for code in one)) for one in sets]
-    assert counting.count_sets(data, queries).tolist() == expected
+    assert counting.SupportCounter(data).count(queries).tolist() == expected
 
 
 def test_an_anchor_with_more_rows_than_one_slab(monkeypatch):
@@ -31,5 +31,7 @@ def test_an_anchor_with_more_rows_than_one_slab(monkeypatch):
     monkeypatch.setattr(counting, "_COMMON", 1)
     oracle = make(1, 3000, 4, 0.6)
     names = oracle.data.names.to_pylist()
-    counts = counting.count_sets(oracle.data, Rows(np.array([0, 4]), np.arange(4, dtype=np.int32)))
+    counts = counting.SupportCounter(oracle.data).count(
+        Rows(np.array([0, 4]), np.arange(4, dtype=np.int32))
+    )
     assert counts.tolist() == [oracle.count(tuple(names))]

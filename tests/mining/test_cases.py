@@ -6,8 +6,8 @@ import tracemalloc
 import pytest
 
 import basketry as bk
-from basketry.mining import stream_itemsets
 from tests.mining.oracle import rows_of
+from tests.mining.streams import stream_itemsets
 
 both_algorithms = pytest.mark.parametrize("algorithm", ["auto", "apriori"])
 
@@ -55,7 +55,7 @@ def test_thresholds_are_inclusive_and_exact(algorithm):
 
 
 def test_every_share_of_every_total_is_its_own_threshold():
-    from basketry.mining.options import least_count
+    from basketry.mining.framework.thresholds import least_count
 
     for total in (*range(1, 130), 9835, 10**9 + 7):
         for count in {*range(1, min(total, 130) + 1), total}:

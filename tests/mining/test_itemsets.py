@@ -4,9 +4,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import basketry as bk
-from basketry.mining import stream_itemsets
 from basketry.mining.itemsets.query import KINDS
 from tests.mining.oracle import counts_in, oracles, rows_of, some_of
+from tests.mining.streams import stream_itemsets
 
 THREADS = st.integers(1, 4)
 

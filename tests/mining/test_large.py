@@ -14,13 +14,14 @@ from basketry.data import equal_rows as merging
 from basketry.kernels.eclat import state as s
 from basketry.kernels.eclat import targets
 from basketry.kernels.eclat.state import ROOT
-from basketry.mining import stream_itemsets
 from basketry.mining.eclat import output as listing
 from basketry.mining.eclat import root as rooting
-from basketry.mining.eclat.plan import Plan, Scope
+from basketry.mining.eclat.plan import Plan
 from basketry.mining.eclat.worker import Worker
+from basketry.mining.framework.scope import Scope
 from basketry.mining.itemsets.query import KINDS
 from tests.mining.oracle import Oracle, make, rows_of
+from tests.mining.streams import stream_itemsets
 
 
 def cluster(first):

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 import basketry as bk
 from basketry.measures import MEASURES, Contingency
-from basketry.mining import stream_rules
 from tests.mining.oracle import counts_in, oracles, rows_of, some_of
+from tests.mining.streams import stream_rules
 
 THREADS = st.integers(1, 4)
 TOPS = st.sampled_from([1, 3, 10, 60, 5000])

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from basketry.data.selection import holding
 from basketry.kernels.eclat import targets
 from basketry.mining.eclat.output import find_all
-from basketry.mining.eclat.plan import Plan, Scope, Shard
+from basketry.mining.eclat.plan import Plan, Shard
 from basketry.mining.framework.resources import Resources
+from basketry.mining.framework.scope import Scope
 from tests.mining.oracle import counts_in, oracles
 
 

@@ -14,16 +14,17 @@ from hypothesis import strategies as st
 
 import basketry as bk
 from basketry.data.disk.chunk_store import cells_of
-from basketry.data.disk.partition import Partition
+from basketry.data.disk.partition import Partitioner
 from basketry.data.selection import sorted_rows
 from basketry.kernels.eclat.targets import FREQUENT
-from basketry.mining import stream_itemsets, stream_rules
-from basketry.mining.eclat.plan import Plan, Scope
-from basketry.mining.eclat.search import parts_of
+from basketry.mining.eclat.plan import Plan
+from basketry.mining.eclat.search import search_in
 from basketry.mining.eclat.shards import _rows_with
 from basketry.mining.framework.resources import Resources
+from basketry.mining.framework.scope import Scope
 from basketry.mining.itemsets.query import KINDS
 from tests.mining.oracle import counts_in, make, oracles, rows_of
+from tests.mining.streams import stream_itemsets, stream_rules
 from tests.mining.test_itemsets import draw_constraints
 from tests.mining.test_rules import draw_options
 
@@ -137,7 +138,9 @@ def test_utility(data, oracle, top, longest):
         sum(3 * len(basket) + 3 for basket in oracle.baskets if item in basket)
         for item in oracle.items
     )
-    with patch("basketry.mining.utility.shards.room_for", return_value=2 * largest):
+    with patch(
+        "basketry.data.disk.scanned.Scanned.room_within", side_effect=[0] + [2 * largest] * 9
+    ):
         found = bk.mine_utility_itemsets(on_disk, **options)
     assert list(found) == list(bk.mine_utility_itemsets(oracle.data, **options))
 
@@ -159,7 +162,7 @@ def test_no_shard_passes_the_room_even_for_an_item_in_most_rows():
     on_disk = scanned(make(7, 1100, 12, 0.6), 20)
     plan = Plan(Scope.of(on_disk, on_disk.counts > 0), FREQUENT, 20)
     with leaving_no_files():
-        shards = [part for part in parts_of(plan, Resources()) if part.shard]
+        shards = [part for part in search_in(on_disk, Resources()).parts(plan) if part.shard]
     assert max(cells_of(part.shard.rows) for part in shards) <= on_disk.room
     assert any(part.required for part in shards)
 
@@ -198,9 +201,9 @@ def test_dealing_equals_its_definition(oracle, cuts, is_whole):
     def lists(rows):
         return [row.tolist() for row in np.split(rows.items, rows.offsets[1:])[:-1]]
 
-    deal = Partition(data, bounds, is_whole)
+    deal = Partitioner(is_whole).partition(data, bounds)
     for group in range(len(bounds) - 1):
         low, high = bounds[group : group + 2]
         holders = [row for row in lists(data.rows) if any(low <= item < high for item in row)]
         expected = [[item for item in row if is_whole or item < high] for row in holders]
-        assert lists(deal.hand(group).rows) == expected
+        assert lists(deal(group).rows) == expected

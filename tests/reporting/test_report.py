@@ -6,7 +6,8 @@ import re
 import pytest
 
 import basketry as bk
-from basketry.reporting.discretion import facts_of
+from basketry.common.notes import worded
+from basketry.results.files.notes import from_sentences
 
 
 @pytest.fixture
@@ -121,7 +122,8 @@ def test_recounted_rules_name_only_the_data_that_their_figures_are_from(words):
 
 
 def test_a_note_is_not_cut_at_an_ellipsis():
-    assert facts_of(["Took 'a', ... for the header. Advice."]) == ["Took 'a', ... for the header."]
+    note = from_sentences("Took 'a', ... for the header. Advice.")
+    assert worded(note, with_advice=False) == "Took 'a', ... for the header."
 
 
 def test_chance_is_spoken_of_only_after_a_test(words):

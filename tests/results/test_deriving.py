@@ -6,7 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from basketry import InputError, Itemsets, Rules, TooManyResults, read
-from basketry.results import Origin, deriving
+from basketry.common.limits import NEVER
+from basketry.judging import deriving
+from basketry.results import Origin
 from tests.results.naive import (
     all_rules,
     arrows,
@@ -46,7 +48,10 @@ def test_rules_over_any_choice_of_itemsets_equal_brute_force(data, draw):
 
 @given(small_baskets)
 def test_a_threshold_on_the_antecedent_does_not_stop_growth(data):
-    batches = deriving.derive_rules(itemsets_of(data), min_antecedent_count=3, max_consequent=None)
+    itemsets = itemsets_of(data)
+    every = np.ones(len(itemsets.origin.names), bool)
+    limits = deriving.RuleLimits(every, every, {"antecedent_count": 3}, max_consequent=NEVER)
+    batches = map(Rules.of, deriving.derive_rules(itemsets, limits))
     expected = [rule for rule in all_rules(data, max_consequent=None) if rule[3] >= 3]
     assert sorted(listed(Rules.concat(list(batches)))) == sorted(expected)
 

@@ -3,10 +3,9 @@
 import pytest
 
 import basketry as bk
-from basketry.mining import stream_itemsets
 from basketry.mining.eclat import output as listing
 from basketry.reading.suspicions import suspicions
-from basketry.results.display import summarize
+from tests.mining.streams import stream_itemsets
 
 ORDERS = [["Tea", "Jam"]] * 3 + [["Tea", "POSTAGE"]] * 2 + [["Jam", "Bread"], ["NONE"]]
 EXCLUDE = "'POSTAGE'. Mining with exclude=['POSTAGE'] leaves it out."
@@ -70,7 +69,7 @@ def test_a_stream_remembers_the_fees_of_earlier_batches(monkeypatch):
     data = [[f"Item {number}" for number in range(10)]] * 2 + [["POSTAGE"]] * 3
     batches = list(stream_itemsets(data, min_count=1))
     assert len(batches) > 1
-    assert summarize(batches[-1], 1024).notes == [
+    assert batches[-1].summarized(1024).notes == [
         f"What looks like a fee is in the itemsets: {EXCLUDE}"
     ]
     assert notes(bk.Itemsets.concat(batches)) == [

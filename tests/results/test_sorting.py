@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from basketry import InputError
-from basketry.results.sorting import stable_order
+from basketry.patterns.ordering import stable_order
 from tests.results.naive import baskets, itemsets_of, rules_of, small_baskets
 
 

@@ -6,7 +6,8 @@ import pyarrow as pa
 import pytest
 
 from basketry import InputError, Rules
-from basketry.results import Survey, frames
+from basketry.patterns import frames
+from basketry.results import Survey
 from tests.results.naive import all_rules, baskets, itemsets_of, listed, rules_of
 
 DATA = baskets("2xabc ac b")

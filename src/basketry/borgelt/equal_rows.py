@@ -6,13 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from basketry.common.spool import Spool
-from basketry.data import Transactions
+from basketry.data import Dataset
 from basketry.data.index.set_index import SetIndex, distinct
 from basketry.data.rows import join_rows, offsets_of, take_rows
 from basketry.data.selection import sorted_rows
 from basketry.data.vocabulary import recode
 from basketry.kernels.arrays import Counts, Flags, Rows
-from basketry.mining.eclat.plan import Data
 from basketry.results import Itemsets
 
 
@@ -29,7 +28,7 @@ class EqualRows:
     """
 
     def __init__(
-        self, data: Data, usable: Flags, min_count: int, max_length: int, *, on_disk: bool
+        self, data: Dataset, usable: Flags, min_count: int, max_length: int, *, on_disk: bool
     ) -> None:
         self._names = data.names
         parts = _possible_rows(data, usable, min_count, max_length)
@@ -46,12 +45,12 @@ class EqualRows:
         return sum(counts, np.zeros(len(sets), np.int64))
 
 
-def _possible_rows(data: Data, usable: Flags, min_count: int, max_length: int) -> Iterator[Rows]:
+def _possible_rows(data: Dataset, usable: Flags, min_count: int, max_length: int) -> Iterator[Rows]:
     code_of = np.where(usable, np.arange(len(usable)), -1).astype(np.int32)
     # One rare item makes a row too long.
     longest = min(max_length, len(usable))
     sizes = np.where(usable, np.where(data.counts < min_count, longest + 1, 1), 0)
-    for chunk in [data] if isinstance(data, Transactions) else data.chunks():
+    for chunk in data.chunks():
         lengths = np.diff(offsets_of(sizes[chunk.rows.items])[chunk.rows.offsets])
         yield sorted_rows(take_rows(chunk.rows, np.flatnonzero(lengths <= longest)), code_of)
 

@@ -15,7 +15,7 @@ from basketry.borgelt.loading import RecordFile, rereadable
 from basketry.common.errors import InputError
 from basketry.common.files import atomic_output, discarding, writing_temporaries
 from basketry.common.threads import usable_cores
-from basketry.mining.eclat.plan import Data
+from basketry.data import Dataset
 from basketry.mining.framework.resources import Resources
 from basketry.reading.records import Dialect, read_records
 
@@ -33,8 +33,8 @@ def carry_out(settings: Settings) -> list[str]:
         output = (
             sys.stdout.buffer if outfile == "-" else stack.enter_context(atomic_output(outfile))
         )
-        data: Data
-        whole: Data
+        data: Dataset
+        whole: Dataset
         if settings.on_disk or settings.frugal:
             data = whole = RecordFile(stack.enter_context(rereadable(infile)), dialect)
             if not settings.on_disk:
@@ -88,7 +88,7 @@ def _write(
     return rows, longest
 
 
-def _why_empty(settings: Settings, data: Data, appearances: Appearances) -> str:
+def _why_empty(settings: Settings, data: Dataset, appearances: Appearances) -> str:
     counts = data.counts[appearances.allowed(data.names, Side.EITHER)]
     if len(counts) == 0:
         return "There are no items to mine. Check the separators, and the appearances if any."

@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.borgelt.arguments import Settings
+from basketry.data import Dataset
 from basketry.data.rows import lengths_of, offsets_of
 from basketry.data.vocabulary import recode
 from basketry.kernels.arrays import Counts, Flags, Floats, ItemCodes, Rows, pooled
 from basketry.kernels.text import formatter as kernels
-from basketry.mining.eclat.plan import Data
 
 _BARE = re.compile(rb"[A-Za-z0-9_.+-]+")
 _CONTROL = re.compile(rb"[\x00-\x1f\x7f]")
@@ -37,7 +37,7 @@ class Lines(NamedTuple):
 
 
 class Formatter:
-    def __init__(self, settings: Settings, data: Data, is_terminal: bool) -> None:
+    def __init__(self, settings: Settings, data: Dataset, is_terminal: bool) -> None:
         self._settings, self._data, self._is_terminal = settings, data, is_terminal
         self._styles: dict[int, tuple[pa.Array, kernels.Style]] = {}
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from basketry.common.errors import InputError
 from basketry.common.files import scratch_file, stamp_of, writing_temporaries
-from basketry.data import Transactions
+from basketry.data import Dataset, Transactions
 from basketry.data.arrow import from_items
 from basketry.data.item_codes import recode_rows
 from basketry.kernels.arrays import Flags, Rows
@@ -20,7 +20,7 @@ from basketry.reading.text.files import label_of
 _BLOCK_BYTES = 1 << 20
 
 
-class RecordFile:
+class RecordFile(Dataset):
     """A file whose items are counted. Each further pass reads it again."""
 
     def __init__(self, path: Path, dialect: Dialect) -> None:

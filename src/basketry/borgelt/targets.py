@@ -12,15 +12,18 @@ from basketry.borgelt.arguments import Settings
 from basketry.borgelt.equal_rows import EqualRows
 from basketry.borgelt.lines import Figure, Lines
 from basketry.common.limits import NEVER
+from basketry.data import Dataset
 from basketry.data.rows import lengths_of
+from basketry.judging.deriving import RuleLimits
 from basketry.kernels.arrays import Counts, Flags
-from basketry.mining.eclat.plan import Data
 from basketry.mining.framework.resources import Resources
+from basketry.mining.framework.thresholds import least_count
 from basketry.mining.itemsets.hyperedges import HyperedgeQuery
-from basketry.mining.itemsets.query import ItemsetQuery
-from basketry.mining.options import least_count
-from basketry.mining.rules.query import RuleQuery
+from basketry.mining.itemsets.query import AprioriItemsetQuery, ItemsetQuery
+from basketry.mining.rules.query import AprioriRuleQuery, RuleQuery
 from basketry.results import Itemsets, Rules
+
+_LEVELWISE = (AprioriItemsetQuery, AprioriRuleQuery)
 
 
 def share(percent: Fraction) -> float:
@@ -43,7 +46,11 @@ def rarest_needed(settings: Settings, total: int) -> int:
 
 
 def find(
-    settings: Settings, data: Data, whole: Data, appearances: Appearances, resources: Resources
+    settings: Settings,
+    data: Dataset,
+    whole: Dataset,
+    appearances: Appearances,
+    resources: Resources,
 ) -> Iterator[Lines]:
     """The results in batches. `whole` is the data with its infrequent items too."""
     usable = appearances.allowed(data.names, Side.EITHER)
@@ -54,27 +61,25 @@ def find(
         "max_length": min(settings.max_length, NEVER),
         "included": np.zeros(len(usable), bool),
         "usable": usable,
-        "algorithm": "apriori" if settings.on_disk else "auto",
     }
     confidence = share(settings.confidence)
+    of_itemsets, of_rules = _LEVELWISE if settings.on_disk else (ItemsetQuery, RuleQuery)
     if settings.target == "rules":
-        for rules in RuleQuery(
-            antecedent=appearances.allowed(data.names, Side.BODY),
-            consequent=appearances.allowed(data.names, Side.HEAD),
-            min_confidence=confidence,
-            support_of="rule" if settings.original_support else "antecedent",
-            **shared,
-        ).batches(resources):
+        body, head = (appearances.allowed(data.names, side) for side in (Side.BODY, Side.HEAD))
+        limits = RuleLimits(body, head).with_floors(confidence=confidence)
+        support_of = "rule" if settings.original_support else "antecedent"
+        for rules in of_rules(limits=limits, support_of=support_of, **shared).batches(resources):
             yield _rule_lines(settings, rules)
     elif settings.target == "hyperedges":
-        for sets in HyperedgeQuery(min_confidence=confidence, **shared).batches(resources):
+        query = HyperedgeQuery(min_confidence=confidence, of_itemsets=of_itemsets, **shared)
+        for sets in query.batches(resources):
             yield _set_lines(settings, sets, [Figure(shares=sets["confidence"])])
     else:
         equal_rows = None
         if settings.both_supports:
-            limits = shared["min_count"], shared["max_length"]
-            equal_rows = EqualRows(whole, usable, *limits, on_disk=settings.on_disk)
-        for sets in ItemsetQuery(kind=settings.target, within_length=True, **shared).batches(
+            bounds = shared["min_count"], shared["max_length"]
+            equal_rows = EqualRows(whole, usable, *bounds, on_disk=settings.on_disk)
+        for sets in of_itemsets(kind=settings.target, within_length=True, **shared).batches(
             resources
         ):
             equal = [_support(settings, equal_rows.count(sets), data.total)] if equal_rows else []

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import basketry
-from basketry.cli import inspect, measures, mining, using, utility, warmup
+from basketry.cli import inspect, measures, mining, using, warmup
 from basketry.cli.commands import register
 
 app = typer.Typer(
@@ -19,7 +19,7 @@ app = typer.Typer(
 register(app, "Mine", mining.rules)
 register(app, "Mine", mining.itemsets)
 register(app, "Mine", mining.hyperedges)
-register(app, "Mine", utility.utility)
+register(app, "Mine", mining.utility)
 register(app, "Mine", mining.survey)
 register(app, "Other", inspect.inspect)
 register(app, "Use a saved result", using.show)

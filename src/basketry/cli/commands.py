@@ -4,7 +4,7 @@ import errno
 import inspect
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import fields, is_dataclass
 from functools import wraps
 from typing import Annotated, Any
@@ -12,7 +12,10 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from basketry.common.errors import BasketryError, on_command_line
+from basketry.cli.options import options_from, parameters_of
+from basketry.cli.wording import CommandWording
+from basketry.common.errors import BasketryError, wording
+from basketry.options.declaration import Options
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -28,26 +31,36 @@ def register(app: typer.Typer, panel: str, function: Callable[..., None]) -> Non
     }
 
     @wraps(function)
-    def command(**values: Any) -> None:
-        for name, group in groups.items():
-            values[name] = group(**{field.name: values.pop(field.name) for field in fields(group)})
-        _refusing_plainly(lambda: function(**values))
+    def command(**typed: Any) -> None:
+        def run() -> None:
+            values = {name: _group_from(group, typed) for name, group in groups.items()}
+            function(**values, **typed)
+
+        _refusing_plainly(run)
 
     spread = [
         option.replace(kind=option.KEYWORD_ONLY)
         for name, one in parameters.items()
-        for option in (
-            inspect.signature(groups[name]).parameters.values() if name in groups else [one]
-        )
+        for option in (_parameters_of(groups[name]) if name in groups else [one])
     ]
     vars(command)["__signature__"] = inspect.Signature(spread)
     command.__annotations__ = {option.name: option.annotation for option in spread}
     app.command(cls=_Command, rich_help_panel=panel)(command)
 
 
-def given(*groups: Any, **others: object) -> dict[str, Any]:
+def _parameters_of(group: Any) -> Iterable[inspect.Parameter]:
+    is_declared = issubclass(group, Options)
+    return parameters_of(group) if is_declared else inspect.signature(group).parameters.values()
+
+
+def _group_from(group: Any, typed: dict[str, Any]) -> Any:
+    if issubclass(group, Options):
+        return options_from(group, typed)
+    return group(**{field.name: typed.pop(field.name) for field in fields(group)})
+
+
+def given(**options: object) -> dict[str, Any]:
     """The options that the user typed, so that the library's defaults apply to the rest."""
-    options = {name: value for group in groups for name, value in vars(group).items()} | others
     return {name: value for name, value in options.items() if value is not None}
 
 
@@ -71,7 +84,7 @@ class _Command(TyperCommand):
 
 
 def _refusing_plainly(run: Callable[[], None]) -> None:
-    token = on_command_line.set(True)
+    token = wording.set(CommandWording())
     try:
         if sys.stdout is None:
             raise BasketryError("Standard output is closed. Redirect it to /dev/null instead.")
@@ -88,4 +101,4 @@ def _refusing_plainly(run: Callable[[], None]) -> None:
         print(printable_lines(f"Error: {message}"), file=sys.stderr)
         raise typer.Exit(1) from error
     finally:
-        on_command_line.reset(token)
+        wording.reset(token)

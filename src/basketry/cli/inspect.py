@@ -22,11 +22,11 @@ def inspect(
     from rich.table import Column, Table
     from rich.text import Text
 
-    from basketry.common.errors import counted, quoted
+    from basketry.common.errors import counted, printable, quoted
+    from basketry.common.notes import worded
     from basketry.data.rows import lengths_of
     from basketry.reading import read
     from basketry.reading.suspicions import suspicions
-    from basketry.results.display import printable
 
     console = Console(highlight=False)
 
@@ -44,7 +44,7 @@ def inspect(
         f"Items in a transaction: {lengths.min()} to {lengths.max():,}, "
         f"median {np.median(lengths):g}, mean {lengths.mean():.1f}"
     )
-    section("How it was read", list(data.notes))
+    section("How it was read", list(map(worded, data.notes)))
     first = data.take(np.arange(min(_BASKETS, len(data))))
     baskets = zip(first.ids, first.to_arrow().to_pylist(), strict=True)
     section("First transactions", [f"{id_}: {quoted(row, _ITEMS_OF_EACH)}" for id_, row in baskets])
@@ -54,4 +54,4 @@ def inspect(
         table.add_row(Text(f"  {printable(str(item))}"), f"{count:,}", f"{count / data.total:.1%}")
     console.print()
     console.print(table)
-    section("Worth a look", list(suspicions(data)), "yellow")
+    section("Worth a look", list(map(worded, suspicions(data))), "yellow")

@@ -1,57 +1,70 @@
-"""The options that the mining commands share."""
+"""The library's options as those of a command."""
 
-from dataclasses import dataclass
-from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any
+import inspect
+from dataclasses import fields, replace
+from types import NoneType
+from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 import typer
+
+from basketry.options.declaration import Chosen, Option, Options
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-threshold = partial(typer.Option, rich_help_panel="Thresholds")
-shape = partial(typer.Option, rich_help_panel="What to look for")
-machine = partial(typer.Option, rich_help_panel="How to search")
-
-MinConfidence = Annotated[float | None, threshold(help="The least confidence, from 0 to 1.")]
-Top = Annotated[
-    int | None, threshold(help="Find only this many of the best: 1000 if no support is given.")
-]
-MinLength = Annotated[int | None, shape(help="The fewest items in a result.")]
-MaxLength = Annotated[int | None, shape(help="The most items in a result.")]
-Include = Annotated[
-    list[str] | None, shape(metavar="ITEM", help="An item that every result holds. Repeatable.")
-]
-Exclude = Annotated[
-    list[str] | None,
-    shape(metavar="ITEM", help="An item or a table's column to ignore. Repeatable."),
-]
-Algorithm = Annotated[
-    str | None, machine(metavar="NAME", help="apriori: search level by level, to the same result.")
-]
+_TYPED = {"FLOAT": float, "INTEGER": int}
 
 
-@dataclass(frozen=True)
-class Support:
-    min_support: Annotated[
-        float | None, threshold(help="The least share of transactions, such as 0.01 for 1%.")
-    ] = None
-    min_count: Annotated[int | None, threshold(help="The least number of transactions.")] = None
+def parameters_of(kind: type[Options]) -> list[inspect.Parameter]:
+    """One for each option that commands have. None means that it was not typed."""
+    declared = kind.declarations()
+    return [
+        _parameter(one.name, one.type, one.default, declared[one.name])
+        for one in fields(kind)
+        if one.name in declared and declared[one.name].group
+    ]
 
 
-@dataclass(frozen=True)
-class Resources:
-    threads: Annotated[int | None, machine(help="How many threads to use. Default: all.")] = None
-    max_memory: Annotated[
-        str | None,
-        machine(metavar="SIZE", help="Such as 2GB. Default: half of what is available."),
-    ] = None
-    progress: Annotated[bool, machine(help="Show a bar on a terminal during long work.")] = True
+def _parameter(name: str, annotation: Any, default: object, option: Option) -> inspect.Parameter:
+    types = [one for one in get_args(annotation) or [annotation] if one is not NoneType]
+    metavar, flags = (option.metavar or "").removesuffix("..."), option.flags
+    kind = types[0] if len(types) == 1 and not option.parse else _TYPED.get(metavar, str)
+    is_repeated = (option.metavar or "").endswith("...")
+    if kind is bool and not flags and default is not True:
+        flags = ("--" + name.replace("_", "-"),)
+    words = f"{option.help} Repeatable." if is_repeated else option.help
+    shown = typer.Option(*flags, help=words, metavar=metavar or None, rich_help_panel=option.group)
+    typed: Any = list[kind] if is_repeated else kind  # type: ignore[valid-type]
+    return inspect.Parameter(
+        name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=None,
+        annotation=Annotated[typed | None, shown],
+    )
+
+
+def options_from(kind: type[Options], typed: dict[str, Any]) -> Options:
+    """Takes its values out of `typed`. The library's defaults apply to the rest."""
+    declared = {name: one for name, one in kind.declarations().items() if one.group}
+    values = {name: value for name in declared if (value := typed.pop(name)) not in (None, [])}
+    return kind(**{name: (declared[name].parse or _same)(one) for name, one in values.items()})
+
+
+def _same(value: Any) -> Any:
+    return value
+
+
+def with_items_of(names: "pa.Array", options: Chosen) -> Chosen:
+    """Everything typed is text, but the data's items may be integers or bytes."""
+    typed = {
+        name: getattr(options, name)
+        for name, one in options.declarations().items()
+        if one.metavar == "ITEM..."
+    }
+    return replace(options, **as_items(names, **typed))
 
 
 def as_items(names: "pa.Array", **typed: list[str] | None) -> dict[str, Any]:
-    """Options that name items. Everything typed is text, but the items may be integers or bytes."""
-
     def as_item(text: str) -> object:
         if names.type == "int64" and text.strip().removeprefix("-").isdecimal():
             return int(text)

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from basketry.cli.options import Resources
 from basketry.common.errors import InputError, option
+from basketry.options.mining import ResourceOptions
 
 if TYPE_CHECKING:
     from basketry.data import Transactions
@@ -93,7 +93,7 @@ class Reading:
     min_term_length: Annotated[int | None, text(help="The shortest term. Default: 2.")] = None
 
     def read(
-        self, files: list[str], resources: Resources | None = None
+        self, files: list[str], resources: ResourceOptions | None = None
     ) -> "Transactions | Scanned":
         from basketry.reading import read, read_documents, scan
 
@@ -107,7 +107,7 @@ class Reading:
         if self.bins:
             options["bins"] = _parse_bins(self.bins)
         if self.scan:
-            means = resources or Resources()
+            means = resources or ResourceOptions()
             return scan(file, max_memory=means.max_memory, progress=means.progress, **options)
         if self.temp_dir:
             raise InputError("--temp-dir needs --scan.")

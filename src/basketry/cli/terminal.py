@@ -7,8 +7,10 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
+from basketry.common.errors import printable
 from basketry.results import Result
-from basketry.results.display import Column, Preview, Summary, as_rich, printable, summarize
+from basketry.results.display.preview import Column, Preview, as_rich
+from basketry.results.display.summary import Summary
 
 _WIDTH_OFF_SCREEN = 200
 _ROOM_FOR_ITEMS = 14
@@ -33,7 +35,7 @@ def printable_lines(text: str) -> str:
 def print_table(result: Result, rows: int, order: str) -> None:
     """The summary and the first rows, on standard output."""
     console = _console(stderr=False)
-    _print(console, summarize(result, len(result)))
+    _print(console, result.summarized(len(result)))
     if not len(result):
         return
     preview, dropped = _fitted(result.preview(rows), console.width)
@@ -51,7 +53,7 @@ def print_table(result: Result, rows: int, order: str) -> None:
 
 def print_summary(last: Result, rows: int, head: int | None, path: str | None) -> None:
     """The summary of rows that went to a file or a pipe, on standard error."""
-    _print(_console(stderr=True), summarize(last, rows))
+    _print(_console(stderr=True), last.summarized(rows))
     which = f"the first {head:,}" if head is not None and head < rows else "them"
     if path or which != "them":
         print_written(which, path)

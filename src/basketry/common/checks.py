@@ -1,12 +1,13 @@
-"""Checks of numeric options, with errors that name the option as the user typed it."""
+"""Checks of options, with errors that name the option as the user typed it."""
 
 import math
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from decimal import Decimal
 from numbers import Real
-from typing import SupportsInt, cast
+from typing import Any, SupportsInt, cast
 
-from basketry.common.errors import InputError, option, spell
+from basketry.common.errors import InputError, option, spell, unknown
 from basketry.common.limits import NEVER
 
 
@@ -29,6 +30,22 @@ def fraction(name: str, value: object) -> float:
         advice = as_percentage(name, share)
         raise InputError(f"{option(name)} lies between 0 and 1, not {value!r}.{advice}")
     return share
+
+
+def one_of(*choices: str) -> Callable[[str, object], str]:
+    def check(name: str, value: object) -> str:
+        if not isinstance(value, str) or value not in choices:
+            raise unknown(option(name), value, choices)
+        return value
+
+    return check
+
+
+def several(value: Any) -> tuple[Any, ...]:
+    """An option that takes one value or many, as a tuple."""
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
+        return tuple(value)
+    return () if value is None else (value,)
 
 
 def as_percentage(name: str, value: float) -> str:

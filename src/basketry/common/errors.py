@@ -1,13 +1,16 @@
 """Every refusal, and the wording that refusals share."""
 
 import difflib
-import shlex
-from collections.abc import Iterable, Sequence
+import json
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
 from contextvars import ContextVar
 from itertools import islice
-from typing import Any
+from typing import Any, ClassVar
 
-on_command_line: ContextVar[bool] = ContextVar("on_command_line", default=False)
+# Controls, line breaks, and the marks that reverse the direction of the text around them.
+_UNSAFE_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")
+_UNSAFE_DIRECTIONS = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
 
 
 class BasketryError(Exception):
@@ -38,23 +41,62 @@ class TooManyResults(BasketryError):
         self.min_count = min_count
 
 
+class Wording:
+    """How Python's users are spoken to. Other interfaces have their own subclass."""
+
+    phrases: ClassVar[Mapping[str, str]] = {
+        "evaluate_call": "evaluate()",
+        "documents_call": "read_documents()",
+        "scan_instead": "Use scan in place of read",
+        "give_several": "give a list",
+        "report_call": ", through basketry.report()",
+    }
+
+    def option(self, name: str) -> str:
+        return name
+
+    def call(self, options: Mapping[str, object]) -> str:
+        return ", ".join(f"{name}={value!r}" for name, value in options.items())
+
+    def quote(self, things: Iterable[object], most: int) -> str:
+        return quoted(things, most)
+
+
+wording: ContextVar[Wording] = ContextVar("wording", default=Wording())  # noqa: B039
+"""That of the interface which is running."""
+
+
 def option(name: str) -> str:
     """An option's name as the user would type it: `min_count` or `--min-count`."""
-    return "--" + name.replace("_", "-") if on_command_line.get() else name
+    return wording.get().option(name)
 
 
 def spell(**options: object) -> str:
     """Options with their values as the user would type them: `top=5` or `--top 5`."""
-    if not on_command_line.get():
-        return ", ".join(f"{name}={value!r}" for name, value in options.items())
-    words = []
-    for name, value in options.items():
-        for one in value if isinstance(value, list) else [value]:
-            if isinstance(one, bool):
-                words.append(option(name if one else f"no_{name}"))
-            else:
-                words.append(f"{option(name)} {shlex.quote(str(one))}")
-    return " ".join(words)
+    return wording.get().call(options)
+
+
+def phrase(name: str) -> str:
+    return wording.get().phrases[name]
+
+
+def printable(text: str) -> str:
+    """The text with an escape in place of each character that a terminal would obey."""
+    if text.isprintable():
+        return text
+    return "".join(
+        ascii(char)[1:-1]
+        if unicodedata.category(char) in _UNSAFE_CATEGORIES
+        or unicodedata.bidirectional(char) in _UNSAFE_DIRECTIONS
+        else char
+        for char in text
+    )
+
+
+def label(item: object) -> str:
+    """An item as it stands in a list: in quotes, if it would otherwise read as several."""
+    text = item.decode(errors="backslashreplace") if isinstance(item, bytes) else str(item)
+    return json.dumps(text, ensure_ascii=False) if "," in text or text[:1] == '"' else text
 
 
 def counted(number: int, singular: str, plural: str | None = None) -> str:
@@ -90,8 +132,7 @@ def unknown(what: str, name: object, known: Iterable[object]) -> InputError:
     typed = str(name).casefold()
     message = f"There is no {what} {name!r}."
     if typed not in by_folded and all(part.strip() in by_folded for part in typed.split(",")):
-        how = "repeat the option for each" if on_command_line.get() else "give a list"
-        return InputError(f"{message} For several, {how}.")
+        return InputError(f"{message} For several, {phrase('give_several')}.")
     if near := nearest(name, by_folded.values()):
         message += f" Did you mean {' or '.join(map(repr, near))}?"
     elif 0 < len(by_folded) <= 12:

@@ -1,5 +1,5 @@
 """The shared container: offsets, item codes and a vocabulary."""
 
-from basketry.data.transactions import Transactions
+from basketry.data.transactions import Dataset, ItemStatistics, Transactions
 
-__all__ = ["Transactions"]
+__all__ = ["Dataset", "ItemStatistics", "Transactions"]

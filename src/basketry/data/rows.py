@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from basketry.kernels.arrays import Counts, ItemCodes, Offsets, RowIds, Rows, pooled
+from basketry.kernels.arrays import Counts, Flags, ItemCodes, Offsets, RowIds, Rows, pooled
 
 
 def for_kernel(array: NDArray[Any], dtype: type[np.generic]) -> NDArray[Any]:
@@ -32,6 +32,11 @@ def offsets_of(lengths: NDArray[np.integer[Any]]) -> Offsets:
 
 def lengths_of(rows: Rows) -> Counts:
     return rows.offsets[1:] - rows.offsets[:-1]
+
+
+def flagged_in(rows: Rows, flags: Flags) -> Counts:
+    """How many items of each row are flagged, by code."""
+    return np.diff(offsets_of(flags.take(rows.items).view(np.int8))[rows.offsets])
 
 
 def rows_of_matrix(matrix: ItemCodes) -> Rows:

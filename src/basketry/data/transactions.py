@@ -1,19 +1,20 @@
 """Transactions, as every miner takes them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from numbers import Real
-from typing import Any
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from basketry.common.checks import whole_number
 from basketry.common.errors import InputError
 from basketry.data.arrow import from_numpy, list_array
 from basketry.data.rows import entries_of, offsets_of
-from basketry.data.validation import check_transactions
+from basketry.data.validation import check_columns, check_items
 from basketry.data.vocabulary import Item as Item
 from basketry.data.vocabulary import as_item, by_frequency, recode, vocabulary_of
 from basketry.kernels.arrays import Counts, Floats, ItemCodes, Offsets, RowIds, Rows
@@ -22,23 +23,72 @@ UNCUT = "uncut"
 """The row column that lists a table's items as they were before `bins` made ranges of them."""
 
 
+Made = TypeVar("Made")
+
+
+class Dataset:
+    """Transactions, wherever they are. The defaults suit those that are read anew for each pass."""
+
+    names: pa.Array
+    """The item of each code: distinct, and of type string, int64 or binary."""
+    counts: Counts
+    """The weight of the transactions that hold each item, by code."""
+    total: int
+    """The number of transactions, each counted as often as its weight says."""
+    notes: tuple[str, ...] = ()
+    """What the reader skipped, merged or found suspicious."""
+    sets_per_pass: ClassVar[int] = 1 << 20
+    """How many sets are worth counting at once, although the first might make others needless."""
+    is_lasting: ClassVar[bool] = False
+    """Whether a result may keep it, to count in later."""
+
+    def chunks(self) -> Iterator["Transactions"]:
+        """All transactions, in parts that share their codes."""
+        raise NotImplementedError
+
+    def with_ids(self) -> Iterator["Transactions"]:
+        """The chunks, in which a transaction with no key has its position among all as one."""
+        start = 0
+        for chunk in self.chunks():
+            start += len(chunk)
+            keys = from_numpy(np.arange(start - len(chunk), start)) if chunk.keys is None else None
+            yield chunk if keys is None else chunk.with_columns(keys=keys)
+
+    def prepared(self, prepare: Callable[["Transactions"], Made]) -> Callable[[], Iterable[Made]]:
+        """Something made of each chunk, such as an index. Call the outcome for each pass."""
+        return lambda: map(prepare, self.chunks())
+
+    def item_counts(self) -> dict[Item, int]:
+        """How many transactions hold each item, most frequent first, then by name."""
+        return by_frequency(self.names, self.counts)
+
+
+@dataclass(eq=False)
+class ItemStatistics(Dataset):
+    """Transactions that are somewhere else. Their counts are enough to plan a search."""
+
+    names: pa.Array
+    counts: Counts
+    total: int
+
+
 @dataclass(frozen=True, eq=False, repr=False)
-class Transactions:
+class Transactions(Dataset):
     """Baskets of items. Make them with `read`."""
 
     rows: Rows
     names: pa.Array
-    """The item of each code: distinct, and of type string, int64 or binary."""
     weights: Counts | None = None
     """How many times each transaction counts, at least once."""
     notes: tuple[str, ...] = ()
-    """What the reader skipped, merged or found suspicious."""
     keys: pa.Array | None = None
     """What identifies each transaction, if anything does. Several key columns make a struct."""
-    amounts: Mapping[str, Floats] = field(default_factory=dict)
+    amounts: Mapping[str, NDArray[Any]] = field(default_factory=dict)
     """Columns with a number for each of `rows.items`, such as its `quantity` and `revenue`."""
     row_columns: Mapping[str, pa.Array] = field(default_factory=dict)
     """Columns with a value for each transaction, such as its `customer` and `time`."""
+    sets_per_pass = 0
+    is_lasting = True
 
     @classmethod
     def from_lists(
@@ -87,7 +137,10 @@ class Transactions:
     def check(self) -> None:
         """Refuse transactions that were put together by hand, and wrongly."""
         if "is_sound" not in vars(self):
-            check_transactions(self)
+            check_items(self.rows, self.names)
+            check_columns(
+                self.rows, self.weights, [self.keys, *self.row_columns.values()], self.amounts
+            )
             self.vouched_for()
 
     def __len__(self) -> int:
@@ -101,8 +154,7 @@ class Transactions:
         return "\n".join([head, *(f"  {note}" for note in self.notes)])
 
     @cached_property
-    def total(self) -> int:
-        """The number of transactions, each counted as often as its weight says."""
+    def total(self) -> int:  # type: ignore[override]
         return len(self) if self.weights is None else int(self.weights.sum())
 
     @property
@@ -111,8 +163,7 @@ class Transactions:
         return np.ones(len(self), np.int64) if self.weights is None else self.weights
 
     @cached_property
-    def counts(self) -> Counts:
-        """The weight of the transactions that hold each item, by code."""
+    def counts(self) -> Counts:  # type: ignore[override]
         from basketry.kernels.indexes.rows import count_items  # Imports Numba.
 
         counts = np.zeros(len(self.names), np.int64)
@@ -130,9 +181,14 @@ class Transactions:
         return from_numpy(np.arange(len(self))) if self.keys is None else self.keys
 
     def item_counts(self) -> dict[Item, int]:
-        """How many transactions hold each item, most frequent first, then by name."""
         self.check()
-        return by_frequency(self.names, self.counts)
+        return super().item_counts()
+
+    def chunks(self) -> Iterator["Transactions"]:
+        return iter([self])
+
+    def prepared(self, prepare: Callable[["Transactions"], Made]) -> Callable[[], Iterable[Made]]:
+        return cache(lambda: [prepare(self)])
 
     def to_arrow(self) -> pa.Array:
         """The baskets as an Arrow list column of plain items."""

@@ -1,6 +1,7 @@
 """Checks of arrays that come from outside. Kernels trust what they are given."""
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -9,9 +10,7 @@ from numpy.typing import NDArray
 from basketry.common.errors import InputError
 from basketry.common.limits import MOST_WEIGHT, check_rows
 from basketry.data.arrow import to_numpy
-
-if TYPE_CHECKING:
-    from basketry.data.transactions import Transactions
+from basketry.kernels.arrays import Rows
 
 _AS_BYTES = {pa.string(): pa.binary(), pa.large_string(): pa.large_binary()}
 
@@ -35,11 +34,11 @@ def check_arrow(array: pa.Array) -> None:
         array.validate(full=True)
 
 
-def check_transactions(data: "Transactions") -> None:
+def check_items(rows: Rows, names: pa.Array) -> None:
     """Refuse transactions that break a promise which `read` would have kept."""
     from basketry.data.item_codes import recode_rows  # Imports Numba.
 
-    (offsets, codes), names = data.rows, data.names
+    offsets, codes = rows
     _insist(
         _is_vector(offsets, np.int64) and _is_vector(codes, np.int32),
         "its rows are not int64 offsets and int32 codes",
@@ -55,19 +54,26 @@ def check_transactions(data: "Transactions") -> None:
     _insist(not len(codes) or codes.view(np.uint32).max() < len(names), "a code has no name")
     kept, _ = recode_rows(offsets, codes, np.arange(len(names), dtype=np.int32), len(names))
     _insist(len(kept.items) == len(codes), "a row holds an item twice")
-    for column in (data.keys, *data.row_columns.values()):
-        _insist(column is None or len(column) == len(data), "its keys and rows differ in number")
-    if (weights := data.weights) is not None:
+
+
+def check_columns(
+    rows: Rows, weights: Any, columns: Iterable[pa.Array | None], amounts: Mapping[str, Any]
+) -> None:
+    """The same for what goes with each row, and with each item in it."""
+    size = len(rows.offsets) - 1
+    for column in columns:
+        _insist(column is None or len(column) == size, "its keys and rows differ in number")
+    if weights is not None:
         _insist(
             _is_vector(weights, np.int64)
-            and len(weights) == len(data)
+            and len(weights) == size
             and weights.min(initial=1) >= 1
             and weights.sum(dtype=float) <= MOST_WEIGHT,
             "its weights are not a positive int64 for each row, under 2^53 in all",
         )
-    for amounts in data.amounts.values():
+    for each in amounts.values():
         _insist(
-            _is_vector(amounts, np.float64) and len(amounts) == len(codes) and (amounts >= 0).all(),
+            _is_vector(each, np.float64) and len(each) == len(rows.items) and (each >= 0).all(),
             "its amounts are not a float from 0 for each item",
         )
 

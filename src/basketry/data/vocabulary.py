@@ -15,7 +15,6 @@ from basketry.data.arrow import from_items
 from basketry.kernels.arrays import Counts, ItemCodes
 
 Item = str | int | bytes
-Items = Item | Iterable[Item]
 
 # White space, and the invisible marks left by copying from the web and by joining files.
 TRIMMED = " \t\n\r\v\f\x85\xa0\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200C)))

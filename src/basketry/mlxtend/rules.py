@@ -2,10 +2,10 @@
 
 import math
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import chain, combinations
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -14,16 +14,16 @@ from numpy.typing import NDArray
 
 from basketry.common.errors import InputError, quoted, unknown
 from basketry.common.garbage import without_collection
+from basketry.common.limits import NEVER
 from basketry.common.memory import Budget
 from basketry.data.arrow import from_numpy
 from basketry.data.index.set_index import SetIndex
 from basketry.data.rows import offsets_of
+from basketry.judging.deriving import RuleLimits, collect, derive_rules, splits_of
 from basketry.kernels.arrays import Floats, Rows
 from basketry.measures import Contingency, lookup
 from basketry.mlxtend.reloading import as_frozensets
 from basketry.results import Itemsets, Origin
-from basketry.results.deriving import derive_rules
-from basketry.results.itemset_rules import collect
 
 Sets = list[frozenset[Any]]
 
@@ -80,33 +80,42 @@ def association_rules(
     sets = as_frozensets(df["itemsets"].tolist())
     supports = df["support"].to_numpy(np.float64)
     if support_only:
-        with without_collection():
-            splits = pd.DataFrame(
-                _splits(sets, supports, min_threshold), columns=[*_SIDES, "support"]
-            )
+        splits = _splits(dict(zip(sets, supports.tolist(), strict=True)), min_threshold)
         rules = splits.reindex(columns=list(dict.fromkeys([*_SIDES, *return_metrics, "support"])))
     else:
         rules = _measured_rules(sets, supports, metric, min_threshold, return_metrics)
     return rules if len(rules) else pd.DataFrame(columns=[*_SIDES, *return_metrics])
 
 
-def _splits(sets: Sets, supports: Floats, least: float) -> Iterator[tuple[Any, Any, float]]:
-    for whole, support in dict(zip(sets, supports, strict=True)).items():
-        for size in range(len(whole) - 1, 0, -1) if support >= least else ():
-            for part in map(frozenset, combinations(whole, size)):
-                yield part, whole - part, support
+def _splits(supports: dict[frozenset[Any], float], least: float) -> pd.DataFrame:
+    sets = [whole for whole, support in supports.items() if support >= least]
+    itemsets, labels = _as_itemsets(sets, np.array([supports[whole] for whole in sets]))
+    rules = collect(splits_of(itemsets, _any_rule(itemsets)), Budget(), parts_pass=True)
+    with without_collection():
+        sides = {
+            name: [frozenset(labels[items[a:b]]) for a, b in pairwise(offsets.tolist())]
+            for name, (offsets, items) in zip(_SIDES, rules.sides, strict=True)
+        }
+    return pd.DataFrame(
+        sides | {"support": [supports[a | c] for a, c in zip(*sides.values(), strict=True)]}
+    )
+
+
+def _any_rule(itemsets: Itemsets) -> RuleLimits:
+    every = np.ones(len(itemsets.origin.names), bool)
+    return RuleLimits(every, every, max_consequent=NEVER)
 
 
 def _measured_rules(
     sets: Sets, supports: Floats, metric: str, least: float, metrics: Sequence[str]
 ) -> pd.DataFrame:
-    itemsets = _as_itemsets(sets, supports)
+    itemsets, _ = _as_itemsets(sets, supports)
     index, given = SetIndex(itemsets.sets), np.fromiter(sets, object, len(sets))
     if (index.firsts != np.arange(len(sets))).any():  # As in mlxtend, a set's last row counts.
         last = dict(zip(sets, supports, strict=True))
         return _measured_rules(list(last), np.array(list(last.values())), metric, least, metrics)
-    confidence = least if metric == "confidence" else 0
-    batches = derive_rules(itemsets, min_confidence=confidence, max_consequent=None, index=index)
+    limits = _any_rule(itemsets).with_floors(confidence=least if metric == "confidence" else 0)
+    batches = derive_rules(itemsets, limits, index=index)
     if metric != "confidence":
         batches = (batch.where(_metric(metric, batch.contingency) >= least) for batch in batches)
     try:
@@ -138,25 +147,25 @@ def _metric(name: str, table: Contingency) -> Floats:
     return values
 
 
-def _as_itemsets(sets: Sets, supports: Floats) -> Itemsets:
+def _as_itemsets(sets: Sets, supports: Floats) -> tuple[Itemsets, NDArray[np.object_]]:
+    """The sets under codes, and the label of each code."""
     lengths = np.fromiter(map(len, sets), np.int64, len(sets))
-    codes = _codes_of(list(chain.from_iterable(sets)))
+    codes, labels = _codes_of(list(chain.from_iterable(sets)))
     keys = np.arange(0, len(sets) << 32, 1 << 32).repeat(lengths) | codes
     keys.sort()
     counts, total = _as_counts(supports)
-    labels = int(codes.max(initial=0)) + 1
-    origin = Origin(from_numpy(np.arange(labels)), total, labels)
-    return Itemsets(origin, Rows(offsets_of(lengths), keys.astype(np.int32)), counts)
+    origin = Origin(from_numpy(np.arange(len(labels))), total, len(labels))
+    return Itemsets(origin, Rows(offsets_of(lengths), keys.astype(np.int32)), counts), labels
 
 
-def _codes_of(items: list[Any]) -> NDArray[Any]:
+def _codes_of(items: list[Any]) -> tuple[NDArray[Any], NDArray[np.object_]]:
     """Column numbers, which the miners give by default, are their own codes."""
     with suppress(TypeError, OverflowError):
         numbers = np.frombuffer(array("I", items), np.uint32)
         if numbers.max(initial=0) < _MOST_COLUMNS:
-            return numbers
-    codes, _ = pd.factorize(np.fromiter(items, object, len(items)), use_na_sentinel=False)
-    return np.asarray(codes)
+            return numbers, np.arange(int(numbers.max(initial=0)) + 1).astype(object)
+    codes, labels = pd.factorize(np.fromiter(items, object, len(items)), use_na_sentinel=False)
+    return np.asarray(codes), labels
 
 
 def _as_counts(supports: Floats) -> tuple[NDArray[Any], int]:

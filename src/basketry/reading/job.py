@@ -1,12 +1,12 @@
 """One call of a reader: its options, checked, and what it gathers on the way."""
 
 import io
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Integral
 from typing import Any
 
-from basketry.common.checks import whole_number
+from basketry.common.checks import several, whole_number
 from basketry.common.errors import InputError, option, spell, unknown
 from basketry.data import Transactions
 from basketry.data.vocabulary import Item, as_item
@@ -178,13 +178,6 @@ class Job:
         for name in names:
             if self.has(name):
                 raise InputError(f"{option(name)} does not apply, as {because}.")
-
-
-def several(value: Any) -> tuple[Any, ...]:
-    """An option that takes one value or many, as a tuple."""
-    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
-        return tuple(value)
-    return () if value is None else (value,)
 
 
 def _as_fields(options: Options) -> Options:

@@ -4,32 +4,42 @@ Notes quote titles, footers and rows of the source, and settings name the items 
 A page repeats only what it shows anyway.
 """
 
-import re
-from collections.abc import Set
+from collections.abc import Iterable, Mapping, Set
 
-from basketry.common.errors import counted
+from basketry.common.errors import Wording, counted, label, printable
+from basketry.common.notes import discreet, worded
 from basketry.results import Origin
-from basketry.results.display import label, printable, telling_settings
+from basketry.results.display.summary import telling_settings
 
-_LITERAL = r"""(?<!\w)b?(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
-_QUOTATION = re.compile(rf"{_LITERAL}(?:, {_LITERAL})*(?:, \.\.\.)?")
-_FIRST_SENTENCE = re.compile(rf"(?>{_LITERAL}|.)*?(?:(?<!\.)\.(?= [\w-])|$)")
+_WITHHELD = "[…]"
 
 
-def notes_of(origin: Origin, items: Set[object]) -> list[str]:
+class _Discreet(Wording):
+    def __init__(self, items: Set[object]) -> None:
+        self._harmless = {
+            *items,
+            *(item.partition("=")[0] for item in items if isinstance(item, str)),
+        }
+
+    def quote(self, things: Iterable[object], most: int) -> str:
+        shown = list(things)
+        is_harmless = all(
+            isinstance(one, str | int | bytes) for one in shown
+        ) and self._harmless.issuperset(shown[:most])
+        return super().quote(shown, most) if is_harmless else _WITHHELD
+
+    def call(self, options: Mapping[str, object]) -> str:
+        """Lists are of items."""
+        return ", ".join(
+            f"{name}=[{self.quote(value, 5)}]" if isinstance(value, list) else f"{name}={value!r}"
+            for name, value in options.items()
+        )
+
+
+def notes_of(notes: Iterable[str], items: Set[object], with_advice: bool) -> list[str]:
     """The notes, without quotations of anything but these items and their columns."""
-    columns = {item.partition("=")[0] for item in items if isinstance(item, str)}
-    harmless = set(map(repr, {*items, *columns}))
-
-    def vetted(quotation: re.Match[str]) -> str:
-        return quotation[0] if harmless >= set(re.findall(_LITERAL, quotation[0])) else "[…]"
-
-    return [printable(_QUOTATION.sub(vetted, note)) for note in origin.discreet_notes]
-
-
-def facts_of(notes: list[str]) -> list[str]:
-    """Each note's first sentence. The rest is advice on options, which a reader cannot take."""
-    return [fact[0] for fact in map(_FIRST_SENTENCE.match, notes) if fact]
+    wording = _Discreet(items)
+    return [printable(worded(discreet(note), wording, with_advice=with_advice)) for note in notes]
 
 
 def settings_of(origin: Origin, items: Set[object]) -> dict[str, str]:

@@ -8,10 +8,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from basketry.judging.significance import is_significant
 from basketry.kernels.arrays import Flags
 from basketry.plot.parts.ranking import Ranking
 from basketry.results import Rules
-from basketry.results.significance import is_significant
 
 _NO_COINCIDENCE = 20  # From this count up, rules with the same three counts are taken for one.
 

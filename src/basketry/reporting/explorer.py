@@ -6,15 +6,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from basketry.common.errors import label
+from basketry.patterns.ordering import sort_key
 from basketry.plot.parts.ranking import Ranking
 from basketry.plot.parts.scales import Scale, round_number, scale_of, spread
 from basketry.plot.parts.text import heading
 from basketry.plot.parts.theme import RAMP
 from basketry.plot.scatter import usual_axes
 from basketry.results import Rules
-from basketry.results.display import column_of, label
+from basketry.results.display.preview import column_of
 from basketry.results.patterns import Patterns
-from basketry.results.sorting import sort_key
 
 _STOPS = 40
 

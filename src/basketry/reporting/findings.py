@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from basketry.common.errors import series
+from basketry.judging.significance import is_significant
 from basketry.plot.parts.ranking import Ranking
 from basketry.plot.parts.text import number
 from basketry.results import Rules
-from basketry.results.significance import is_significant
 
 _FINDINGS = 6
 _NAMED = 6

@@ -6,14 +6,13 @@ from pathlib import Path
 from basketry.common.files import FilePath
 from basketry.plot.network import LABEL_SIZE, network_of
 from basketry.plot.parts.ranking import rank
-from basketry.reporting.discretion import facts_of, notes_of, settings_of
+from basketry.reporting.discretion import notes_of, settings_of
 from basketry.reporting.echoes import inseparable_items, without_echoes
 from basketry.reporting.explorer import columns_of, explorer_of
 from basketry.reporting.findings import findings_of
 from basketry.reporting.glossary import glossary_of
 from basketry.reporting.rendering import check_name, write_page
 from basketry.results import Itemsets, Rules
-from basketry.results.display import current_notes
 
 _ROWS = 10_000
 _FIGURES = 150_000  # About 4 MB.
@@ -52,8 +51,7 @@ def report(
     items = set(ranking.vocabulary.values())
     singular = "row" if items and all("=" in name for name in ranking.names.values()) else "basket"
     unit = unit or f"{singular}s"
-    origin = replace(result.origin, notes=tuple(current_notes(result)), source=None)
-    explorer, notes = explorer_of(ranking), notes_of(origin, items)
+    explorer = explorer_of(ranking)
     return write_page(
         "report.html",
         path,
@@ -69,7 +67,7 @@ def report(
         explorer=explorer,
         networks={name: network_of(ranking, *frame) for name, frame in _FRAMES.items()},
         label_size=LABEL_SIZE,
-        notes=facts_of(notes) if len(result) else notes,
+        notes=notes_of(result.notes_on_all(), items, with_advice=not len(result)),
         settings=settings_of(result.origin, items),
         glossary=glossary_of(result, explorer.columns, unit),
     )

@@ -1,27 +1,25 @@
 """Whether recommending by rules beats recommending what is popular."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from basketry.common.checks import whole_number
 from basketry.common.errors import InputError
-from basketry.data import Transactions
-from basketry.data.disk.scanned import Scanned
+from basketry.data import Dataset, Transactions
 from basketry.data.rows import lengths_of, rows_of_matrix
 from basketry.data.vocabulary import recode
+from basketry.judging.recount import read_related
 from basketry.kernels.arrays import Rows
+from basketry.patterns.origin import Origin
+from basketry.patterns.tables import RuleTable
 from basketry.reading import read
 from basketry.results.listings import HitRates
-from basketry.results.origin import Origin
-from basketry.results.recounting import read_related
-
-if TYPE_CHECKING:
-    from basketry.results.rules import Rules
+from basketry.results.recommender import Recommender
 
 
-def hit_rate(rules: "Rules", data: Any, k: int, by: str, seed: int) -> HitRates:
+def hit_rate(rules: RuleTable, recommender: Recommender, data: Any, k: int, seed: int) -> HitRates:
     seed = whole_number("seed", seed, least=0)
     held_out = read(read_related(data, rules.origin))
     baskets = held_out.take(np.flatnonzero(lengths_of(held_out.rows) > 1))
@@ -33,16 +31,13 @@ def hit_rate(rules: "Rules", data: Any, k: int, by: str, seed: int) -> HitRates:
     places = offsets[:-1] + np.random.default_rng(seed).integers(lengths_of(baskets.rows))
     rest = Rows(offsets - np.arange(len(offsets)), np.delete(items, places))
     shown = Transactions(rest, baskets.names, baskets.weights)
-    weights = np.ones(len(baskets), np.int64) if baskets.weights is None else baskets.weights
+    weights = baskets.row_weights
 
     # Evaluated rules have the held-out data as their source, and that would give the answers away.
     training = None if rules.is_evaluated else rules.origin.source
     rows = []
-    for method, model, score in [
-        ("rules", rules, by),
-        ("popular", _popular(rules, training or shown), "count"),
-    ]:
-        found = model.recommend(shown, k, score).to_arrow()
+    for method, model in [("rules", recommender), ("popular", _popular(training or shown))]:
+        found = model.recommend(shown, k, None).to_arrow()
         positions = found["basket"].to_numpy()
         offered = found["item"].combine_chunks().dictionary_encode()
         codes = recode(offered.dictionary, baskets.names)[offered.indices.to_numpy()]
@@ -54,15 +49,15 @@ def hit_rate(rules: "Rules", data: Any, k: int, by: str, seed: int) -> HitRates:
         "One item was hidden in each basket of two or more. Popular items are the most frequent in "
         + ("the mined data." if training else "what remained of these baskets.")
     )
-    origin = rules.origin.applied_to(held_out, note, k=k, by=by, seed=seed)
+    origin = rules.origin.applied_to(held_out, note, k=k, by=recommender.by, seed=seed)
     return HitRates(origin, pa.table(list(zip(*rows, strict=True)), columns))
 
 
-def _popular(rules: "Rules", data: Transactions | Scanned) -> "Rules":
+def _popular(data: Dataset) -> Recommender:
     """For each item, a rule that offers it to everyone."""
     by_name = np.argsort(np.array(data.names.to_pylist(), object))
     origin = Origin(data.names.take(by_name), data.total, len(by_name))
     counts, everyone = data.counts[by_name], np.full(len(by_name), data.total)
     items = np.arange(len(by_name), dtype=np.int32)[:, None]
     sides = rows_of_matrix(items[:, :0]), rows_of_matrix(items)
-    return rules.assemble(origin, sides, (counts, everyone, counts), {})
+    return Recommender(RuleTable(origin, *sides, counts, everyone, counts), "count")

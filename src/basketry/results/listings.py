@@ -9,8 +9,8 @@ import pyarrow as pa
 from basketry.common.errors import counted
 from basketry.data.arrow import from_numpy
 from basketry.kernels.arrays import RowIds
-from basketry.results.display import Column, Preview, column_of, preview_of
-from basketry.results.origin import Origin
+from basketry.patterns.origin import Origin
+from basketry.results.display.preview import Column, Preview, column_of, preview_of
 from basketry.results.result import Result
 
 _LENGTHS_SHOWN = 4

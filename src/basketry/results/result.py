@@ -11,9 +11,15 @@ import pyarrow as pa
 from basketry.common.checks import whole_number
 from basketry.common.errors import counted
 from basketry.common.files import FilePath, atomic_output
+from basketry.common.notes import discreet
 from basketry.kernels.arrays import RowIds
-from basketry.results import display, files, frames
-from basketry.results.origin import Origin
+from basketry.patterns import frames
+from basketry.patterns.origin import Origin
+from basketry.results import files
+from basketry.results.display.preview import Preview, as_html, as_text, preview_of
+from basketry.results.display.summary import Summary
+
+_ROWS = 10
 
 
 class Result(ABC):
@@ -67,18 +73,28 @@ class Result(ABC):
 
     def summary(self) -> str:
         """What was found, under which settings, and any notes."""
-        return "\n".join(display.summarize(self, len(self)).lines)
+        return "\n".join(self.summarized(len(self)).lines)
+
+    def summarized(self, rows: int, *, to_pass_on: bool = False) -> Summary:
+        """Describe a result of this many rows, of which this may be just the last batch."""
+        notes = self.notes_on_all() if rows == len(self) else self.origin.all_notes
+        shown = map(discreet, notes) if to_pass_on else notes
+        return Summary.of(self.size_in_words(rows), self.origin, shown)
+
+    def notes_on_all(self) -> list[str]:
+        return self.origin.all_notes
 
     def size_in_words(self, rows: int) -> str:
         """How the summary of this many rows begins."""
         return counted(rows, *self.noun)
 
-    def preview(self, rows: int) -> display.Preview:
+    def preview(self, rows: int) -> Preview:
         """At most this many lines of a printed table."""
-        return display.preview_of(self.head(rows).to_arrow(), len(self))
+        return preview_of(self.head(rows).to_arrow(), len(self))
 
     def __repr__(self) -> str:
-        return display.as_text(self)
+        summary = self.summarized(len(self))
+        return as_text(summary, self.preview(_ROWS)) if len(self) else self.summary()
 
     def _repr_html_(self) -> str:
-        return display.as_html(self)
+        return as_html(self.summarized(len(self)), self.preview(_ROWS) if len(self) else None)

@@ -1,67 +1,26 @@
 """Association rules with their counts."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
-
-from numpy.typing import NDArray
+from typing import Any, Self
 
 from basketry.common.checks import whole_number
-from basketry.kernels.arrays import Counts, Floats, Rows
-from basketry.measures import MEASURES, Contingency, lookup
-from basketry.results import pairing, significance
-from basketry.results.display import Preview
+from basketry.judging import significance
+from basketry.judging.evaluation import evaluate
+from basketry.judging.redundancy import hides_simpler_rules, is_redundant
+from basketry.patterns.tables import RuleTable
+from basketry.reading import read
+from basketry.results.display.pairs import paired_preview
+from basketry.results.display.preview import Preview
+from basketry.results.hit_rate import hit_rate
 from basketry.results.listings import HitRates, Recommendations
-from basketry.results.origin import Origin
 from basketry.results.patterns import Patterns
-
-if TYPE_CHECKING:
-    from basketry.results.recommending import Recommender
+from basketry.results.recommender import Recommender
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Rules(Patterns):
+class Rules(RuleTable, Patterns):
     """Association rules, each with three counts and the measures derived from them."""
-
-    origin: Origin
-    antecedents: Rows
-    consequents: Rows
-    counts: Counts
-    antecedent_counts: Counts
-    consequent_counts: Counts
-    extra: Mapping[str, NDArray[Any]] = field(default_factory=dict)
-
-    noun = ("rule", "rules")
-    side_names = ("antecedent", "consequent")
-    tally_names = ("count", "antecedent_count", "consequent_count")
-    usual_measures = ("support", "confidence", "lift")
-    all_measures = MEASURES.keys()
-
-    @property
-    def sides(self) -> tuple[Rows, ...]:
-        return self.antecedents, self.consequents
-
-    @property
-    def tallies(self) -> tuple[Counts, Counts, Counts]:
-        return self.counts, self.antecedent_counts, self.consequent_counts
-
-    @property
-    def contingency(self) -> Contingency:
-        return Contingency(*self.tallies, self.origin.transactions)
-
-    @property
-    def is_evaluated(self) -> bool:
-        return "mined_count" in self.extra
-
-    def measure(self, name: str) -> Floats:
-        return lookup(name)(self.contingency)
-
-    def with_measures(self, *names: str) -> Self:
-        """The same rules with a column for each of these measures, or for all if none is named."""
-        table = self.contingency
-        wanted = [lookup(name) for name in names or MEASURES if name not in self.usual_measures]
-        return replace(self, extra={**self.extra, **{one.name: one(table) for one in wanted}})
 
     def significant(self, alpha: float = 0.05, correction: str | None = None) -> Self:
         """The rules whose sides meet too often for chance, by Fisher's one-sided test.
@@ -81,16 +40,14 @@ class Rules(Patterns):
         return self.narrowed(kept, test, advice)
 
     def non_redundant(self) -> Self:
-        """The rules that are more confident than every simpler one here for their consequent."""
-        from basketry.results.redundancy import is_redundant
-
-        return self.narrowed(~is_redundant(self), "Dropping redundant rules")
+        """The rules that are more confident than every simpler one for their consequent."""
+        is_partial = self.origin.source is None and hides_simpler_rules(self.origin)
+        caveat = "Without their transactions, they were compared only with each other."
+        return self.narrowed(~is_redundant(self), "Dropping redundant rules", caveat * is_partial)
 
     def evaluate(self, other_data: Any, *, threads: int | None = None) -> "Rules":
         """The rules recounted on held-out or later data. Old figures get the prefix `mined_`."""
-        from basketry.results.evaluating import evaluate
-
-        return evaluate(self, other_data, threads)
+        return Rules.of(evaluate(self, other_data, threads))
 
     def recommend(
         self, baskets: Any, k: int = 5, by: str = "confidence", *, threads: int | None = None
@@ -100,25 +57,22 @@ class Rules(Patterns):
         Ties go to the rule with the higher count, then the shorter antecedent, then by item name.
         The first call for each `by` builds an index, which later calls reuse.
         """
-        from basketry.reading import read
-        from basketry.results.recommending import Recommender
-
-        k = whole_number("k", k)
-        if by not in self._recommenders:
-            self._recommenders[by] = Recommender(self, by)
-        return self._recommenders[by].recommend(read(baskets), k, threads)
+        return self._recommender(by).recommend(read(baskets), whole_number("k", k), threads)
 
     def hit_rate(
         self, held_out: Any, k: int = 5, by: str = "confidence", *, seed: int = 0
     ) -> HitRates:
         """How often an item hidden from each basket is among `k` recommended, or `k` popular."""
-        from basketry.results.hit_rate import hit_rate
+        return hit_rate(self, self._recommender(by), held_out, whole_number("k", k), seed)
 
-        return hit_rate(self, held_out, k, by, seed)
+    def _recommender(self, by: str) -> Recommender:
+        if by not in self._recommenders:
+            self._recommenders[by] = Recommender(self, by)
+        return self._recommenders[by]
 
     @cached_property
-    def _recommenders(self) -> dict[str, "Recommender"]:
+    def _recommenders(self) -> dict[str, Recommender]:
         return {}
 
     def preview(self, rows: int) -> Preview:
-        return pairing.paired_preview(self, rows)
+        return paired_preview(self, rows)

@@ -16,10 +16,10 @@ from basketry.data import Transactions
 from basketry.data.vocabulary import codes_of, recode
 from basketry.kernels.arrays import Floats, RowIds, Rows
 from basketry.mining import mine_rules
-from basketry.mining.options import least_count
+from basketry.mining.framework.thresholds import least_count
+from basketry.patterns.ordering import precedence, stable_order
 from basketry.results import Origin, Rules
-from basketry.results.covering import decision_list
-from basketry.results.sorting import precedence, stable_order
+from basketry.sklearn.decision_list import decision_list
 from basketry.sklearn.encoding import ItemEstimator, as_transactions, distinct_names, holding
 
 

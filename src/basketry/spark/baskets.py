@@ -10,18 +10,18 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, types
 from pyspark.sql import functions as sql
 
+from basketry.common.checks import several
 from basketry.common.errors import InputError
-from basketry.data import Transactions
+from basketry.data import ItemStatistics, Transactions
 from basketry.data.arrow import from_numpy
 from basketry.data.disk.chunk_store import in_lots
 from basketry.data.selection import holding, without_empty
 from basketry.data.vocabulary import TRIMMED, recode
-from basketry.mining.eclat.plan import ItemStatistics
 from basketry.reading import read
 from basketry.reading.assembly.joining import join
 from basketry.reading.encoding.items import cleaned
 from basketry.reading.encoding.keys import NO_VALUE, WHOLE_FLOAT
-from basketry.reading.job import Column, several
+from basketry.reading.job import Column
 from basketry.reading.tables import find_column
 
 Batches = Iterable[pa.RecordBatch]

@@ -1,6 +1,7 @@
 """Mining each group of a frame separately, with the local miner."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -8,7 +9,8 @@ import pyarrow as pa
 from pyspark.sql import DataFrame, types
 
 from basketry.common.errors import InputError
-from basketry.mining.framework.query import Call
+from basketry.mining.framework.query import Run
+from basketry.options.mining import SearchOptions
 from basketry.reading.assembly.joining import join
 from basketry.spark.baskets import Baskets
 from basketry.spark.tables import batches_of
@@ -17,10 +19,10 @@ _CONSTRAINTS = ("include", "exclude", "antecedent", "consequent")
 
 
 def per_group(
-    baskets: Baskets, ask: Callable[..., Call[Any]], options: dict[str, Any], schema: list[str]
+    baskets: Baskets, ask: Callable[[Any, Any], Run[Any]], options: SearchOptions, schema: list[str]
 ) -> DataFrame:
     """The groups' keys, and then the columns of `schema`."""
-    settings, reader = ask(baskets.statistics(), **options).settings, baskets.reader
+    settings, reader = ask(baskets.statistics(), options).settings, baskets.reader
     # These are checked against all the data, as a group may well lack an item.
     named: Any = {name: settings[name] for name in _CONSTRAINTS if settings.get(name) is not None}
     keys, columns = baskets.frame.columns[:-1], [column.split()[0] for column in schema]
@@ -37,9 +39,9 @@ def per_group(
         data = join(reader.chunks(chain([first], batches)), by_key=False)
         known = set(data.names.to_pylist())
         if known and known.issuperset(named.get("include", ())):
-            own = {name: known.intersection(items) for name, items in named.items()}
-            call = ask(data, **options | own)
-            for batch in batches_of(call.query.batches(call.resources)):
+            own: Any = {name: known.intersection(items) for name, items in named.items()}
+            run = ask(data, replace(options, **own))
+            for batch in batches_of(run.query.batches(run.resources)):
                 repeated = [pa.repeat(one, len(batch)).cast(_in_utc(one.type)) for one in key]
                 found = [
                     one.cast(sets) if pa.types.is_list(one.type) else one for one in batch.columns

@@ -1,24 +1,25 @@
 """Rules with longer consequents: split each frequent set in two, and join the parts' counts."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import combinations
+from dataclasses import replace
+from functools import partial
 
-import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as sql
 
-from basketry.data.arrow import from_numpy, to_numpy
-from basketry.data.rows import rows_of_matrix
-from basketry.data.vocabulary import recode
-from basketry.kernels.arrays import Counts, Flags, ItemCodes
+from basketry.data.arrow import to_numpy
+from basketry.judging.deriving import RuleLimits, splits_of
+from basketry.kernels.arrays import Rows
 from basketry.kernels.eclat.targets import FREQUENT
 from basketry.mining.eclat.plan import Plan
 from basketry.mining.itemsets.query import itemsets_of
 from basketry.mining.rules.query import RuleQuery
-from basketry.results import Itemsets, Rules
-from basketry.results.frames import coded_lists, decoded
+from basketry.patterns.frames import decoded
+from basketry.patterns.selection import holds_all
+from basketry.reading.encoding.items import unpack
+from basketry.results import Itemsets, Origin, Rules
 from basketry.spark.baskets import Batches
 from basketry.spark.sharding import Cluster
 from basketry.spark.tables import schema_of
@@ -28,15 +29,10 @@ def joined_rules(query: RuleQuery, cluster: Cluster) -> DataFrame:
     scope, kind, total = query.scope(), cluster.baskets.reader.kind, query.data.total
     plan = Plan(scope, FREQUENT, query.min_count or 1, max_length=query.max_length)
     sets = cluster.search([plan], itemsets_of, ", ".join(schema_of(Itemsets, kind)))
-    splitter = _Splitter(
-        scope.names,
-        query.antecedent[scope.codes],
-        query.consequent[scope.codes],
-        query.included[scope.codes],
-        query.min_length,
-        query.max_consequent,
-    )
-    rules = sets.mapInArrow(splitter.split, ", ".join(schema_of(Rules, kind)[:3]))
+    limits = replace(query.limits.among(scope.codes), min_length=query.min_length)
+    origin = Origin(scope.names, total, len(scope.names))
+    split = partial(_split, origin, limits, scope.positions(query.included))
+    rules = sets.mapInArrow(split, ", ".join(schema_of(Rules, kind)[:3]))
     for side in Rules.side_names:
         counts = sets.select(sql.col("items").alias(side), sql.col("count").alias(f"{side}_count"))
         # Only an empty antecedent has no match.
@@ -48,38 +44,18 @@ def joined_rules(query: RuleQuery, cluster: Cluster) -> DataFrame:
         "lift": count * total / (body * head),
     }
     rules = rules.select(*Rules.side_names, *Rules.tally_names).withColumns(measures)
-    return rules.where((rules.confidence >= query.min_confidence) & (rules.lift >= query.min_lift))
+    for name, least in limits.floors.items():
+        rules = rules.where(rules[name] >= least)
+    return rules
 
 
-@dataclass(frozen=True)
-class _Splitter:
-    names: pa.Array
-    antecedent: Flags
-    consequent: Flags
-    included: Flags
-    min_length: int
-    max_consequent: int
-
-    def split(self, batches: Batches) -> Iterator[pa.RecordBatch]:
-        for batch in batches:
-            lists, counts = batch["items"], to_numpy(batch["count"])
-            items, lengths = lists.flatten().dictionary_encode(), to_numpy(lists.value_lengths())
-            codes = recode(items.dictionary.cast(self.names.type), self.names)[
-                to_numpy(items.indices)
-            ]
-            for length in np.unique(lengths[lengths >= self.min_length]).tolist():
-                sets = codes[(lengths == length).repeat(lengths)].reshape(-1, length)
-                holds_all = self.included[sets].sum(axis=1) == self.included.sum()
-                yield from self._rules(sets[holds_all], counts[lengths == length][holds_all])
-
-    def _rules(self, sets: ItemCodes, counts: Counts) -> Iterator[pa.RecordBatch]:
-        length = sets.shape[1]
-        for size in range(1, min(self.max_consequent, length - (self.min_length > 1)) + 1):
-            for heads in map(list, combinations(range(length), size)):
-                left, right = np.delete(sets, heads, axis=1), sets[:, heads]
-                kept = self.antecedent[left].all(axis=1) & self.consequent[right].all(axis=1)
-                sides = [
-                    coded_lists(rows_of_matrix(side[kept]), self.names) for side in (left, right)
-                ]
-                table = pa.table([*sides, from_numpy(counts[kept])], [*Rules.side_names, "count"])
-                yield from decoded(table).to_batches()
+def _split(
+    origin: Origin, limits: RuleLimits, included: tuple[int, ...], batches: Batches
+) -> Iterator[pa.RecordBatch]:
+    for batch in batches:
+        offsets, items = unpack(batch["items"])
+        codes = to_numpy(pc.index_in(items.cast(origin.names.type), origin.names))
+        sets = Itemsets(origin, Rows(offsets, codes), to_numpy(batch["count"]))
+        for rules in splits_of(sets.where(holds_all(sets, [sets.sets], included)), limits):
+            table = Rules.of(rules).to_arrow().select([*Rules.side_names, "count"])
+            yield from decoded(table).to_batches()

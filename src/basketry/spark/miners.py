@@ -1,16 +1,19 @@
 """The public miners for Spark. They check their options through the local ones."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from pyspark.sql import DataFrame, types
 
 from basketry.common.checks import whole_number
 from basketry.common.errors import InputError, spell
-from basketry.mining.framework.query import Call
+from basketry.mining.framework.query import Run
+from basketry.mining.itemsets.miner import itemset_run
 from basketry.mining.itemsets.query import itemsets_of
-from basketry.mining.miners import ask_itemsets, ask_rules
+from basketry.mining.rules.miner import rule_run
 from basketry.mining.rules.query import rules_of
+from basketry.options.mining import ItemsetOptions, RuleOptions, SearchOptions
 from basketry.reading.job import Column
 from basketry.results import Itemsets, Rules
 from basketry.results.patterns import Patterns
@@ -20,7 +23,7 @@ from basketry.spark.joining import joined_rules
 from basketry.spark.sharding import Cluster
 from basketry.spark.tables import schema_of
 
-_FOR_A_TASK = {"threads": 1, "max_memory": "1GB", "progress": False}
+_FOR_A_TASK: dict[str, Any] = {"threads": 1, "max_memory": "1GB", "progress": False}
 
 
 def mine_itemsets(
@@ -50,7 +53,9 @@ def mine_itemsets(
     def search(query: Any, cluster: Cluster, schema: str) -> DataFrame:
         return cluster.search([query.plan()], itemsets_of, schema)
 
-    return _mine(Itemsets, ask_itemsets, search, baskets, shards, options)
+    return _mine(
+        Itemsets, itemset_run, search, baskets, shards, ItemsetOptions(**_FOR_A_TASK | options)
+    )
 
 
 def mine_rules(
@@ -69,30 +74,32 @@ def mine_rules(
     baskets = Baskets.of(frame, item, transaction, per)
 
     def search(query: Any, cluster: Cluster, schema: str) -> DataFrame:
-        if query.max_consequent > 1:
+        if query.limits.max_consequent > 1:
             return joined_rules(query, cluster)
-        return cluster.search(query.plans(query.scope()), rules_of, schema)
+        return cluster.search(
+            query.plans(query.scope()), partial(rules_of, floors=query.limits.floors), schema
+        )
 
-    return _mine(Rules, ask_rules, search, baskets, shards, options)
+    return _mine(Rules, rule_run, search, baskets, shards, RuleOptions(**_FOR_A_TASK | options))
 
 
 def _mine(
     result: type[Patterns],
-    ask: Callable[..., Call[Any]],
+    ask: Callable[[Any, Any], Run[Any]],
     search: Callable[[Any, Cluster, str], DataFrame],
     baskets: Baskets,
     shards: int | None,
-    options: dict[str, Any],
+    options: SearchOptions,
 ) -> DataFrame:
-    options, schema = _FOR_A_TASK | options, schema_of(result, baskets.reader.kind)
+    schema = schema_of(result, baskets.reader.kind)
     shards = None if shards is None else whole_number("shards", shards)
     if baskets.per:
         found = per_group(baskets, ask, options, schema)
     else:
-        _refuse_what_needs_one_machine(options)
-        call = ask(baskets.statistics(), **options)
-        cluster = Cluster(baskets, shards, call.resources.threads, call.resources.budget.limit)
-        found = search(call.query, cluster, ", ".join(schema))
+        _refuse_what_needs_one_machine(vars(options))
+        run = ask(baskets.statistics(), options)
+        cluster = Cluster(baskets, shards, run.resources.threads, run.resources.budget.limit)
+        found = search(run.query, cluster, ", ".join(schema))
     sets = types.ArrayType(baskets.item_type)
     return found.withColumns({side: found[side].cast(sets) for side in result.side_names})
 

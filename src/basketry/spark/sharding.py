@@ -1,4 +1,4 @@
-"""One search across a cluster: deal the rows out to groups of items, and search each group."""
+"""One search across a cluster: partition the rows among groups of items, and search each group."""
 
 import math
 import pickle
@@ -12,20 +12,20 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 
 from basketry.common.errors import InputError
+from basketry.common.memory import Budget
 from basketry.common.spool import Spool
-from basketry.data import Transactions
+from basketry.data import ItemStatistics, Transactions
 from basketry.data.arrow import from_numpy
 from basketry.data.disk.chunk_store import ChunkStore, pack, room_in, unpack
-from basketry.data.disk.partition import Partition
+from basketry.data.disk.partition import Partitioner
 from basketry.data.item_codes import recode_rows
 from basketry.data.vocabulary import recode
 from basketry.kernels.arrays import Counts
-from basketry.mining import options
-from basketry.mining.eclat.on_disk import Partitioner
 from basketry.mining.eclat.output import Found, find_in_batches
-from basketry.mining.eclat.plan import ItemStatistics, Plan, Scope
-from basketry.mining.eclat.shards import Ranked, needs_whole_rows, root_of, row_sizes
+from basketry.mining.eclat.plan import Plan
+from basketry.mining.eclat.shards import EclatSharding, Ranked, needs_whole_rows, root_of
 from basketry.mining.framework.resources import Resources
+from basketry.mining.framework.scope import Scope
 from basketry.results.patterns import Patterns
 from basketry.spark.baskets import Baskets, Batches, Reader
 from basketry.spark.tables import batches_of
@@ -67,15 +67,15 @@ class Cluster:
             by_code = np.zeros(len(ranked.names), np.int64)
             by_code[ranked.plan.scope.codes] = counts
             bounds = self._bounds(ranked, by_code, statistics.total)
-            deal = partial(_deal, self.baskets.reader, ranked, bounds)
-            hands = frame.mapInArrow(deal, "shard int, rows binary")
-            shards = hands.repartitionById(len(bounds) - 1, "shard")
+            partition = partial(_partitioned, self.baskets.reader, ranked, bounds)
+            parts = frame.mapInArrow(partition, "shard int, rows binary")
+            shards = parts.repartitionById(len(bounds) - 1, "shard")
             yield shards.mapInArrow(partial(lister.shard, ranked, bounds, by_code), schema)
 
     def _bounds(self, ranked: Ranked, by_code: Counts, total: int) -> list[int]:
         """Groups of about equal work, taking an item's to be the cells of its rows."""
         span = ranked.candidates
-        sizes = by_code * row_sizes(by_code / total, needs_whole_rows(ranked.plan))
+        sizes = by_code * Partitioner(needs_whole_rows(ranked.plan)).row_sizes(by_code / total)
         work = sizes[span.start : span.stop].cumsum()
         shards = self.shards or max(math.ceil(work[-1] / _CELLS_PER_SHARD), _FEWEST_SHARDS)
         shares = np.linspace(0, work[-1], min(shards, len(span)) + 1)[1:-1]
@@ -83,17 +83,17 @@ class Cluster:
         return sorted({span.start, *cuts.tolist(), span.stop})
 
 
-def _deal(
+def _partitioned(
     reader: Reader, ranked: Ranked, bounds: list[int], batches: Batches
 ) -> Iterator[pa.RecordBatch]:
     """A shard's part of a chunk travels as one value, which spares Spark a row for each basket."""
-    names, is_whole = ranked.plan.scope.names, needs_whole_rows(ranked.plan)
+    names, partitioner = ranked.plan.scope.names, Partitioner(needs_whole_rows(ranked.plan))
     for chunk in reader.chunks(batches):
         rows, _ = recode_rows(*chunk.rows, recode(chunk.names, names), len(names))
-        deal = Partition(ranked.rows_of(Transactions(rows, names)), bounds, is_whole)
+        rows_of = partitioner.partition(ranked.rows_of(Transactions(rows, names)), bounds)
         for shard in range(len(bounds) - 1):
-            if hand := deal.hand(shard):
-                number, packed = from_numpy(np.array([shard], np.int32)), pickle.dumps(pack(hand))
+            if part := rows_of(shard):
+                number, packed = from_numpy(np.array([shard], np.int32)), pickle.dumps(pack(part))
                 yield pa.record_batch([number, pa.array([packed])], ["shard", "rows"])
 
 
@@ -120,8 +120,8 @@ class Lister:
                     "The frame no longer gives the rows that were counted. "
                     "Save or checkpoint it, and mine that."
                 )
-            partitioner = Partitioner(room_in(self.max_memory), None, self._resources())
-            yield from self.rows(partitioner.shards(ranked, group, store))
+            sharding = EclatSharding.of(ranked, room_in(self.max_memory), self._resources())
+            yield from self.rows(sharding.shards(group, store))
 
     def rows(self, plans: Iterable[Plan]) -> Iterator[pa.RecordBatch]:
         for plan in plans:
@@ -129,4 +129,4 @@ class Lister:
             yield from batches_of(self.make(plan.scope, lot) for lot in found)
 
     def _resources(self) -> Resources:
-        return options.resources(self.threads, self.max_memory, progress=False)
+        return Resources(self.threads, Budget(self.max_memory))

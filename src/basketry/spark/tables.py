@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
 
-from basketry.results.frames import decoded
+from basketry.patterns.frames import decoded
 from basketry.results.patterns import Patterns
 
 

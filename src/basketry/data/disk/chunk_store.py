@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from basketry.common.spool import Place, Spool
 from basketry.data.arrow import concatenated
 from basketry.data.rows import join_rows, lengths_of, offsets_of
-from basketry.data.transactions import Transactions
+from basketry.data.transactions import Dataset, Transactions
 from basketry.kernels.arrays import Counts, Rows
 
 Packed = dict[str, Any]
@@ -22,7 +22,7 @@ _BYTES_PER_CELL = 20
 _LEAST_ROOM = 1 << 16
 
 
-class ChunkStore:
+class ChunkStore(Dataset):
     """Add all chunks first, and then read them as often as needed."""
 
     def __init__(self, spool: Spool, names: pa.Array) -> None:
@@ -42,7 +42,7 @@ class ChunkStore:
         return (unpack(self.spool.get(place), self.names) for place in self._places)
 
     @cached_property
-    def counts(self) -> Counts:
+    def counts(self) -> Counts:  # type: ignore[override]
         return sum((chunk.counts for chunk in self.chunks()), np.zeros(len(self.names), np.int64))
 
 

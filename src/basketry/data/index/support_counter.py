@@ -1,11 +1,12 @@
 """The one primitive behind Apriori, `evaluate` and rules over closed sets: count these sets."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from basketry.common.threads import run_all, spans
-from basketry.data.disk.chunk_store import ChunkStore
 from basketry.data.rows import lengths_of, offsets_of
-from basketry.data.transactions import Transactions
+from basketry.data.transactions import Dataset, Transactions
 from basketry.kernels.arrays import Counts, Rows, Source
 from basketry.kernels.eclat.forms.bitmaps import Bitmaps
 from basketry.kernels.eclat.memory import BLOCK_WORDS, blocks_for
@@ -64,23 +65,14 @@ class SupportCounter:
         return work.counts
 
 
-class StoreCounter:
-    """The same for transactions on disk. Each lot of sets takes a pass over them."""
+def counter_of(data: Dataset) -> Callable[[Rows, int | None], Counts]:
+    """Counts sets in any transactions, on so many threads. On disk, each call takes a pass."""
+    counters = data.prepared(SupportCounter)
 
-    def __init__(self, store: ChunkStore) -> None:
-        self._pile = store
-
-    def count(self, sets: Rows, threads: int | None = None) -> Counts:
+    def count(sets: Rows, threads: int | None) -> Counts:
         counts = np.zeros(len(sets.offsets) - 1, np.int64)
-        for chunk in self._pile.chunks() if len(counts) else ():
-            counts += count_sets(chunk, sets, threads)
+        for counter in counters() if len(counts) else ():
+            counts += counter.count(sets, threads)
         return counts
 
-
-def counter_of(data: Transactions | ChunkStore) -> SupportCounter | StoreCounter:
-    return SupportCounter(data) if isinstance(data, Transactions) else StoreCounter(data)
-
-
-def count_sets(transactions: Transactions, sets: Rows, threads: int | None = None) -> Counts:
-    """The weight of the transactions that hold each set, given in the transactions' codes."""
-    return SupportCounter(transactions).count(sets, threads)
+    return count

@@ -3,7 +3,7 @@
 Items are ranked from the rarest, which keeps the groups that the join squares small.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from itertools import pairwise
 
@@ -21,8 +21,8 @@ from basketry.kernels import apriori as kernels
 from basketry.kernels.apriori import Level, Triangle
 from basketry.kernels.arrays import ItemCodes, RowIds
 from basketry.mining.apriori.trace import Tracer
-from basketry.mining.eclat.plan import Scope
 from basketry.mining.framework.resources import Resources
+from basketry.mining.framework.scope import Scope
 from basketry.results import Itemsets
 
 _BATCH = 1 << 16
@@ -79,6 +79,7 @@ class _Apriori:
         self._code_of = ranked[scope.counts[ranked] >= min_count]
         self._rank_of = np.full(len(scope.data.names), -1, np.int32)
         self._rank_of[scope.codes[self._code_of]] = np.arange(len(self._code_of))
+        self._chunks = scope.data.prepared(self._chunk_of)
         self._tracer = Tracer(trace, scope, self._code_of, min_count) if trace else None
 
     def single_items(self) -> Level:
@@ -156,16 +157,6 @@ class _Apriori:
     def _frequent(self, counted: list[Level]) -> Level:
         kept = [_where(batch, batch.counts >= self._min_count) for batch in counted]
         return Level(*map(np.concatenate, zip(*kept, strict=True)))
-
-    @cached_property
-    def _in_memory(self) -> list[_Chunk]:
-        return [self._chunk_of(self._scope.transactions)]
-
-    def _chunks(self) -> Iterable[_Chunk]:
-        data = self._scope.data
-        if isinstance(data, Transactions):
-            return self._in_memory
-        return map(self._chunk_of, data.chunks())
 
     def _chunk_of(self, data: Transactions) -> _Chunk:
         kept = Transactions(sorted_rows(data.rows, self._rank_of), self._scope.names, data.weights)

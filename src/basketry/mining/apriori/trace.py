@@ -6,7 +6,7 @@ import numpy as np
 
 from basketry.kernels.apriori import Level
 from basketry.kernels.arrays import ItemCodes
-from basketry.mining.eclat.plan import Scope
+from basketry.mining.framework.scope import Scope
 
 MAX_ITEMS_IN_FULL = 10
 _MAX_RARE_ITEMS_SHOWN = 30

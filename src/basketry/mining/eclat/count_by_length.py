@@ -9,11 +9,12 @@ from basketry.common.limits import NEVER
 from basketry.kernels.arrays import Counts
 from basketry.kernels.eclat.state import CENSUS_LENGTHS
 from basketry.kernels.eclat.targets import SURVEY
-from basketry.mining.eclat.plan import Plan, Scope
-from basketry.mining.eclat.search import parts_of
+from basketry.mining.eclat.plan import Plan
+from basketry.mining.eclat.search import search_in
 from basketry.mining.eclat.worker import Overflow
 from basketry.mining.framework.resources import Resources
 from basketry.mining.framework.scheduler import Scheduler
+from basketry.mining.framework.scope import Scope
 
 
 def count_by_length(
@@ -23,7 +24,11 @@ def count_by_length(
     plan = Plan(scope, SURVEY, min(thresholds), 1, max_length, thresholds=tuple(thresholds))
     try:
         parts = np.array(
-            [one for part in parts_of(plan, resources) for one in _censuses(part, resources)],
+            [
+                one
+                for part in search_in(scope.data, resources).parts(plan)
+                for one in _censuses(part, resources)
+            ],
             np.int64,
         )
         parts = parts.reshape(len(parts), len(thresholds), CENSUS_LENGTHS)[:, :, 1:]

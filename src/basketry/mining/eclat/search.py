@@ -1,76 +1,89 @@
-"""Running a search wherever its transactions are: as it stands in memory, or shard by shard."""
+"""Running a search wherever its transactions are: as they stand in memory, or shard by shard."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from basketry.data import Transactions
-from basketry.data.disk.chunk_store import room_in
+from basketry.common.limits import NEVER
+from basketry.data import Dataset
 from basketry.data.disk.scanned import Scanned
 from basketry.data.rows import join_rows
-from basketry.mining.eclat import output as listing
-from basketry.mining.eclat.on_disk import Partitioner
+from basketry.data.selection import holding
+from basketry.mining.eclat import output
 from basketry.mining.eclat.output import BATCH_ROWS, Found
 from basketry.mining.eclat.plan import Plan
+from basketry.mining.eclat.shards import shards_of
 from basketry.mining.framework.resources import Resources
-from basketry.reading import read
 
 
-def at_hand(data: Any, resources: Resources) -> Transactions | Scanned:
-    """What a miner was given, in memory unless it is known not to fit."""
-    return (
-        data if isinstance(data, Scanned) and data.cells > room_for(data, resources) else read(data)
-    )
+def search_in(data: Dataset, resources: Resources) -> "Search":
+    return _OnDisk(resources, data) if isinstance(data, Scanned) else Search(resources)
 
 
-def parts_of(plan: Plan, resources: Resources, in_waves: bool = False) -> Iterator[Plan]:
-    """Searches in memory that add up to this one. Finish each before taking the next."""
-    data = plan.scope.data
-    if not isinstance(data, Scanned):
-        return iter([plan])
-    # The shards decide the order of rows, so they should not follow every change in free memory.
-    room = 1 << room_for(data, resources).bit_length() >> 1
-    return Partitioner(room, data.spool.folder, resources, in_waves).cut(plan, data)
+@dataclass(frozen=True)
+class Search:
+    """In memory."""
+
+    resources: Resources
+
+    def parts(self, plan: Plan) -> Iterator[Plan]:
+        """Searches in memory that add up to this one. Finish each before taking the next."""
+        return iter([_near_consequents(plan)])
+
+    def all(self, plans: Iterable[Plan]) -> Found:
+        """Every result, in arrays of the final size."""
+        with closing(part for plan in plans for part in self.parts(plan)) as parts:
+            return output.find_all(parts, self.resources)
+
+    def batches(self, plan: Plan) -> Iterator[Found]:
+        """Every result, in one or more batches."""
+        return output.find_in_batches(_near_consequents(plan), self.resources)
+
+    def feed(self, plan: Plan, consider: Callable[[Found], None]) -> None:
+        """Pass results to `consider` in any order and thread, so that it can raise the cutoff."""
+        output.feed(_near_consequents(plan), self.resources, consider)
 
 
-def search_all(plans: Iterable[Plan], resources: Resources) -> Found:
-    """Every result, in arrays of the final size."""
-    with closing(part for plan in plans for part in parts_of(plan, resources)) as parts:
-        return listing.find_all(parts, resources)
+@dataclass(frozen=True)
+class _OnDisk(Search):
+    data: Scanned
+    in_waves: bool = False
 
+    def parts(self, plan: Plan) -> Iterator[Plan]:
+        # The shards decide the order of rows, so they must not follow every change in free memory.
+        room = 1 << self.data.room_within(self.resources.budget.limit).bit_length() >> 1
+        return shards_of(plan, self.data, room, self.resources, self.in_waves)
 
-def search_in_batches(plan: Plan, resources: Resources, in_waves: bool = False) -> Iterator[Found]:
-    """Every result, in one or more batches.
-
-    Judging a batch may take passes over the disk, so the small ones of many shards are joined.
-    """
-    if isinstance(plan.scope.data, Transactions):
-        yield from listing.find_in_batches(plan, resources)
-        return
-    held = [listing.find_all([], resources)]
-    for number, part in enumerate(parts_of(plan, resources, in_waves), 1):
-        for found in listing.find_in_batches(part, resources):
-            held.append(found)
-            if sum(len(one.counts) for one in held) >= BATCH_ROWS:
+    def batches(self, plan: Plan) -> Iterator[Found]:
+        """Judging a batch may take passes over the disk, so those of many shards are joined."""
+        held = [self.all([])]
+        for number, part in enumerate(self.parts(plan), 1):
+            for found in output.find_in_batches(part, self.resources):
+                held.append(found)
+                if sum(len(one.counts) for one in held) >= BATCH_ROWS:
+                    yield _drained(held)
+            if self.in_waves and number.bit_count() == 1:
                 yield _drained(held)
-        if in_waves and number.bit_count() == 1:
-            yield _drained(held)
-    yield _drained(held)
+        yield _drained(held)
 
-
-def search_for_best(plan: Plan, resources: Resources, consider: Callable[[Found], None]) -> None:
-    """Pass results to `consider` in any order and thread, so that it can raise the cutoff."""
-    if isinstance(plan.scope.data, Transactions):
-        listing.feed(plan, resources, consider)
-    else:
-        for found in search_in_batches(plan, resources, in_waves=True):
+    def feed(self, plan: Plan, consider: Callable[[Found], None]) -> None:
+        for found in replace(self, in_waves=True).batches(plan):
             consider(found)
 
 
-def room_for(data: Scanned, resources: Resources) -> int:
-    return min(data.room, room_in(resources.budget.limit))
+def _near_consequents(plan: Plan) -> Plan:
+    """If the consequents are rare, only items that are frequent beside one can be antecedents."""
+    scope, floors = plan.scope, plan.consequent_floors
+    if (
+        floors is None
+        or plan.allowed is None
+        or scope.counts[floors < NEVER].sum() >= scope.data.total
+    ):
+        return plan
+    near = holding(scope.transactions, scope.codes[floors < NEVER], every=False)
+    return replace(plan, allowed=plan.allowed & (near.counts[scope.codes] >= floors.min()))
 
 
 def _drained(held: list[Found]) -> Found:

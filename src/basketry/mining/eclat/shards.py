@@ -1,6 +1,7 @@
 """The pieces that a search falls into, on disk and on Spark: its root, and groups of its items."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -8,20 +9,25 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.common.limits import NEVER
+from basketry.common.spool import Spool
 from basketry.data import Transactions
-from basketry.data.disk.chunk_store import CELLS_PER_ROW
+from basketry.data.disk.chunk_store import ChunkStore, cells_of, in_lots, stacked
+from basketry.data.disk.partition import Partitioner
+from basketry.data.equal_rows import merge_equal
 from basketry.data.rows import offsets_of
 from basketry.data.selection import holding, sorted_rows, without_empty
-from basketry.kernels.arrays import Counts, Floats, ItemCodes, Rows
+from basketry.kernels.arrays import Counts, ItemCodes, Rows
 from basketry.kernels.eclat.targets import CLOSED, MAXIMAL, RULES
 from basketry.mining.eclat.plan import Plan, Shard
+from basketry.mining.framework.resources import Resources
+from basketry.mining.framework.sharding import Sharding
 
 
 @dataclass(frozen=True, eq=False)
 class Ranked:
     """A search under codes that follow its order, so that a group of items is a range of codes.
 
-    Required items come first, then the candidates, then the items that are only watched.
+    Required items come first, then the candidates, then the items that are only counted.
     """
 
     plan: Plan
@@ -38,11 +44,13 @@ class Ranked:
         own = counts[scope.codes]
         own[required] = 0
         is_candidate = (own >= plan.bound) & (True if plan.allowed is None else plan.allowed)
-        is_watched = (own >= plan.floor) & ~is_candidate & needs_whole_rows(plan)
+        is_excluded = (own >= plan.floor) & ~is_candidate & needs_whole_rows(plan)
         if plan.consequent_floors is not None:
-            is_watched &= plan.consequent_floors < NEVER
-        candidates, watched = (scope.ranking[f[scope.ranking]] for f in (is_candidate, is_watched))
-        order = np.concatenate([np.array(required, int), candidates, watched])
+            is_excluded &= plan.consequent_floors < NEVER
+        candidates, excluded = (
+            scope.ranking[f[scope.ranking]] for f in (is_candidate, is_excluded)
+        )
+        order = np.concatenate([np.array(required, int), candidates, excluded])
         codes, code_of = np.full(len(own), len(order), np.int32), np.full(len(counts), -1, np.int32)
         codes[order] = code_of[scope.codes[order]] = np.arange(len(order))
         return cls(
@@ -70,14 +78,52 @@ class Ranked:
         return replace(plan, required=(*plan.required, item), allowed=codes < code)
 
 
+@dataclass(frozen=True)
+class EclatSharding(Sharding[Plan]):
+    ranked: Ranked
+
+    @classmethod
+    def of(cls, ranked: Ranked, room: int, resources: Resources, in_waves: bool = False) -> Self:
+        return cls(room, resources, Partitioner(needs_whole_rows(ranked.plan)), in_waves, ranked)
+
+    def is_promising(self, group: range, store: ChunkStore) -> bool:
+        return bool(store.counts[group.start : group.stop].max() >= self.ranked.plan.bound)
+
+    def shard(self, group: range, rows: Transactions) -> Plan:
+        return self.ranked.shard(group, rows)
+
+    def below(self, code: int, store: ChunkStore) -> Iterator[Plan]:
+        return shards_of(self.ranked.below(code), store, self.room, self.resources, self.in_waves)
+
+    def load(self, store: ChunkStore) -> Transactions | None:
+        """The rows may fit once equal ones are merged."""
+        if store.cells <= self.room:
+            return super().load(store)
+        held: list[Transactions] = []
+        for lot in in_lots(self.resources.timed(store.chunks()), self.room // 4):
+            held = [merge_equal(stacked([*held, merge_equal(stacked(lot))]))]
+            if len(held[0]) > 1 and cells_of(held[0]) > self.room // 2:
+                return None
+        return held[0]
+
+
+def shards_of(
+    plan: Plan, data: ChunkStore, room: int, resources: Resources, in_waves: bool
+) -> Iterator[Plan]:
+    """Searches that add up to this one. Finish each before taking the next."""
+    ranked = Ranked.of(plan, data.counts)
+    with closing(Spool(data.spool.folder)) as spool:
+        store = ChunkStore(spool, ranked.names)
+        for chunk in resources.timed(data.chunks()):
+            store.add(ranked.rows_of(chunk))
+        yield from root_of(ranked.plan, store.counts)
+        if len(plan.required) < plan.max_length:
+            sharding = EclatSharding.of(ranked, room, resources, in_waves)
+            yield from sharding.shards(ranked.candidates, store)
+
+
 def needs_whole_rows(plan: Plan) -> bool:
     return plan.target in (CLOSED, MAXIMAL, RULES)
-
-
-def row_sizes(shares: Floats, is_whole: bool) -> Floats:
-    """The cells in a row of each item's shard, from the items' supports, if they were unrelated."""
-    others: Floats = np.full(len(shares), shares.sum()) if is_whole else shares.cumsum()
-    return CELLS_PER_ROW + 1 + others
 
 
 def root_of(plan: Plan, counts: Counts) -> Iterator[Plan]:
@@ -87,23 +133,25 @@ def root_of(plan: Plan, counts: Counts) -> Iterator[Plan]:
     ones. So a few made-up rows with the same counts stand in for the real ones.
     """
     scope, total = plan.scope, plan.scope.data.total
-    holders = int(counts[scope.codes[plan.required[0]]]) if plan.required else total
-    if plan.min_length <= len(plan.required) <= plan.max_length and holders >= plan.bound:
+    rows_held = int(counts[scope.codes[plan.required[0]]]) if plan.required else total
+    if plan.min_length <= len(plan.required) <= plan.max_length and rows_held >= plan.bound:
         own = counts[scope.codes]
-        rows = _rows_with(own if needs_whole_rows(plan) else own * (own == holders), holders, total)
+        rows = _rows_with(
+            own if needs_whole_rows(plan) else own * (own == rows_held), rows_held, total
+        )
         scope = replace(scope, data=rows, codes=np.arange(len(own), dtype=np.int32))
         yield replace(plan, scope=scope, allowed=np.zeros(len(own), bool))
 
 
-def _rows_with(counts: Counts, holders: int, total: int) -> Transactions:
-    """Wind the items, each as long as its count, around a circle of `holders` transactions.
+def _rows_with(counts: Counts, rows_held: int, total: int) -> Transactions:
+    """Wind the items, each as long as its count, around a circle of `rows_held` transactions.
 
     Those between two neighbouring ends are equal, and become one row. The others stay empty.
     """
     ends = offsets_of(counts)
-    starts = np.union1d(ends % holders, [holders, total])
-    places = starts[:-1, None] + np.arange(0, ends[-1], holders)
-    is_held = (places < ends[-1]) & (starts[:-1, None] < holders)
+    starts = np.union1d(ends % rows_held, [rows_held, total])
+    places = starts[:-1, None] + np.arange(0, ends[-1], rows_held)
+    is_held = (places < ends[-1]) & (starts[:-1, None] < rows_held)
     items = np.searchsorted(ends, places[is_held], side="right").astype(np.int32) - 1
     rows = Rows(offsets_of(is_held.sum(axis=1)), items)
     return Transactions(rows, pa.nulls(len(counts)), np.diff(starts))

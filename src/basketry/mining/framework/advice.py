@@ -2,16 +2,13 @@
 
 import math
 import time
-from collections.abc import Callable, Mapping
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable, Mapping, Sized
+from typing import TypeVar
 
 from basketry.common.errors import TooManyResults, series, spell
 from basketry.common.memory import Budget
+from basketry.common.notes import Call, Note
 from basketry.mining.framework.resources import OutOfTime, Resources
-
-if TYPE_CHECKING:
-    from basketry.mining.framework.query import Answer, Query
 
 Outcome = TypeVar("Outcome")
 
@@ -20,77 +17,60 @@ _TRIAL_BYTES = 200_000_000
 """Trials stay this small, so that they are quick, and so is the result that they recommend."""
 
 
-def too_many(query: "Query[Any]", resources: Resources, refusal: str) -> TooManyResults:
-    if query.min_count is None:
-        return TooManyResults(f"{refusal} Ask for fewer or shorter results, or set a threshold.")
-    count, rows = _fitting_threshold(query, resources, query.min_count)
-    if rows == 0:
-        advice = f"{spell(min_count=count)} fits, but leaves nothing."
-    else:
-        advice = f"{as_threshold(count, query)} fits, with {rows:,} rows."
-    return TooManyResults(f"{refusal} {advice}{or_try(query.ways_out())}", count)
-
-
 def or_try(options: Mapping[str, object]) -> str:
     """A sentence to append that offers each of the options, if there are any."""
     ways = [spell(**{name: value}) for name, value in options.items()]
     return f" Or try {series(ways, 'or')}." if ways else ""
 
 
-def _fitting_threshold(query: "Query[Any]", resources: Resources, low: int) -> tuple[int, int]:
-    """Bisect between a count that is too low and that of the commonest item."""
-    high, started = int(query.data.counts.max(initial=0)), time.monotonic()
-    if (rows := _rows_at(query, resources, high, math.inf)) is None:
+def fitting_count(
+    answer_at: Callable[[int], Callable[[Resources], Sized]], low: int, high: int, given: Resources
+) -> tuple[int, int]:
+    """A least count at which the answer fits, and its rows. Bisects from one that is too `low`."""
+
+    def rows_at(count: int, seconds: float) -> int | None:
+        budget = Budget(min(given.budget.limit, _TRIAL_BYTES))
+        found = _trial(answer_at(count), given.threads, budget, seconds)
+        return None if found is None else len(found)
+
+    started = time.monotonic()
+    if (rows := rows_at(high, math.inf)) is None:
         return high + 1, 0
     # That trial did little but read the data, so it shows how long any must take.
     patience = _SECONDS + 5 * (time.monotonic() - started)
     deadline = time.monotonic() + 2 * patience
     while high > low + 1 and (rows == 0 or (high > 1.1 * low and time.monotonic() < deadline)):
         middle = max(math.isqrt(low * high), low + 1)
-        if (found := _rows_at(query, resources, middle, patience)) is None:
+        if (found := rows_at(middle, patience)) is None:
             low = middle
         else:
             high, rows = middle, found
     return high, rows
 
 
-def _rows_at(query: "Query[Any]", resources: Resources, count: int, seconds: float) -> int | None:
-    budget = Budget(min(resources.budget.limit, _TRIAL_BYTES))
-    found = _trial(
-        replace(query, min_count=count).whole, Resources(resources.threads, budget), seconds
-    )
-    return None if found is None else len(found)
-
-
-def quickly(answer: Callable[[Resources], Outcome], resources: Resources) -> Outcome | None:
+def quickly(answer: Callable[[Resources], Outcome], given: Resources) -> Outcome | None:
     """The answer, unless it is too large or too slow to be worth a hint."""
-    return _trial(answer, Resources(resources.threads), _SECONDS)
+    return _trial(answer, given.threads, Budget(), _SECONDS)
 
 
 def _trial(
-    answer: Callable[[Resources], Outcome], resources: Resources, seconds: float
+    answer: Callable[[Resources], Outcome], threads: int, budget: Budget, seconds: float
 ) -> Outcome | None:
     try:
-        return answer(replace(resources, deadline=time.monotonic() + seconds))
+        return answer(Resources(threads, budget, deadline=time.monotonic() + seconds))
     except (TooManyResults, OutOfTime):
         return None
 
 
-def best_of(query: "Query[Answer]", resources: Resources, **changes: Any) -> "Answer | None":
-    """The one best result of a changed query, if there is one and it is found quickly."""
-    return quickly(replace(query, top=1, algorithm="auto", **changes).whole, resources) or None
+def best_support(count: int, total: int) -> Note:
+    fact = f"the best support is {count:,}/{total:,} ({count / total:.3g}), so $it gives something"
+    return Note(fact, it=as_threshold(count, total))
 
 
-def best_support(count: int, query: "Query[Any]") -> str:
-    total = query.data.total
-    return (
-        f"the best support is {count:,}/{total:,} ({count / total:.3g}), "
-        f"so {as_threshold(count, query)} gives something"
+def as_threshold(count: int, total: int) -> Note:
+    return Note(
+        "$count ($share)", count=Call(min_count=count), share=Call(min_support=_share(count, total))
     )
-
-
-def as_threshold(count: int, query: "Query[Any]") -> str:
-    return f"{spell(min_count=count)} ({spell(min_support=_share(count, query.data.total))})"
 
 
 def _share(count: int, total: int) -> float:
@@ -100,6 +80,10 @@ def _share(count: int, total: int) -> float:
         if share > (count - 1) / total:
             return float(share)
     return count / total
+
+
+def gives_something(**options: object) -> Note:
+    return Note("$these gives something", these=Call(options))
 
 
 def round_down(value: float) -> float:

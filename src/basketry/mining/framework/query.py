@@ -1,28 +1,30 @@
-"""A query is a miner's call with its options checked. This answers one, whole or in batches."""
+"""A query says what a miner is to find. A run answers it, whole or in batches."""
 
-import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import wraps
-from typing import Generic, ParamSpec, TypeVar, get_args
+from typing import Any, Generic, Self, TypeVar
 
-from basketry.common.errors import TooManyResults
+from basketry.common.errors import TooManyResults, spell
+from basketry.common.limits import NEVER
+from basketry.common.notes import worded
+from basketry.data import Dataset
+from basketry.judging.fees import FeeTally
 from basketry.kernels.arrays import Flags
-from basketry.mining.eclat.plan import Data
 from basketry.mining.framework import advice
 from basketry.mining.framework.resources import Resources
-from basketry.mining.options import DEFAULT_TOP
-from basketry.results.display import FeeTally
-from basketry.results.patterns import Patterns
+from basketry.mining.framework.thresholds import names_of
+from basketry.options.mining import DEFAULT_TOP, GROUPS, ResourceOptions
+from basketry.patterns.tables import PatternTable
 
-Options = ParamSpec("Options")
-Answer = TypeVar("Answer", bound=Patterns)
+Answer = TypeVar("Answer", bound=PatternTable)
+
+_RESOURCES = ResourceOptions.declarations().keys()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Query(ABC, Generic[Answer]):
-    data: Data
+    data: Dataset
     min_count: int | None
     """None asks for the best, with no threshold."""
     min_length: int
@@ -30,28 +32,61 @@ class Query(ABC, Generic[Answer]):
     included: Flags
     usable: Flags
     top: int | None = None
-    algorithm: str = "auto"
-
-    def ways_out(self) -> dict[str, object]:
-        """Options that would shrink this result, with an example of each."""
-        ways: dict[str, object] = {}
-        if self.top is None and self.algorithm != "apriori":  # Apriori finds all, and then cuts.
-            ways["top"] = DEFAULT_TOP
-        if self.min_length <= 3 < self.max_length:
-            ways["max_length"] = 3
-        return ways
 
     @abstractmethod
     def whole(self, resources: Resources) -> Answer:
         """The result, or `TooManyResults`."""
 
-    @abstractmethod
     def batches(self, resources: Resources) -> Iterator[Answer]:
         """The same rows in one or more batches, without holding them all where that is possible."""
+        yield self.whole(resources)
 
     @abstractmethod
     def why_empty(self, resources: Resources) -> str:
         """Why there is no result, and what would give one."""
+
+    def remarks_on(self, result: Answer, resources: Resources) -> list[str]:
+        """What a reader should know about a whole result that has rows."""
+        return []
+
+    def settings(self) -> dict[str, object]:
+        """The options that defaults or the data have filled in."""
+        return {
+            "min_count": self.min_count,
+            "top": self.top,
+            "min_length": self.min_length,
+            "max_length": None if self.max_length == NEVER else self.max_length,
+            "include": names_of(self.data, self.included) or None,
+            "exclude": names_of(self.data, ~self.usable) or None,
+        }
+
+    def ways_out(self) -> dict[str, object]:
+        """Options that would shrink this result, with an example of each."""
+        ways: dict[str, object] = {} if self.top else {"top": DEFAULT_TOP}
+        return ways | ({"max_length": 3} if self.min_length <= 3 < self.max_length else {})
+
+    def what_fits(self, resources: Resources) -> tuple[str, int | None]:
+        """Advice for a result that is too large, and the `min_count` in it."""
+        if self.min_count is None:
+            return "Ask for fewer or shorter results, or set a threshold.", None
+        commonest = int(self.data.counts.max(initial=0))
+        count, rows = advice.fitting_count(
+            lambda count: replace(self, min_count=count).whole, self.min_count, commonest, resources
+        )
+        fitting = f"{spell(min_count=count)} fits, but leaves nothing."
+        if rows:
+            fitting = (
+                f"{worded(advice.as_threshold(count, self.data.total))} fits, with {rows:,} rows."
+            )
+        return fitting + advice.or_try(self.ways_out()), count
+
+    def best(self, resources: Resources, **changes: Any) -> Answer | None:
+        """The one best result of a changed query, if there is one and it is found quickly."""
+        return advice.quickly(replace(self.for_hints(), top=1, **changes).whole, resources) or None
+
+    def for_hints(self) -> "Query[Answer]":
+        """The same query, by the algorithm that finds the best soonest."""
+        return self
 
 
 def collect(batches: Iterable[Answer], resources: Resources) -> Answer:
@@ -64,13 +99,19 @@ def collect(batches: Iterable[Answer], resources: Resources) -> Answer:
 
 
 @dataclass(frozen=True)
-class Call(Generic[Answer]):
-    """A query, the resources to answer it, and how to describe the answer."""
-
+class Run(Generic[Answer]):
     query: Query[Answer]
     resources: Resources
     settings: Mapping[str, object]
     notes: tuple[str, ...]
+
+    @classmethod
+    def of(cls, query: Query[Answer], options: ResourceOptions, *notes: str) -> Self:
+        declared = options.declarations().items()
+        listed = (name for group in GROUPS for name, one in declared if one.group == group)
+        given = {name: getattr(options, name) for name in listed if name not in _RESOURCES}
+        filled = {k: v for k, v in query.settings().items() if k in given or k == "kind"}
+        return cls(query, Resources.of(options), given | filled, notes)
 
     def whole(self) -> Answer:
         try:
@@ -78,49 +119,32 @@ class Call(Generic[Answer]):
         except TooManyResults as error:
             refusal = str(error)
         else:
-            return self._described(result, is_empty=len(result) == 0)
-        # Outside the handler, so that the abandoned rows are freed first.
-        raise advice.too_many(self.query, self.resources, refusal)
+            if len(result):
+                return self._described(result, *self.query.remarks_on(result, self.resources))
+            return self._described(result, self.query.why_empty(self.resources))
+        raise self._with_advice(refusal)  # Outside the handler, so that the rows are freed first.
 
     def batches(self) -> Iterator[Answer]:
-        rows, fees = 0, None
+        fees = None
         try:
             for batch in self.query.batches(self.resources):
-                rows += len(batch)
                 if len(batch):
-                    batch = self._described(batch, is_empty=False)
+                    batch = self._described(batch)
                     # The last batch speaks for all, so it tells of the fees in earlier ones.
                     fees = FeeTally(batch.origin) if fees is None else fees
                     fees.add(batch)
-                    yield batch.with_note(fees.note(f"the {batch.noun[1]}")) if fees else batch
+                    yield batch.described(fees.note(f"the {batch.noun[1]}")) if fees else batch
         except TooManyResults as error:
             refusal = str(error)
         else:
-            if rows == 0:
-                yield self._described(batch, is_empty=True)
+            if fees is None:
+                yield self._described(batch, self.query.why_empty(self.resources))
             return
-        raise advice.too_many(self.query, self.resources, refusal)
+        raise self._with_advice(refusal)
 
-    def _described(self, result: Answer, is_empty: bool) -> Answer:
-        notes = (*self.notes, self.query.why_empty(self.resources)) if is_empty else self.notes
-        origin = replace(result.origin, settings=self.settings, notes=notes)
-        return result.assemble(origin, result.sides, result.tallies, result.extra)
+    def _described(self, result: Answer, *notes: str) -> Answer:
+        return result.described(*self.notes, *notes, settings=self.settings)
 
-
-def whole(ask: Callable[Options, Call[Answer]], name: str) -> Callable[Options, Answer]:
-    """The miner that takes the options of `ask`, and returns the whole result."""
-
-    @wraps(ask)
-    def mine(*data: Options.args, **options: Options.kwargs) -> Answer:
-        return ask(*data, **options).whole()
-
-    asked = inspect.signature(ask)
-    mine.__signature__ = asked.replace(return_annotation=get_args(asked.return_annotation)[0])  # type: ignore[attr-defined]
-    mine.__module__ = "basketry"
-    mine.__name__ = mine.__qualname__ = ask.__qualname__ = name
-    return mine
-
-
-def in_batches(ask: Callable[Options, Call[Answer]]) -> Callable[Options, Iterator[Answer]]:
-    """The same, with the result in one or more batches, so that it may be larger than memory."""
-    return lambda *data, **options: ask(*data, **options).batches()
+    def _with_advice(self, refusal: str) -> TooManyResults:
+        what_fits, count = self.query.what_fits(self.resources)
+        return TooManyResults(f"{refusal} {what_fits}", count)

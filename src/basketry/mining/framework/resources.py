@@ -3,12 +3,18 @@
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from basketry.common.memory import Budget
 from basketry.common.threads import usable_cores
+from basketry.data import Dataset, ItemStatistics
+from basketry.data.disk.scanned import Scanned
+from basketry.options.mining import ResourceOptions
+from basketry.reading import read
 
 Step = TypeVar("Step")
+
+_MOST_THREADS = 1024
 
 
 class OutOfTime(Exception):
@@ -22,6 +28,11 @@ class Resources:
     progress: bool = False
     deadline: float = float("inf")
 
+    @classmethod
+    def of(cls, options: ResourceOptions) -> "Resources":
+        threads = min(options.threads or usable_cores(), _MOST_THREADS)
+        return cls(threads, Budget(options.max_memory), bool(options.progress))
+
     def afresh(self) -> "Resources":
         """The same with nothing spent, for a step whose memory is freed again."""
         return replace(self, budget=self.budget.afresh())
@@ -34,3 +45,12 @@ class Resources:
         for step in steps:
             self.check_time()
             yield step
+
+
+def at_hand(data: Any, options: ResourceOptions) -> Dataset:
+    """What a miner was given, in memory unless it is known not to fit."""
+    if isinstance(data, Scanned) and data.cells > data.room_within(
+        Budget(options.max_memory).limit
+    ):
+        return data
+    return data if isinstance(data, ItemStatistics) else read(data)

@@ -1,15 +1,16 @@
-"""Hyperedges: frequent sets whose rules, with each item in turn as the head, are confident."""
+"""Hyperedges: frequent sets whose rules, with each item as the consequent, are confident."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
-from basketry.common.errors import spell
+from basketry.common.notes import Note
 from basketry.data.rows import lengths_of
 from basketry.kernels.arrays import Floats
 from basketry.mining.framework import advice
+from basketry.mining.framework.query import Query
 from basketry.mining.framework.resources import Resources
 from basketry.mining.itemsets.kinds import subset_counts
 from basketry.mining.itemsets.query import ItemsetQuery
@@ -19,11 +20,15 @@ _ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class HyperedgeQuery(ItemsetQuery):
+class HyperedgeQuery(Query[Itemsets]):
     min_confidence: float = 0.0
+    of_itemsets: type[ItemsetQuery] = ItemsetQuery
+
+    def settings(self) -> dict[str, object]:
+        return super().settings() | {"kind": "hyperedges", "min_confidence": self.min_confidence}
 
     def ways_out(self) -> dict[str, object]:
-        return {name: value for name, value in super().ways_out().items() if name == "max_length"}
+        return {name: value for name, value in super().ways_out().items() if name != "top"}
 
     def whole(self, resources: Resources) -> Itemsets:
         shortest = max(self.min_length - 1, 1)
@@ -32,21 +37,16 @@ class HyperedgeQuery(ItemsetQuery):
         is_kept = (lengths_of(sets.sets) >= self.min_length) & (confidences >= self.min_confidence)
         return replace(sets, extra={"confidence": confidences}).where(is_kept)
 
-    def batches(self, resources: Resources) -> Iterator[Itemsets]:
-        yield self.whole(resources)
-
     def why_empty(self, resources: Resources) -> str:
-        loosest = replace(self, min_confidence=0.0).whole(
-            replace(resources, budget=resources.budget.afresh())
-        )
+        loosest = replace(self, min_confidence=0.0).whole(resources.afresh())
         if len(loosest) == 0:
             return self._sets(self.min_length).why_empty(resources)
-        best = advice.round_down(loosest["confidence"].max())
-        return f"No set is confident enough: {spell(min_confidence=best)} gives something."
+        hint = advice.gives_something(min_confidence=advice.round_down(loosest["confidence"].max()))
+        return Note("No set is confident enough: $hint.", hint=hint)
 
     def _sets(self, min_length: int) -> ItemsetQuery:
-        shared = ("data", "min_count", "max_length", "included", "usable", "algorithm")
-        return ItemsetQuery(min_length=min_length, **{name: getattr(self, name) for name in shared})
+        shared: Any = {one.name: getattr(self, one.name) for one in fields(Query)}
+        return self.of_itemsets(**shared | {"min_length": min_length})
 
     def _mean_confidences(self, sets: Itemsets, resources: Resources) -> Floats:
         offsets, lengths = sets.sets.offsets, lengths_of(sets.sets)

@@ -10,10 +10,11 @@ from basketry.data.index.set_index import SetIndex, distinct
 from basketry.data.rows import lengths_of, offsets_of, slice_rows
 from basketry.data.selection import sorted_rows
 from basketry.kernels.arrays import Counts, Flags, RowIds, Rows
-from basketry.mining.eclat.plan import Plan, Scope
+from basketry.mining.eclat.plan import Plan
 from basketry.mining.framework.resources import Resources
+from basketry.mining.framework.scope import Scope
+from basketry.patterns.selection import holds_all
 from basketry.results import Itemsets
-from basketry.results.filtering import holds_all
 
 _SUBSET_ITEMS = 1 << 22
 
@@ -54,24 +55,18 @@ def _by_span(
 def generators_among(sets: Itemsets, plan: Plan, resources: Resources) -> Itemsets:
     """The generators among sets that include them all."""
     if plan.required:
-        return GeneratorJudge(plan.scope).keep(sets)
+        return counted_generators(sets, plan.scope)
     return sets.where(are_generators(sets, sets, resources.threads))
 
 
-class GeneratorJudge:
-    """Finds generators by counting subsets in the data, when they cannot be looked up."""
-
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
-
-    def keep(self, sets: Itemsets) -> Itemsets:
-        rows, counts = sets.sets, np.empty(len(sets.sets.items), np.int64)
-        step = max(_SUBSET_ITEMS // int(lengths_of(rows).max(initial=1)), 1)
-        for start in range(0, len(rows.items), step):
-            left_out = np.arange(start, min(start + step, len(rows.items)))
-            offsets, items = _without(rows, left_out)
-            counts[left_out] = self._scope.counter.count(Rows(offsets, self._scope.codes[items]))
-        return sets.where(_is_rarer(sets, counts))
+def counted_generators(sets: Itemsets, scope: Scope) -> Itemsets:
+    """The same by counting subsets in the data, where they cannot be looked up."""
+    rows, counts = sets.sets, np.empty(len(sets.sets.items), np.int64)
+    step = max(_SUBSET_ITEMS // int(lengths_of(rows).max(initial=1)), 1)
+    for start in range(0, len(rows.items), step):
+        left_out = np.arange(start, min(start + step, len(rows.items)))
+        counts[left_out] = scope.recounter.count(_without(rows, left_out))
+    return sets.where(_is_rarer(sets, counts))
 
 
 def by_level(levels: Iterable[Itemsets], kind: str, resources: Resources) -> Iterator[Itemsets]:
@@ -95,7 +90,7 @@ def maximal_rows(scope: Scope, resources: Resources) -> Itemsets:
     """The maximal sets at a count of 1: the transactions that no other one contains."""
     data = scope.transactions
     sets, copies = distinct(sorted_rows(data.rows, scope.own_codes()))
-    counts = scope.counter.count(Rows(sets.offsets, scope.codes[sets.items]), resources.threads)
+    counts = scope.recounter.count(sets, resources.threads)
     is_maximal = counts == np.bincount(copies, data.weights, len(counts))
     result = Itemsets(scope.origin, sets, counts).where(is_maximal)
     resources.budget.check(result.nbytes)

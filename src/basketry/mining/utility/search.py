@@ -2,34 +2,27 @@
 
 import threading
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
+from basketry.common.limits import NEVER
 from basketry.common.progress import ProgressBar
 from basketry.common.threads import run_in_steps, spans
-from basketry.data.rows import join_rows, offsets_of, rows_of_matrix, take_rows
-from basketry.kernels.arrays import Counts, ItemCodes, Records, RowIds, Rows
+from basketry.data import Transactions
+from basketry.data.rows import offsets_of, rows_of_matrix
+from basketry.kernels.arrays import ItemCodes, Records, Rows
 from basketry.kernels.efim import search as kernels
 from basketry.kernels.efim.root import RATING, Holders, Root, gather, list_holders, rate_items
 from basketry.kernels.efim.search import Goal, Space
 from basketry.mining.framework.resources import Resources
+from basketry.mining.framework.top_k import TopK
+from basketry.patterns.origin import Origin
+from basketry.patterns.tables import ItemsetTable
 
 _BYTES_PER_SET, _BYTES_PER_ITEM = 120, 28  # At the peak, while the result is put in order.
 ROWS_AT_A_TIME = 1 << 14
-
-
-class Valued(NamedTuple):
-    """Sets with their utilities. `tasks` holds each one's first item, made negative if lone."""
-
-    sets: Rows
-    utilities: Counts
-    counts: Counts
-    tasks: Counts
-
-    def take(self, positions: RowIds) -> "Valued":
-        return Valued(take_rows(self.sets, positions), *(each[positions] for each in self[1:]))
 
 
 class _Task(NamedTuple):
@@ -44,46 +37,50 @@ class _Task(NamedTuple):
 class UtilitySearch:
     """Sets rank by utility, then by task, then in the order in which their task finds them.
 
-    That order does not depend on timing, and lets a task skip sets that could only tie.
+    A task is a set's first item, made negative if it is alone. That order does not depend on
+    timing, and lets a task skip sets that could only tie.
     """
 
-    def __init__(self, goal: Goal, top: int | None, resources: Resources) -> None:
-        self._goal, self._top, self._resources = goal, top, resources
-        self._lots = [_drained(_new_space(0), 0)]
-        self._held = 0
-        self._last = (goal.floor - 1, -1)
-        """The utility and task of the set that a new one must beat."""
+    def __init__(self, goal: Goal, top: int | None, origin: Origin, resources: Resources) -> None:
+        self._goal, self._origin, self.resources = goal, origin, resources
+        nothing = self._drained(_new_space(0), 0)
+        self._best = TopK(
+            top or NEVER, "utility", nothing, resources.budget, lambda sets: [sets["task"]]
+        )
+        self._unpaid = top or NEVER
         self._lock = threading.Lock()
 
     @property
     def floor(self) -> int:
         """No set of less utility is wanted any more."""
-        return self._last[0]
+        return self._last()[0]
 
-    def result(self) -> Valued:
-        """The best sets first."""
-        return _ranked(self._lots, self._top)
+    def result(self) -> ItemsetTable:
+        """The best sets first, as ranks, with their `utility` as an integer."""
+        return self._best.result()
 
-    def run(self, root: Root, items: int, group: range) -> None:
+    def run(self, ranked: Transactions, group: range) -> None:
         """Find the sets whose first item is in the group."""
+        root, items = (
+            Root(ranked.rows, ranked.amounts["utility"], ranked.row_weights),
+            len(ranked.names),
+        )
         ratings, largest = np.zeros(items, RATING), np.empty(items, np.int64)
         for span in self._spans(root):
             rate_items(root, span, self._goal.max_length - 1, largest, ratings)
         firsts = np.arange(group.start, group.stop, dtype=np.int32)
         firsts = firsts[ratings["count"][firsts] >= self._goal.min_count]
         lone = firsts[ratings["utility"][firsts] >= self._goal.floor]
-        utilities, counts = ratings["utility"][lone], ratings["count"][lone]
-        places = lone.astype(np.int64) - items
-        self._collect(Valued(rows_of_matrix(lone[:, None]), utilities, counts, places))
+        extra = {"utility": ratings["utility"][lone], "task": lone.astype(np.int64) - items}
+        sets = rows_of_matrix(lone[:, None])
+        self._collect(ItemsetTable(self._origin, sets, ratings["count"][lone], extra))
         tasks = self._tasks(root, ratings, firsts)
-        with ProgressBar("Searching", self._resources.progress) as bar:
-            threads = min(self._resources.threads, len(tasks))
+        with ProgressBar("Searching", self.resources.progress) as bar:
+            threads = min(self.resources.threads, len(tasks))
             run_in_steps((self._work(root, tasks, items, bar) for _ in range(threads)), threads)
 
     def _spans(self, root: Root) -> Iterator[tuple[int, int]]:
-        for span in spans(len(root.weights), ROWS_AT_A_TIME):
-            self._resources.check_time()
-            yield span
+        return self.resources.timed(spans(len(root.weights), ROWS_AT_A_TIME))
 
     def _tasks(self, root: Root, ratings: Records, firsts: ItemCodes) -> deque[_Task]:
         """The most promising first, since they raise the floor."""
@@ -109,45 +106,42 @@ class UtilitySearch:
                 task = tasks.popleft()
             space = _started(space, root, task)
             while space.state[0]["nodes"]:
-                utility, rival = self._last
+                utility, rival = self._last()
                 goal = self._goal._replace(floor=utility + (task.item >= rival))
                 if kernels.search(space, goal) == kernels.CRAMPED:
                     space = _grown(space)
                 with self._lock:
                     if space.state[0]["found"]:
-                        self._collect(_drained(space, task.item))
+                        self._collect(self._drained(space, task.item))
                     bar.update(1 - len(tasks) / total)
-                self._resources.check_time()
+                self.resources.check_time()
                 yield
 
-    def _collect(self, lot: Valued) -> None:
-        self._lots.append(lot)
-        self._held += len(lot.counts)
-        if self._top is None or self._held < self._top:
-            self._resources.budget.spend(size_of(len(lot.counts), len(lot.sets.items)))
-        elif self._held >= 1.25 * self._top:
-            best = _ranked(self._lots, self._top)
-            self._lots, self._held = [best], self._top
-            self._last = int(best.utilities[-1]), int(best.tasks[-1])
+    def _last(self) -> tuple[int, int]:
+        """The utility and task of the set that a new one must beat."""
+        if (last := self._best.last) is None:
+            return self._goal.floor - 1, -1
+        return int(last.extra["utility"][0]), int(last.extra["task"][0])
+
+    def _collect(self, sets: ItemsetTable) -> None:
+        self._unpaid -= len(sets)
+        if self._unpaid > 0:  # Later sets only replace others.
+            self.resources.budget.spend(size_of(len(sets), len(sets.sets.items)))
+        self._best.offer(sets)
+
+    def _drained(self, space: Space, task: int) -> ItemsetTable:
+        state = space.state[0]
+        found, items = space.found[: state["found"]].copy(), space.items[: state["items"]].copy()
+        state["found"] = state["items"] = 0
+        extra = {"utility": found["utility"], "task": np.full(len(found), task)}
+        return ItemsetTable(
+            self._origin, Rows(offsets_of(found["length"]), items), found["count"], extra
+        )
 
 
 def size_of(sets: float, items: float) -> float:
     """The bytes that a result takes."""
     return _BYTES_PER_SET * sets + _BYTES_PER_ITEM * items
-
-
-def _drained(space: Space, task: int) -> Valued:
-    state = space.state[0]
-    found, items = space.found[: state["found"]].copy(), space.items[: state["items"]].copy()
-    state["found"] = state["items"] = 0
-    sets = Rows(offsets_of(found["length"]), items)
-    return Valued(sets, found["utility"], found["count"], np.full(len(found), task))
-
-
-def _ranked(lots: Sequence[Valued], top: int | None) -> Valued:
-    sets, *columns = zip(*lots, strict=True)
-    whole = Valued(join_rows(sets), *map(np.concatenate, columns))
-    return whole.take(np.lexsort([whole.tasks, -whole.utilities])[:top])
 
 
 def _started(space: Space, root: Root, task: _Task) -> Space:

@@ -8,13 +8,12 @@ from itertools import chain, pairwise
 import numpy as np
 
 from basketry.common.checks import whole_number
-from basketry.common.errors import InputError, counted
+from basketry.common.errors import InputError, counted, label, printable
 from basketry.data.arrow import from_numpy
 from basketry.data.vocabulary import Item
+from basketry.patterns.ordering import sort_key
 from basketry.results import Result, Rules
-from basketry.results.display import label, printable
 from basketry.results.patterns import Patterns
-from basketry.results.sorting import sort_key
 
 Sides = tuple[list[int], ...]
 

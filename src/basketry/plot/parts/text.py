@@ -7,7 +7,7 @@ from itertools import accumulate
 from rich.cells import cell_len
 
 from basketry.plot.parts.ranking import Ranking
-from basketry.results.display import column_of
+from basketry.results.display.preview import column_of
 
 ANYTHING = "(anything)"
 

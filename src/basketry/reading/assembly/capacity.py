@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from basketry.common.errors import InputError, on_command_line
+from basketry.common.errors import InputError, phrase
 from basketry.common.memory import available_memory, describe_size
 from basketry.data import Transactions
 from basketry.data.disk.chunk_store import cells_of
@@ -21,10 +21,9 @@ def while_fitting(chunks: Iterable[Transactions], job: Job) -> Iterator[Transact
         if peak > _SAMPLE_BYTES:
             available = available or available_memory() + peak // 2
             if (needed := peak / (job.gauge.share or 1)) > available:
-                way_out = "Add --scan" if on_command_line.get() else "Use scan in place of read"
                 raise InputError(
                     f"Reading {job.label} would take {'about' if job.gauge.share else 'over'} "
                     f"{describe_size(needed)} of memory, and {describe_size(available)} is "
-                    f"available. {way_out}, which keeps the transactions on disk."
+                    f"available. {phrase('scan_instead')}, which keeps the transactions on disk."
                 )
         yield chunk

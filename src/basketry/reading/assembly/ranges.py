@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from basketry.common.errors import InputError, option
-from basketry.data import Transactions
+from basketry.data import Dataset, Transactions
 from basketry.data.disk.scanned import Scanned
 from basketry.data.transactions import UNCUT
 from basketry.data.vocabulary import vocabulary_of
@@ -51,11 +51,11 @@ class Ranges:
             self._by_column[one.column].append(one)
             self._known.add(one.item)
 
-    def imposed_on(self, data: Transactions | Scanned) -> Transactions | Scanned:
+    def imposed_on(self, data: Dataset) -> Dataset:
         if not self._by_column or data.names.type != pa.string():
             return data
-        if isinstance(data, Transactions):
-            return self.cut(data)
+        if not isinstance(data, Scanned):
+            return self.cut(*data.chunks())
         anew = Storage(data.spool.folder, data.room).store(map(self.cut, data.chunks()))
         anew.notes = data.notes
         return anew

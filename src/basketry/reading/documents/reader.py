@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from basketry.common.checks import whole_number
+from basketry.common.checks import several, whole_number
 from basketry.common.errors import InputError, quoted, spell, unknown
 from basketry.data import Transactions
 from basketry.data.arrow import from_items, from_numpy, to_numpy
@@ -24,7 +24,7 @@ from basketry.reading.formats import ARROW, JSON_LINES, PARQUET, SPREADSHEETS, o
 from basketry.reading.formats.memory import open_object
 from basketry.reading.inference.plain import Company, as_table
 from basketry.reading.inference.profiles import profiles_of
-from basketry.reading.job import Column, Job, several
+from basketry.reading.job import Column, Job
 from basketry.reading.layouts.entries import Entries
 from basketry.reading.layouts.plan import Plan
 from basketry.reading.layouts.stream import Stream, table_stream

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import median_low
 
-from basketry.common.errors import on_command_line, option, quoted, spell
+from basketry.common.errors import option, phrase, quoted, spell
 from basketry.reading.doubts import Doubt, UnclearLayout
 from basketry.reading.encoding.numbers import NULL_WORDS
 from basketry.reading.formats.grid import Row
@@ -54,12 +54,12 @@ def _refuse_prose(rows: Sequence[Row], job: Job) -> None:
     phrases = [max(row, key=len) for row in rows]
     if len(rows) < 50 or len(set(phrases)) < 0.98 * len(rows):
         return
-    if median_low(len(_WORD.findall(phrase)) for phrase in phrases) < 5:
+    if median_low(len(_WORD.findall(text)) for text in phrases) < 5:
         return
     # Sentences keep bringing new words, where a shop's baskets soon repeat theirs.
-    counts = Counter(word for phrase in phrases for word in phrase.split())
+    counts = Counter(word for text in phrases for word in text.split())
     are_few = list(counts.values()).count(1) < counts.total() / 20
-    way_in = "--documents" if on_command_line.get() else "read_documents()"
+    way_in = phrase("documents_call")
     raise Doubt(
         f"{job.label} looks like sentences, such as {quoted(phrases[:1])}. For baskets of their "
         f"terms, use {way_in}.",

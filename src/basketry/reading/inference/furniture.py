@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from basketry.common.errors import quoted, spell
-from basketry.common.notes import quoting
+from basketry.common.notes import Note, Quote
 from basketry.data.arrow import from_numpy, to_numpy
 from basketry.kernels.arrays import RowIds
 from basketry.reading.doubts import Doubt
@@ -79,9 +79,9 @@ def table_under(header: int | None, opening: Opening, grid: Grid, job: Job) -> T
             job.notes.add(f"Took the row {quoted(names)} for the header.")
         if header:
             titles = (next(filter(None, row)) for row in rows[:header])
-            job.notes.add(quoting("Set aside the title", titles))
+            job.notes.add(_set_aside("the title", titles))
         while start < len(rows) and (kind := _beneath_header(rows[start:], job)):
-            job.notes.add(quoting(f"Set aside {kind}", filter(None, rows[start])))
+            job.notes.add(_set_aside(kind, filter(None, rows[start])))
             start += 1
         if job.layout != "basket" and _has_row_names(opening, header, start):
             job.notes.add("Took the cell that starts each row, which has no heading, for its id.")
@@ -93,6 +93,10 @@ def table_under(header: int | None, opening: Opening, grid: Grid, job: Job) -> T
         for block in _without_footer(opening.blocks_from(start), width, job)
     )
     return Table(batches, headed=header is not None, decimal=grid.decimal)
+
+
+def _set_aside(what: str, texts: Iterable[str]) -> Note:
+    return Note(f"Set aside {what} $texts.", texts=Quote(list(texts), is_private=True))
 
 
 def _beneath_header(rows: Sequence[Row], job: Job) -> str | None:
@@ -234,7 +238,7 @@ def _without_footer(blocks: Iterator[pa.Array], width: int, job: Job) -> Iterato
         if total or (place and not filled[place - 1]):
             end, footer = place, row
     if end < len(last):
-        job.notes.add(quoting("Set aside the footer", filter(None, footer)))
+        job.notes.add(_set_aside("the footer", filter(None, footer)))
     yield last[:end]
 
 

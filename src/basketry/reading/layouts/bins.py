@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from basketry.common.checks import whole_number
+from basketry.common.checks import several, whole_number
 from basketry.common.errors import InputError, option
 from basketry.kernels.arrays import Counts, Floats
 from basketry.reading.encoding.columns import text_of
 from basketry.reading.encoding.numbers import NULL_WORDS, parse_numbers, readings_of
-from basketry.reading.job import Column, Job, several
+from basketry.reading.job import Column, Job
 from basketry.reading.layouts.table import prefix_of
 from basketry.reading.shares import mostly
 from basketry.reading.tables import find_column

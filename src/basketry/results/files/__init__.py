@@ -1,17 +1,15 @@
 """Results in files. A writer takes one or more batches, and holds one at a time."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
-from basketry.common.errors import InputError, on_command_line
+from basketry.common.errors import InputError, phrase
 from basketry.common.files import FilePath
+from basketry.results.files.batches import Batches
 
-if TYPE_CHECKING:
-    from basketry.results.result import Result
-
-Writer = Callable[[Iterable["Result"], BinaryIO], None]
+Writer = Callable[[Batches, BinaryIO], None]
 
 _MODULES = {"csv": "text", "jsonl": "text", "parquet": "parquet", "xlsx": "excel"}
 
@@ -27,9 +25,8 @@ def format_of(path: FilePath, default: str) -> str:
     kind = Path(path).suffix.lower().removeprefix(".") or default
     if kind not in _MODULES:
         choices = ", ".join(f".{known}" for known in _MODULES)
-        how = "" if on_command_line.get() else ", through basketry.report()"
         raise InputError(
             f"Cannot tell how to write {path}. End its name with one of {choices}. "
-            f"A result of rules or itemsets can also become an .html report{how}."
+            f"A result of rules or itemsets can also become an .html report{phrase('report_call')}."
         )
     return kind

@@ -2,22 +2,21 @@
 
 import io
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
-from basketry.common.errors import InputError
+from basketry.common.errors import InputError, label
 from basketry.common.extras import require
 from basketry.common.files import writing_temporaries
-from basketry.results.display import label, summarize
-from basketry.results.result import Result
+from basketry.results.files.batches import Batches
 
 _MOST_ROWS = 2**20 - 1
 _EXACT_BELOW = 10**15
 
 
-def write_xlsx(batches: Iterable[Result], file: BinaryIO) -> None:
+def write_xlsx(batches: Batches, file: BinaryIO) -> None:
     xlsxwriter = require("xlsxwriter", "excel")
     held, rows = [], 0
     for batch in batches:  # Counted first, as writing takes far longer than mining.
@@ -38,7 +37,7 @@ def write_xlsx(batches: Iterable[Result], file: BinaryIO) -> None:
                 elif sheet.write_string(row, at, _text(value)):  # Unlike `write`, never a formula.
                     raise _too_large("32,767 characters in a cell")
         about = book.add_worksheet("about")
-        for row, line in enumerate(summarize(batch, rows, to_pass_on=True).lines):
+        for row, line in enumerate(batch.summarized(rows, to_pass_on=True).lines):
             about.write_string(row, 0, line)
 
 

@@ -11,17 +11,20 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from basketry.common.errors import InputError
+from basketry.common.errors import InputError, counted
 from basketry.common.files import FilePath
 from basketry.common.limits import MOST_WEIGHT
+from basketry.common.notes import Note
 from basketry.data.arrow import to_numpy
 from basketry.data.rows import for_kernel, lengths_of, offsets_of
+from basketry.judging.evaluation import RECOUNTED
 from basketry.kernels.arrays import Rows
+from basketry.patterns.origin import Origin
+from basketry.patterns.tables import PatternTable
+from basketry.results.files.notes import from_json, from_sentences
 from basketry.results.files.parquet import KEY, VERSION
-from basketry.results.origin import Origin
-from basketry.results.patterns import Patterns
 
-Loaded = TypeVar("Loaded", bound=Patterns)
+Loaded = TypeVar("Loaded", bound=PatternTable)
 
 _ITEM_TYPES = {"string": pa.string(), "int64": pa.int64(), "binary": pa.binary()}
 _DAMAGE = (pa.ArrowException, OSError, ValueError, LookupError, TypeError, RecursionError)
@@ -83,7 +86,7 @@ def _rebuild(kind: type[Loaded], description: Mapping[str, Any], table: pa.Table
         description["transactions"],
         description["distinct_items"],
         description["settings"],
-        tuple(map(str, description["notes"])),
+        _notes(description),
     )
     known = {*kind.side_names, *kind.tally_names, *kind.usual_measures}
     result = kind.assemble(
@@ -101,6 +104,15 @@ def _rebuild(kind: type[Loaded], description: Mapping[str, Any], table: pa.Table
     return result
 
 
+def _notes(description: Mapping[str, Any]) -> tuple[str, ...]:
+    if "note_values" in description:
+        return tuple(map(from_json, description["note_values"]))
+    recounted = Note(RECOUNTED, data=counted(description["transactions"], "transaction"))
+    return tuple(
+        recounted if one == recounted else from_sentences(str(one)) for one in description["notes"]
+    )
+
+
 def _sets(column: pa.ChunkedArray, names: pa.Array) -> Rows:
     _insist(not names.null_count, "an item is null")
     offsets = offsets_of(_numbers(pc.list_value_length(column)))
@@ -116,7 +128,7 @@ def _numbers(column: pa.ChunkedArray) -> NDArray[Any]:
     return to_numpy(column.combine_chunks())
 
 
-def _check_counts(result: Patterns, supports: NDArray[Any]) -> None:
+def _check_counts(result: PatternTable, supports: NDArray[Any]) -> None:
     total, (both, *margins) = result.origin.transactions, result.tallies
     cells = [both, *(margin - both for margin in margins)]
     possible = all(((cell >= 0) & (cell <= total)).all() for cell in cells)

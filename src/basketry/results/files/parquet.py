@@ -4,16 +4,16 @@ docs/saved-format.md specifies it. Every release must open every earlier version
 """
 
 import json
-from collections.abc import Iterable
 from contextlib import ExitStack
 from typing import BinaryIO
 
 import pyarrow.parquet as pq
 
+from basketry.common.errors import label
 from basketry.common.threads import spans
-from basketry.results.display import label
-from basketry.results.frames import decoded
-from basketry.results.result import Result
+from basketry.patterns.frames import decoded
+from basketry.results.files.batches import Batch, Batches
+from basketry.results.files.notes import as_json
 
 KEY = "basketry"
 VERSION = 1
@@ -22,7 +22,7 @@ _ROWS_PER_GROUP = 1 << 18
 _OPTIONS = {"compression": "zstd", "store_schema": False, "write_page_checksum": True}
 
 
-def write_parquet(batches: Iterable[Result], file: BinaryIO) -> None:
+def write_parquet(batches: Batches, file: BinaryIO) -> None:
     rows = 0
     with ExitStack() as stack:
         for at, batch in enumerate(batches):
@@ -35,7 +35,7 @@ def write_parquet(batches: Iterable[Result], file: BinaryIO) -> None:
         parquet.add_key_value_metadata({KEY: _describe(batch, schema.names, rows)})
 
 
-def _describe(result: Result, columns: list[str], rows: int) -> str:
+def _describe(result: Batch, columns: list[str], rows: int) -> str:
     origin = result.origin
     description = {
         "format_version": VERSION,
@@ -47,5 +47,6 @@ def _describe(result: Result, columns: list[str], rows: int) -> str:
         "distinct_items": int(origin.distinct_items),
         "settings": dict(origin.settings),
         "notes": origin.discreet_notes,
+        "note_values": list(map(as_json, origin.discreet_notes)),
     }
     return json.dumps(description, default=label)

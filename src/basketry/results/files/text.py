@@ -2,14 +2,14 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import BinaryIO
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from basketry.common.threads import run_all, spans, usable_cores
-from basketry.results.result import Result
+from basketry.results.files.batches import Batches
 
 Cells = Callable[[pa.Array], pa.Array]
 
@@ -17,7 +17,7 @@ _ROWS_PER_TASK = 1 << 15
 _ESCAPES = {char: json.dumps(char)[1:-1] for char in ["\\", '"', *map(chr, range(32))]}
 
 
-def write_csv(batches: Iterable[Result], file: BinaryIO) -> None:
+def write_csv(batches: Batches, file: BinaryIO) -> None:
     for at, batch in enumerate(batches):
         table = batch.to_arrow().flatten()
         if at == 0:
@@ -29,7 +29,7 @@ def write_csv(batches: Iterable[Result], file: BinaryIO) -> None:
         _write_lines(table, _csv_cells, ["", *"," * (table.num_columns - 1), "\n"], file)
 
 
-def write_jsonl(batches: Iterable[Result], file: BinaryIO) -> None:
+def write_jsonl(batches: Batches, file: BinaryIO) -> None:
     for batch in batches:
         table = batch.to_arrow().flatten()
         first, *others = (f"{json.dumps(name)}:" for name in table.column_names)

@@ -1,27 +1,26 @@
 """Showing a → b and b → a on one line, so that a screen holds different findings."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-from basketry.results.display import Column, Preview, column_of, preview_of
-
-if TYPE_CHECKING:
-    from basketry.results.rules import Rules
+from basketry.patterns.tables import RuleTable
+from basketry.results.display.preview import Column, Preview, column_of, preview_of
 
 _LEGEND = "↔ stands for two rules; reverse is the confidence from right to left."
 _LOOK_AHEAD = 20
 
 
-def paired_preview(rules: "Rules", rows: int) -> Preview:
+def paired_preview(rules: RuleTable, rows: int) -> Preview:
     """The first rules, each with its reverse if that follows soon after."""
     shown: list[int] = []
     reverses: list[float | None] = []
     line_of: dict[tuple[object, object], int] = {}
-    for position, rule in enumerate(rules.head(rows * _LOOK_AHEAD)):
-        left, right = tuple(rule.antecedent), tuple(rule.consequent)
+    first = rules.take(np.arange(min(rows * _LOOK_AHEAD, len(rules))))
+    sides = (map(tuple, np.split(items, offsets[1:-1])) for offsets, items in first.sides)
+    for position, (left, right, share) in enumerate(
+        zip(*sides, first["confidence"].tolist(), strict=False)
+    ):
         if (right, left) in line_of:
-            reverses[line_of.pop((right, left))] = rule.confidence
+            reverses[line_of.pop((right, left))] = share
         elif len(shown) < rows:
             line_of[left, right] = len(shown)
             shown.append(position)

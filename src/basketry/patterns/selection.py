@@ -1,25 +1,24 @@
 """Choosing rows by their items and their numbers."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import ArrayLike
 
-from basketry.common.checks import number
-from basketry.common.errors import InputError, spell, unknown
-from basketry.data.rows import offsets_of
-from basketry.data.vocabulary import codes_of, recode
-from basketry.kernels.arrays import Counts, Flags, ItemCodes, Rows
-from basketry.results.origin import Origin
-
-if TYPE_CHECKING:
-    from basketry.results.patterns import Patterns
+from basketry.common.checks import number, several
+from basketry.common.errors import InputError, unknown
+from basketry.common.notes import Call, Note
+from basketry.data.rows import flagged_in
+from basketry.data.vocabulary import codes_of, recode, with_column_values
+from basketry.kernels.arrays import Flags, ItemCodes, Rows
+from basketry.patterns.origin import Origin
+from basketry.patterns.tables import PatternTable
 
 
 def select(
-    patterns: "Patterns", mask: ArrayLike | None, conditions: Mapping[str, Any]
+    patterns: PatternTable, mask: ArrayLike | None, conditions: Mapping[str, Any]
 ) -> tuple[Flags, str, str]:
     """Which rows pass, the conditions in words, and why none passes if that is so."""
     kept = np.ones(len(patterns), bool) if mask is None else _checked(mask, len(patterns))
@@ -35,16 +34,9 @@ def select(
                 best = (np.fmax if is_least else np.fmin).reduce(values[before])
                 why_none = f"The {'highest' if is_least else 'lowest'} {name[4:]} is {best}."
         else:
-            given[name] = as_list(value)
+            given[name] = list(several(value))
             kept = kept & _holding(patterns, name, given[name])
-    how = f" by {spell(**given)}" if given else ""
-    return kept, f"Filtering{how}", why_none
-
-
-def as_list(items: object) -> list[object]:
-    """One item or several, as a list."""
-    several = isinstance(items, Iterable) and not isinstance(items, str | bytes)
-    return list(items) if several else [items]  # type: ignore[call-overload]
+    return kept, Note("Filtering by $how", how=Call(given)) if given else "Filtering", why_none
 
 
 def codes_in(origin: Origin, items: list[object]) -> ItemCodes:
@@ -55,12 +47,15 @@ def codes_in(origin: Origin, items: list[object]) -> ItemCodes:
     return recode(known, origin.names)[codes_of(known, items)]
 
 
-def flagged_in(rows: Rows, flags: Flags) -> Counts:
-    """How many items of each row are flagged, by code."""
-    return np.diff(offsets_of(flags.take(rows.items).view(np.int8))[rows.offsets])
+def flags_in(origin: Origin, items: object) -> Flags:
+    """Which items are named, themselves or by their column. With None, all are."""
+    if items is None:
+        return np.ones(len(origin.names), bool)
+    codes = codes_in(origin, list(with_column_values(origin.names, several(items))))
+    return np.isin(np.arange(len(origin.names)), codes)
 
 
-def holds_all(patterns: "Patterns", sides: Iterable[Rows], codes: ArrayLike) -> Flags:
+def holds_all(patterns: PatternTable, sides: Iterable[Rows], codes: ArrayLike) -> Flags:
     """Which rows have every one of the items on some of these sides."""
     distinct = np.unique(codes)
     wanted = np.isin(np.arange(len(patterns.origin.names)), distinct)
@@ -77,7 +72,7 @@ def _checked(mask: ArrayLike, rows: int) -> Flags:
     return flags.astype(bool)
 
 
-def _holding(patterns: "Patterns", condition: str, items: list[object]) -> Flags:
+def _holding(patterns: PatternTable, condition: str, items: list[object]) -> Flags:
     choices = {"contains": patterns.sides}
     if len(patterns.sides) > 1:
         named = zip(patterns.side_names, patterns.sides, strict=True)

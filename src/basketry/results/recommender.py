@@ -1,12 +1,11 @@
 """Items to add to baskets, each with the rule behind it."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 
-from basketry.common.errors import quoted
+from basketry.common.notes import Note, Quote, joined
 from basketry.common.threads import run_all
 from basketry.data import Transactions
 from basketry.data.arrow import from_numpy
@@ -16,23 +15,25 @@ from basketry.data.vocabulary import Item, recode
 from basketry.kernels.arrays import RowIds, Rows
 from basketry.kernels.indexes.basket_blocks import block_for
 from basketry.kernels.rules.recommendations import Offers, best_offers
+from basketry.patterns.frames import coded_lists
+from basketry.patterns.ordering import precedence, stable_order
+from basketry.patterns.tables import RuleTable
 from basketry.reading.assembly.ranges import Ranges
-from basketry.results.frames import coded_lists
 from basketry.results.listings import Recommendations
-from basketry.results.sorting import precedence, stable_order
 from basketry.results.spelling import Spellings
 
-if TYPE_CHECKING:
-    from basketry.results.rules import Rules
-
 _NODES_PER_TASK = 1 << 27
+
+
+def _either(names: list[object]) -> Note:
+    return joined((Note("$name", name=Quote([name])) for name in names), " or ")
 
 
 class Recommender:
     """Rules indexed by antecedent, with every item that they offer ranked once and for all."""
 
-    def __init__(self, rules: "Rules", by: str) -> None:
-        self._origin, self._antecedents, self._by = rules.origin, rules.antecedents, by
+    def __init__(self, rules: RuleTable, by: str) -> None:
+        self._origin, self._antecedents, self.by = rules.origin, rules.antecedents, by
         self._scores = rules[by].astype(np.float64)
         names, items = rules.origin.names, rules.consequents.items
         self._code_of = {name: code for code, name in enumerate(names.to_pylist())}
@@ -63,16 +64,18 @@ class Recommender:
             notes.append(f"No rule offers anything to {unserved:,} of {len(baskets):,} baskets.")
         if strangers := [name for name in baskets.names.to_pylist() if name not in self._code_of]:
             notes.append(self._note_on(strangers))
-        origin = self._origin.applied_to(baskets, *notes, k=k, by=self._by)
+        origin = self._origin.applied_to(baskets, *notes, k=k, by=self.by)
         return Recommendations(origin, pa.table(columns))
 
     def _note_on(self, strangers: list[Item]) -> str:
         """An item that no rule holds may be rare and not misspelt, so it is not refused."""
-        note = f"The rules do not know {len(strangers):,} of the items: {quoted(strangers)}."
-        for name in strangers[:3]:
-            if isinstance(name, str) and (near := self._spellings.near(name)):
-                note += f" For {quoted([name])}, did you mean {' or '.join(map(repr, near))}?"
-        return note
+        hints = [
+            Note("For $name, did you mean $near?", name=Quote([name]), near=_either(near))
+            for name in strangers[:3]
+            if isinstance(name, str) and (near := self._spellings.near(name))
+        ]
+        fact = f"The rules do not know {len(strangers):,} of the items: $names."
+        return Note(fact, "$hints", names=Quote(strangers), hints=joined(hints))
 
     @cached_property
     def _spellings(self) -> Spellings:

@@ -1,7 +1,7 @@
 """Putting rows in order."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -13,19 +13,17 @@ from basketry.data.arrow import to_numpy
 from basketry.data.rows import lengths_of
 from basketry.kernels.arrays import RowIds, Rows
 from basketry.measures import MEASURES
-
-if TYPE_CHECKING:
-    from basketry.results.patterns import Patterns
+from basketry.patterns.tables import PatternTable
 
 
-def order(patterns: "Patterns", by: Sequence[str], descending: bool | None = None) -> RowIds:
+def order(patterns: PatternTable, by: Sequence[str], descending: bool | None = None) -> RowIds:
     """The positions of the rows, sorted stably by the first name, then by the next."""
     if not by or not all(isinstance(name, str) for name in by):
         raise InputError("Name what to sort by, as in sort('support') or sort('count', 'length').")
     return stable_order([sort_key(patterns, name, descending) for name in by])
 
 
-def precedence(patterns: "Patterns", by: str) -> list[NDArray[Any]]:
+def precedence(patterns: PatternTable, by: str) -> list[NDArray[Any]]:
     """Keys that put the best first, then the more frequent, then the shorter antecedent."""
     return [sort_key(patterns, by), -patterns.counts, lengths_of(patterns.sides[0])]
 
@@ -59,7 +57,7 @@ def _argsort(key: NDArray[Any]) -> RowIds:
     return np.take(packed, np.argsort(key[packed], kind="stable"))
 
 
-def sort_key(patterns: "Patterns", name: str, descending: bool | None = None) -> NDArray[Any]:
+def sort_key(patterns: PatternTable, name: str, descending: bool | None = None) -> NDArray[Any]:
     """Numbers that ascend in the order asked for, which by default is best first."""
     if name in patterns.side_names:
         values = _alphabetical_ranks(patterns.sides[patterns.side_names.index(name)])

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 import pyarrow as pa
 
 from basketry.common.notes import discreet
-from basketry.data import Transactions
-from basketry.data.disk.scanned import Scanned
+from basketry.data import Dataset
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +23,7 @@ class Origin:
     """The options in force, defaults included, as values that JSON can hold."""
     notes: tuple[str, ...] = ()
     """Sentences for the summary: the limits that apply, or why the result is empty."""
-    source: Transactions | Scanned | None = None
+    source: Dataset | None = None
     """The data, while it is at hand."""
 
     @property
@@ -44,6 +43,6 @@ class Origin:
         """A pickled result is passed around like a saved one, so it leaves its data behind too."""
         return vars(self.without_source())
 
-    def applied_to(self, data: Transactions | Scanned, *notes: str, **settings: object) -> "Origin":
+    def applied_to(self, data: Dataset, *notes: str, **settings: object) -> "Origin":
         """The origin of a table that comes from using this result on other data."""
         return Origin(self.names, data.total, len(data.names), settings, notes, data)

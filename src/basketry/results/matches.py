@@ -1,7 +1,7 @@
 """Which transactions each rule or itemset applies to."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -13,28 +13,24 @@ from basketry.data.arrow import from_numpy
 from basketry.data.index.set_tree import SetTree
 from basketry.data.rows import offsets_of, rows_of_matrix
 from basketry.data.vocabulary import recode
+from basketry.judging.recount import Recounter, read_related
 from basketry.kernels.arrays import Rows
 from basketry.kernels.indexes.basket_blocks import block_for
 from basketry.kernels.rules.matches import Found, Sought, list_matches
+from basketry.patterns.tables import PatternTable
 from basketry.results.listings import Matches
-from basketry.results.recounting import Recounter, read_related
-
-if TYPE_CHECKING:
-    from basketry.results.patterns import Patterns
 
 
-def matches(patterns: "Patterns", data: Any, max_memory: int | str | None) -> Matches:
+def matches(patterns: PatternTable, data: Any, max_memory: int | str | None) -> Matches:
     other = read_related(data, patterns.origin)
     search = _Search(patterns, other.names, Budget(max_memory).limit)
-    if isinstance(other, Transactions):
-        table = search.within(other)
-    else:
-        table = pa.concat_tables(map(search.within, other.with_ids())).sort_by("row")
+    parts = list(map(search.within, other.with_ids()))
+    table = pa.concat_tables(parts).sort_by("row") if parts[1:] else parts[0]
     return Matches(patterns.origin.applied_to(other), table)
 
 
 class _Search:
-    def __init__(self, patterns: "Patterns", names: pa.Array, max_memory: int) -> None:
+    def __init__(self, patterns: PatternTable, names: pa.Array, max_memory: int) -> None:
         self._patterns, self._bytes_left, self._total = patterns, float(max_memory), 0
         sets, *consequents = patterns.sides
         self._tree = tree = SetTree(sets, len(patterns.origin.names))
@@ -46,7 +42,7 @@ class _Search:
     def within(self, data: Transactions) -> pa.Table:
         patterns, ids = self._patterns, data.id_column()
         sets, *consequents = patterns.sides
-        sizes = Recounter(replace(data, weights=None), patterns.origin.names).count(sets)
+        sizes = Recounter.by_name(replace(data, weights=None), patterns.origin.names).count(sets)
         total = int(sizes.sum())
         self._total += total
         self._bytes_left -= total * (17 + ids.nbytes / max(len(ids), 1))

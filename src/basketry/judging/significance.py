@@ -2,18 +2,16 @@
 
 import math
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from basketry.common.checks import fraction
-from basketry.common.errors import InputError, counted, on_command_line, option, spell, unknown
+from basketry.common.errors import InputError, counted, option, unknown
+from basketry.common.notes import Call, Note, joined
 from basketry.data.rows import lengths_of
 from basketry.kernels.arrays import Flags, Floats
 from basketry.measures.tails import log_fisher_p
-
-if TYPE_CHECKING:
-    from basketry.results.rules import Rules
+from basketry.patterns.tables import RuleTable
 
 CORRECTIONS = {
     "search": "corrected for every rule that could have been found",
@@ -25,7 +23,7 @@ CORRECTIONS = {
 _ROUNDING = 1e-10  # A p-value that equals its critical value passes, though both are rounded.
 
 
-def is_significant(rules: "Rules", alpha: float, correction: str) -> Flags:
+def is_significant(rules: RuleTable, alpha: float, correction: str) -> Flags:
     """Compare in logarithms, since p-values and critical values both underflow."""
     if not fraction("alpha", alpha):
         raise InputError(f"{option('alpha')} must be above 0, such as 0.05.")
@@ -46,7 +44,7 @@ def is_significant(rules: "Rules", alpha: float, correction: str) -> Flags:
     return np.less_equal(excess, float(ascending[passing].max(initial=-np.inf)))
 
 
-def way_out(rules: "Rules", alpha: float, correction: str) -> str:
+def way_out(rules: RuleTable, alpha: float, correction: str) -> str:
     """Why no rule has passed, and what to try."""
     why = _why_none(rules, alpha, correction)
     # Sides meet too seldom just when the antecedent meets the consequent's absence too often.
@@ -56,24 +54,25 @@ def way_out(rules: "Rules", alpha: float, correction: str) -> str:
         consequent_counts=rules.origin.transactions - rules.consequent_counts,
     )
     if avoiding := int((is_significant(negated, alpha, correction) & (rules["lift"] < 1)).sum()):
-        why += (
-            f" In {counted(avoiding, 'rule')} the sides clearly avoid each other, "
+        also = (
+            f"In {counted(avoiding, 'rule')} the sides clearly avoid each other, "
             "by the same test in the other direction."
         )
+        return joined([why, also])
     return why
 
 
-def _why_none(rules: "Rules", alpha: float, correction: str) -> str:
+def _why_none(rules: RuleTable, alpha: float, correction: str) -> str:
     above = rules.where(rules["leverage"] > 0)
     if not len(above):
         return "No rule's sides meet more often than independent items would."
     remedy = "More transactions may help, or fewer and broader items."
     if correction != "none" and (passing := is_significant(rules, alpha, "none").sum()):
-        recount = "basketry evaluate" if on_command_line.get() else "evaluate()"
-        gentler = f" On other data, after {recount}, the test is gentler."
-        return (
-            f"{remedy}{gentler * (correction == 'search')} {spell(correction='none')} keeps "
-            f"{passing:,}, as leads that may well be chance."
+        gentler = " On other data, after $evaluate_call, the test is gentler."
+        return Note(
+            f"{remedy}{gentler * (correction == 'search')} $none keeps {passing:,}, as leads that "
+            "may well be chance.",
+            none=Call(correction="none"),
         )
     at_best = replace(rules, counts=np.minimum(rules.antecedent_counts, rules.consequent_counts))
     if not is_significant(at_best, alpha, "none").any():
@@ -84,7 +83,7 @@ def _why_none(rules: "Rules", alpha: float, correction: str) -> str:
     )
 
 
-def _log_search_space(rules: "Rules") -> Floats:
+def _log_search_space(rules: RuleTable) -> Floats:
     """What alpha is divided by: the number of rules of each shape, doubled for each further item.
 
     With k antecedent and j consequent items out of m, that is 2^(k+j-1) · C(m, j) · C(m-j, k).

@@ -1,45 +1,41 @@
 """Recounting rules on other data."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from basketry.common.errors import counted
+from basketry.common.notes import Note
 from basketry.data.rows import lengths_of
+from basketry.judging.recount import Recounter, read_related
 from basketry.kernels.arrays import Rows
 from basketry.measures import MEASURES
-from basketry.results.recounting import Recounter, read_related
+from basketry.patterns.tables import RuleTable
 
-if TYPE_CHECKING:
-    from basketry.results.rules import Rules
-
-_RECOUNTED = "Recounted on"
+RECOUNTED = "Recounted on $data; the columns named mined_ hold the figures from mining."
 
 
-def evaluate(rules: "Rules", data: Any, threads: int | None) -> "Rules":
+def evaluate(rules: RuleTable, data: Any, threads: int | None) -> RuleTable:
     other, old = read_related(data, rules.origin), rules.origin
     measured = [name for name in rules.extra if name in MEASURES]
-    note = (
-        f"{_RECOUNTED} {counted(other.total, 'transaction')}; "
-        "the columns named mined_ hold the figures from mining."
-    )
+    note = Note(RECOUNTED, data=counted(other.total, "transaction"))
     origin = replace(
         old,
         transactions=other.total,
         distinct_items=len(other.names),
-        notes=(*(one for one in old.notes if not one.startswith(_RECOUNTED)), note),
+        notes=(*(one for one in old.notes if getattr(one, "fact", "") != RECOUNTED), note),
         source=other,
     )
-    recounter = Recounter(other, old.names)
+    recounter = Recounter.by_name(other, old.names)
     sets = _unite(rules.antecedents, rules.consequents), *rules.sides
     tallies = [recounter.count(rows, threads) for rows in sets]
     recounted = rules.assemble(origin, rules.sides, tallies, _old_columns(rules))
     return recounted.with_measures(*measured) if measured else recounted
 
 
-def _old_columns(rules: "Rules") -> dict[str, NDArray[Any]]:
+def _old_columns(rules: RuleTable) -> dict[str, NDArray[Any]]:
     """Whatever is not recounted, under names that say so."""
     old = {name: values for name, values in rules.extra.items() if name.startswith("mined_")}
     added = [name for name in rules.extra if name not in old]

@@ -6,26 +6,25 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.common.errors import InputError
-from basketry.data import Transactions
+from basketry.data import Dataset
 from basketry.data.disk.scanned import Scanned
 from basketry.data.index.set_index import distinct
 from basketry.data.index.support_counter import counter_of
-from basketry.data.rows import take_rows
+from basketry.data.rows import flagged_in, take_rows
 from basketry.data.vocabulary import recode
-from basketry.kernels.arrays import Counts, Rows
+from basketry.kernels.arrays import Counts, ItemCodes, Rows
+from basketry.patterns.origin import Origin
 from basketry.reading import read
 from basketry.reading.assembly.ranges import Ranges
-from basketry.results.filtering import flagged_in
-from basketry.results.origin import Origin
 
 
-def read_or_scanned(data: Any) -> Transactions | Scanned:
+def dataset_of(data: Any) -> Dataset:
     return data if isinstance(data, Scanned) else read(data)
 
 
-def read_related(data: Any, origin: Origin) -> Transactions | Scanned:
+def read_related(data: Any, origin: Origin) -> Dataset:
     """Read data that must share an item with a result, since all zeros would hide a mistake."""
-    transactions = Ranges(origin.names).imposed_on(read_or_scanned(data))
+    transactions = Ranges(origin.names).imposed_on(dataset_of(data))
     if len(origin.names) and not (recode(transactions.names, origin.names) >= 0).any():
         raise InputError(
             f"The data shares no item with the result. It holds {_some(transactions.names)}, "
@@ -35,17 +34,22 @@ def read_related(data: Any, origin: Origin) -> Transactions | Scanned:
 
 
 class Recounter:
-    """Counts sets that are coded by `names`. One with an item that the data lacks counts 0."""
+    """Counts sets whose item c has the code code_of[c] in the data. With a -1 they count 0."""
 
-    def __init__(self, data: Transactions | Scanned, names: pa.Array) -> None:
-        self._counter, self._code_of = counter_of(data), recode(names, data.names)
+    def __init__(self, data: Dataset, code_of: ItemCodes) -> None:
+        self.data, self._count, self._code_of = data, counter_of(data), code_of
+        self.item_counts = np.append(data.counts, 0)[code_of]
+
+    @classmethod
+    def by_name(cls, data: Dataset, names: pa.Array) -> "Recounter":
+        return cls(data, recode(names, data.names))
 
     def count(self, sets: Rows, threads: int | None = None) -> Counts:
         sets, inverse = distinct(sets)
         possible = np.flatnonzero(flagged_in(sets, self._code_of < 0) == 0)
         offsets, items = take_rows(sets, possible)
         counts = np.zeros(len(sets.offsets) - 1, np.int64)
-        counts[possible] = self._counter.count(Rows(offsets, self._code_of[items]), threads)
+        counts[possible] = self._count(Rows(offsets, self._code_of[items]), threads)
         return counts[inverse]
 
 

@@ -1,0 +1,77 @@
+"""Options, turned into the counts and codes of the data at hand."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from basketry.common.checks import several
+from basketry.common.errors import InputError, option, spell
+from basketry.common.limits import NEVER
+from basketry.data import Dataset
+from basketry.data.vocabulary import Item, codes_of, with_column_values
+from basketry.kernels.arrays import Flags
+from basketry.options.mining import DEFAULT_TOP, PatternOptions, SearchOptions
+
+
+def least_count(share: float, total: int) -> int:
+    """The least count whose quotient by `total` meets `share`, and at least 1.
+
+    Multiplying alone would be wrong at the edge: 0.07 * 100 is a little over 7.
+    """
+    count = max(math.ceil(share * total), 1)
+    while count > 1 and (count - 1) / total >= share:
+        count -= 1
+    while total and count / total < share:
+        count += 1
+    return count
+
+
+def limits_of(data: Dataset, options: PatternOptions, shortest: int) -> dict[str, Any]:
+    """The fields that all queries have. `shortest` is the default for `min_length`."""
+    if options.min_support is not None and options.min_count is not None:
+        raise InputError(f"Give {option('min_support')} or {option('min_count')}, not both.")
+    least, most = options.min_length or shortest, options.max_length or NEVER
+    if least > most:
+        raise InputError(
+            f"{spell(max_length=most)} leaves nothing, as {option('min_length')} is {least}."
+        )
+    excluded = named(data, options.exclude or ())
+    included = _flags(data, several(getattr(options, "include", None)))
+    if both := names_of(data, included & excluded):
+        raise InputError(f"{both[0]!r} is in both {option('include')} and {option('exclude')}.")
+    share = options.min_support
+    return {
+        "data": data,
+        "min_count": options.min_count if share is None else least_count(share, data.total),
+        "min_length": least,
+        "max_length": most,
+        "included": included,
+        "usable": ~excluded,
+    }
+
+
+def searched(data: Dataset, options: SearchOptions, shortest: int) -> dict[str, Any]:
+    """The same with `top`, which stands in for a threshold."""
+    fields = limits_of(data, options, shortest)
+    if fields["min_count"] is None and options.is_levelwise:
+        raise InputError(f"Apriori needs {option('min_support')} or {option('min_count')}.")
+    return fields | {"top": options.top or (None if fields["min_count"] else DEFAULT_TOP)}
+
+
+def named(data: Dataset, items: object) -> Flags:
+    """Which items are named, themselves or by their column. With None, all are."""
+    if items is None:
+        return np.ones(len(data.names), bool)
+    return _flags(data, tuple(with_column_values(data.names, several(items))) if items else ())
+
+
+def names_of(data: Dataset, flags: Flags) -> list[Item]:
+    return sorted(data.names[code].as_py() for code in np.flatnonzero(flags).tolist())
+
+
+def _flags(data: Dataset, items: tuple[object, ...]) -> Flags:
+    flags = np.zeros(len(data.names), bool)
+    if items:
+        flags[codes_of(data.names, items)] = True
+    return flags

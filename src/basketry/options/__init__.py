@@ -1,0 +1,1 @@
+"""Every option of the library, declared once. Commands are made from these, and load no Numba."""

@@ -1,0 +1,1 @@
+"""Summaries and tables for people to read."""
