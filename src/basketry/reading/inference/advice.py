@@ -14,6 +14,7 @@ from basketry.reading.inference.outcome import Outcome, judge
 from basketry.reading.inference.plain import as_table, plain_reading
 from basketry.reading.inference.proposals import proposals
 from basketry.reading.inference.sample import Sample
+from basketry.reading.inference.vetoes import veto
 from basketry.reading.job import Job
 from basketry.reading.tables import Grid, Source, Text
 
@@ -78,10 +79,14 @@ class _Search:
     def _trial(self, options: Options) -> Advice:
         job = self._job_with(options)
         stream = plain_reading(self._open(job), job, self._sample.company)
-        judge(Outcome.of(data := joined(stream, job)), stream, job)
+        outcome = Outcome.of(data := joined(stream, job))
+        if not outcome.entries:
+            raise Doubt("There are no items.")
+        judge(outcome, stream, job)
+        veto(outcome, stream, job)
         data = finished(data, stream, job)
         if not len(data.rows.items):
-            raise Doubt("There are no items.")
+            raise Doubt("Returns cancel every sale.")
         some = data.rows_at(np.arange(min(len(data), 5))).to_arrow().to_pylist()
         return Advice(options, stream.layout, next((one for one in some if one[1:]), some[0]))
 
@@ -95,9 +100,8 @@ class _Search:
                 yield from proposals(table, job, isinstance(source, Text | Grid))
         except (InputError, pa.ArrowException, UnicodeError):
             return
-        if (
-            isinstance(source, Text) and job.column_names and not options
-        ):  # They may be in one cell.
+        may_be_in_one_cell = isinstance(source, Text) and job.column_names
+        if may_be_in_one_cell and not options:
             yield from ({"separator": mark} for mark in (*SEPARATORS, " ", ":", "^", "~"))
 
     def _merged(self, options: Options, remedy: Options) -> Options:

@@ -1,9 +1,9 @@
-"""What a grid holds beside its data: titles, units, remarks, repeated headers and footers."""
+"""A grid's data, without what stands around it: titles, units and repeated headers."""
 
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -18,14 +18,16 @@ from basketry.reading.doubts import Doubt
 from basketry.reading.encoding.items import unpack
 from basketry.reading.encoding.numbers import readings_of
 from basketry.reading.formats.grid import GridBatch, Row, bounds_of, filled_rows, rows_at
+from basketry.reading.inference.footers import with_whole_end, without_footer
 from basketry.reading.inference.header import MOST_TITLES, column_of, has_number, is_total
+from basketry.reading.inference.remarks import without_remarks
 from basketry.reading.job import Job
 from basketry.reading.layouts.onehot import count_of
 from basketry.reading.shares import mostly
 from basketry.reading.tables import Grid, Table, spread_out
 from basketry.transactions.arrow import from_numpy, to_numpy
 
-_SAMPLE_ROWS, _SAMPLE_CELLS, _FOOTER_ROWS, _TITLES_OVER_BASKETS = 600, 12_000, 6, 5
+_SAMPLE_ROWS, _SAMPLE_CELLS, _TITLES_OVER_BASKETS = 600, 12_000, 5
 _RULE = re.compile(r"[-=+:_| ]*[-=_]{2}[-=+:_| ]*")
 _BRACKETED = re.compile(r"\(.*\)|\[[^'\",]*\]")
 _TITLE_LIKE = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|: |:$")
@@ -46,7 +48,7 @@ class Opening(NamedTuple):
 
 def opening_of(grid: Grid, job: Job, is_brief: bool = False) -> Opening | None:
     """A brief look will do where the header is known."""
-    blocks = without_remarks(_with_whole_end(grid.blocks), job)
+    blocks = without_remarks(with_whole_end(grid.blocks), job)
     block = next((block for block in blocks if filled_rows(block).any()), None)
     if block is None:
         return None
@@ -63,7 +65,7 @@ def basket_rows(opening: Opening, job: Job) -> Iterator[pa.Array]:
     """The blocks of a grid in which each row is a basket."""
     if job.header is None and job.layout is None:
         _refuse_title(opening, job)
-    return _without_footer(opening.blocks_from(0), 0, job)
+    return without_footer(opening.blocks_from(0), 0, job)
 
 
 def table_under(header: int | None, opening: Opening, grid: Grid, job: Job) -> Table:
@@ -90,7 +92,7 @@ def table_under(header: int | None, opening: Opening, grid: Grid, job: Job) -> T
     width = 0 if job.layout == "basket" else len(names)
     batches = (
         GridBatch(names, block, _data_rows(block, repeated, job), grid.retype)
-        for block in _without_footer(opening.blocks_from(start), width, job)
+        for block in without_footer(opening.blocks_from(start), width, job)
     )
     return Table(batches, headed=header is not None, decimal=grid.decimal)
 
@@ -155,99 +157,6 @@ def _refuse_title(opening: Opening, job: Job) -> None:
             otherwise=f"{spell(layout='basket', header=True)} sets it aside, and "
             f"{spell(layout='basket')} alone keeps it.",
         )
-
-
-def without_remarks(blocks: Iterator[pa.Array], job: Job) -> Iterator[pa.Array]:
-    """Rows that start with #, unless items or ids do. Above a named header, they are its titles."""
-    are_tags: bool | None = None
-    for number, block in enumerate(blocks):
-        places = _starting_with_hash(block)
-        if not number and (job.header or job.column_names):
-            places = places[places > np.argmin(np.append(places, -1) == np.arange(len(places) + 1))]
-        if len(places):
-            if are_tags is None:
-                are_tags = _are_tags(block, places)
-            if are_tags:
-                offsets, cells = unpack(block)
-                firsts = cells.take(from_numpy(offsets[places]))
-                places = places[to_numpy(pc.match_substring_regex(firsts, r"^#+ \D"))]
-            job.notes.dropped(len(places), "remark", "starting with #")
-            block = block.filter(from_numpy(~np.isin(np.arange(len(block)), places)))
-        yield block
-
-
-def _starting_with_hash(block: pa.Array) -> RowIds:
-    offsets, cells = unpack(block)
-    bounds = bounds_of(cells)
-    letters = np.frombuffer(cells.buffers()[2] or b"", np.uint8)[: bounds[-1]]
-    if not (letters == ord("#")).any():
-        return np.empty(0, np.int64)
-    starts = bounds[offsets[:-1]]
-    is_filled = bounds[np.minimum(offsets[:-1] + 1, len(cells))] > starts
-    return np.flatnonzero(is_filled & (letters.take(starts, mode="clip") == ord("#")))
-
-
-def _are_tags(block: pa.Array, places: RowIds) -> bool:
-    """Whether # starts items or ids here: in most rows, within rows, or beside other items."""
-    others = np.setdiff1d(np.flatnonzero(filled_rows(block)), places)
-    marked = [
-        row for row in rows_at(block, places[:200]) if row and not re.match("#+( |$)", row[0])
-    ]
-    plain = {cell for row in rows_at(block, others[spread_out(len(others), 500)]) for cell in row}
-    is_inside = any(cell.startswith("#") for cell in plain.union(*(row[1:] for row in marked)))
-    is_beside = any(plain.intersection(row[1:]) - {""} for row in marked)
-    is_code = any(re.match(r"#(?:\d|[A-Z/0]+[!?]?$)", row[0]) for row in marked)
-    return is_inside or is_beside or is_code or len(marked) > len(others)
-
-
-def _with_whole_end(blocks: Iterable[pa.Array]) -> Iterator[pa.Array]:
-    """The blocks, with a very short one joined to the one before, so that a footer is not cut."""
-    held = None
-    for block in blocks:
-        if held is not None and len(block) <= _FOOTER_ROWS < len(held) and block.nbytes < 10_000:
-            held = pa.concat_arrays([held, block])
-            continue
-        if held is not None:
-            yield held
-        held = block
-    if held is not None:
-        yield held
-
-
-def _without_footer(blocks: Iterator[pa.Array], width: int, job: Job) -> Iterator[pa.Array]:
-    """The footer starts at a totals row or after a gap, and holds only totals and remarks.
-
-    `width` is that of the header, or 0 if rows are baskets, where one cell is an item.
-    """
-    last = next(blocks)
-    for block in blocks:
-        yield last
-        last = block
-    filled = filled_rows(last)
-    places = np.flatnonzero(filled)[-_FOOTER_ROWS:]
-    end = len(last)
-    for place, row in reversed(list(zip(places, rows_at(last, places), strict=True))):
-        remark = len(row) == 1 < width
-        total = is_total(row) if width else _is_total_of_baskets(row, last[:place])
-        if not (remark or total):
-            break
-        if total or (place and not filled[place - 1]):
-            end, footer = place, row
-    if end < len(last):
-        job.notes.add(quoting("Set aside the footer", filter(None, footer)))
-    yield last[:end]
-
-
-def _is_total_of_baskets(row: Row, above: pa.Array) -> bool:
-    """Total is a brand too, but then it has no number beside it, or is in other baskets."""
-    cells = list(filter(None, row))
-    if len(cells) == 1:  # As in "Total: 8" or "(8 rows)".
-        cells = re.sub(r"^\((\d+) rows?\b.*\)$", r"Total \1", cells[0]).split(maxsplit=1)
-        if len(cells) < 2 or not re.fullmatch(r"\d+(?: \w+s)?", cells[1]):
-            return False
-    elif not all(map(readings_of, cells[1:])):
-        return False
-    return is_total(cells) and not pc.any(pc.starts_with(unpack(above)[1], cells[0])).as_py()
 
 
 def _data_rows(block: pa.Array, repeated: list[Row], job: Job) -> RowIds:

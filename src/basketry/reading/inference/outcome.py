@@ -86,8 +86,6 @@ def judge(outcome: Outcome, stream: Stream, job: Job) -> None:
             _refuse_other_columns(outcome, job, is_across)
         if b"+" in outcome.letters:
             refuse_shortened(outcome.names, f"the items of {job.label}")
-    if job.proposed & {"layout", "transaction", "item"}:
-        _veto_guess(outcome, stream, job)
 
 
 def _refuse_padding(outcome: Outcome, job: Job) -> None:
@@ -222,31 +220,3 @@ def _stand_apart(baskets: list[list[str]], outcome: Outcome) -> bool:
     is_certain = len(firsts) <= len(baskets) / 2 or len(baskets) >= outcome.transactions * 0.9
     are_unique = np.count_nonzero(outcome.counts == 1) >= 0.8 * outcome.transactions
     return bool(do_recur and (are_unique or (do_move and is_certain)))
-
-
-def _veto_guess(outcome: Outcome, stream: Stream, job: Job) -> None:
-    """What a layout that is only proposed must show. No user sees these doubts."""
-    cells, size = sum(job.ledger.cells), outcome.transactions
-    is_ample = outcome.entries >= 30
-    if not outcome.entries:
-        raise Doubt("There are no items.")
-    if stream.layout != "table" and is_ample and len(outcome.names) > 0.9 * outcome.entries:
-        raise Doubt("The items do not recur.")
-    if stream.layout == "basket" and outcome.entries < 0.85 * cells:
-        raise Doubt("Rows repeat their values, as those of a table do.")
-    if stream.layout != "lines":
-        return
-    if cells <= size and (is_ample or not job.from_file):
-        raise Doubt("The key groups no rows.")
-    if outcome.entries - size < 0.45 * (cells - size):
-        raise Doubt("Most lines only repeat an item of their order.")
-    longer = [basket for basket in outcome.baskets if len(basket) > 1]
-    if len(longer) > 2 and mostly(map(_counts_up, longer)):
-        raise Doubt("The items are the lines' numbers.")
-
-
-def _counts_up(basket: list[str]) -> bool:
-    numbers = sorted(int(item) for item in basket if item.isdecimal() and len(item) < 9)
-    return (
-        len(numbers) == len(basket) and len(set(np.diff(numbers))) == 1 and numbers[0] in (0, 1, 10)
-    )

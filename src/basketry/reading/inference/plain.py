@@ -13,6 +13,7 @@ from basketry.reading.inference.baskets import doubt_baskets
 from basketry.reading.inference.dialect import as_grid
 from basketry.reading.inference.header import find_header
 from basketry.reading.inference.profiles import profiles_of
+from basketry.reading.inference.remarks import without_remarks
 from basketry.reading.inference.roles import plan_for
 from basketry.reading.job import Job
 from basketry.reading.layouts.onehot import CROSSES, TICKS, count_of
@@ -64,7 +65,7 @@ def as_table(source: Source, job: Job, company: Company) -> Table | None:
 
 def _of_fimi(grid: Grid, job: Job) -> Stream:
     """The files of the FIMI repository hold baskets, however regular their rows are."""
-    return Stream(basket_chunks(furniture.without_remarks(grid.blocks, job), job, grid.retype))
+    return Stream(basket_chunks(without_remarks(grid.blocks, job), job, grid.retype))
 
 
 def _of_grid(grid: Grid, job: Job, company: Company, separator: str | None) -> Stream:
