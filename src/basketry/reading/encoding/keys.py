@@ -19,8 +19,12 @@ from basketry.transactions.vocabulary import Item
 
 _PERHAPS_NULL = frozenset(["NA", "None", "none", "-", "?", "."])
 """These may well be a region or a product, but not among numbers and codes."""
-NO_VALUE = NULL_WORDS - _PERHAPS_NULL | {"#REF!", "#VALUE!", "#NAME?", "#DIV/0!"}
+_ERRORS = frozenset(["#REF!", "#VALUE!", "#NAME?", "#DIV/0!"])
+_SHOWN_NULLS = frozenset(["(null)", "(NULL)", "[NULL]", "<null>", "(blank)"])
+"""As database clients and pivot tables show them."""
+NO_VALUE = NULL_WORDS - _PERHAPS_NULL | _ERRORS | _SHOWN_NULLS
 WHOLE_FLOAT = r"^(\d+)[.,]0{1,2}$"
+_FULL_WIDTH_START, _WIDE_NUMBER = b"\xef", "^[0-9\uff10-\uff19]+$"
 _DIGIT = re.compile(r"\d")
 _SHORTENED = re.compile(r"\d(?:[.,](\d+))?[eE]\+(\d\d)")
 
@@ -48,11 +52,14 @@ def _exact(floats: pa.Array, name: object) -> pa.Array:
 
 
 def _spelt_alike(texts: pa.Array, name: object) -> pa.Array:
-    """An id that passed through a column of floats, as 1001.0 did, is the same id."""
-    if not holds_any(texts, b".,+"):
+    """An id is the same after a column of floats, as 1001.0 is, or in full-width digits."""
+    if not holds_any(texts, b".,+" + _FULL_WIDTH_START):
         return texts
     refuse_shortened(texts, f"the column {name!r}")
     indices, values = distinct(texts)
+    if holds_any(values, _FULL_WIDTH_START):
+        is_wide = pc.match_substring_regex(values, _WIDE_NUMBER)
+        values = pc.if_else(is_wide, pc.utf8_normalize(values, "NFKC"), values)
     return pc.replace_substring_regex(values, WHOLE_FLOAT, r"\1").take(from_numpy(indices))
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from operator import methodcaller
 
 import pyarrow as pa
@@ -9,13 +10,18 @@ import pyarrow as pa
 from basketry.reading.text.tokens import Dialect, token_blocks
 
 SPACES = " \t"
+ALIGNED = "  "
+"""Two spaces stand for any longer run too, as between columns that are lined up."""
 NO_SEPARATOR = "\x1f"
 """No text holds this byte, so it also stands in for a separator that is not a single byte."""
+_GAP = re.compile(r"(?<=\S) {2,}(?=\S)")
 
 
 def cell_blocks(texts: Iterable[str], separator: str, label: str) -> Iterator[pa.Array]:
     """The cells of each row, a block of rows at a time."""
-    if separator != SPACES:
+    if separator == ALIGNED:
+        texts, separator = map(partial(_GAP.sub, NO_SEPARATOR), texts), NO_SEPARATOR
+    elif separator != SPACES:
         separator = separator.strip(" ") or separator
         if len(separator.encode()) > 1:
             texts = map(methodcaller("replace", separator, NO_SEPARATOR), texts)

@@ -9,13 +9,14 @@ import pyarrow as pa
 from basketry.common.errors import InputError, quoted, spell
 from basketry.reading.assembly.whole import finished, joined
 from basketry.reading.doubts import Doubt, Options, UnclearLayout
+from basketry.reading.formats.delimited import ALIGNED
 from basketry.reading.inference.dialect import SEPARATORS
 from basketry.reading.inference.outcome import Outcome, judge
 from basketry.reading.inference.plain import as_table, plain_reading
 from basketry.reading.inference.proposals import proposals
 from basketry.reading.inference.sample import Sample
 from basketry.reading.inference.vetoes import veto
-from basketry.reading.job import Job
+from basketry.reading.job import COLUMN_OPTIONS, Job
 from basketry.reading.tables import Grid, Source, Text
 
 _MOST_TRIALS, _MOST_STEPS = 30, 3
@@ -44,7 +45,8 @@ class Advice(NamedTuple):
             cause, otherwise = refusal.cause, refusal.otherwise and f"\nIf not: {refusal.otherwise}"
         return InputError(
             f"{cause}\nIt looks like {_LOOKS[self.layout]}, with transactions such as "
-            f"[{quoted(self.example, 3)}].\nIf so, read it with: {spell(**self.options)}{otherwise}",
+            f"[{quoted(self.example, 3)}].\n"
+            f"If so, read it with: {spell(**self.options)}{otherwise}",
             self.options,
         )
 
@@ -72,6 +74,8 @@ class _Search:
             return None
         except InputError as refusal:
             for remedy in self._remedies(refusal, options) if steps else ():
+                if "separator" in remedy and options.keys() & set(COLUMN_OPTIONS):
+                    continue  # It would change what the proposed columns hold.
                 if found := self.first_from(self._merged(options, remedy), steps - 1):
                     return found
         return None
@@ -102,7 +106,9 @@ class _Search:
             return
         may_be_in_one_cell = isinstance(source, Text) and job.column_names
         if may_be_in_one_cell and not options:
-            yield from ({"separator": mark} for mark in (*SEPARATORS, " ", ":", "^", "~"))
+            yield from (
+                {"separator": mark} for mark in (*SEPARATORS, ALIGNED, " ", "::", ":", "^", "~")
+            )
 
     def _merged(self, options: Options, remedy: Options) -> Options:
         """What the user gave stays, though lists may grow."""

@@ -27,6 +27,8 @@ def doubt_baskets(rows: Sequence[Row], job: Job, are_words: bool = True) -> None
     ((size, times),) = sizes.most_common(1) or [(0, 0)]
     if size > 1 and times >= 0.9 * sizes.total():
         fault = f"The rows of {job.label} are equally full"
+    elif len(sizes) > 2 and all(row[0] == str(len(row) - 1) for row in rows):
+        fault = f"Each row of {job.label} starts with its size"
     elif are_words and _keep_to_their_columns(rows):
         fault = f"Each column of {job.label} has values of its own"
     else:

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import chain
 
 from basketry.reading.formats.delimited import NO_SEPARATOR, SPACES, cell_blocks, row_pattern
+from basketry.reading.inference.labels import label_of
 from basketry.reading.job import Job
 from basketry.reading.layouts.basket import LIST_LITERAL
 from basketry.reading.shares import mostly
@@ -17,12 +18,6 @@ SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
 
 _DIRECTIVE = re.compile(r'"?sep=(.)"?.*\n')  # Excel's way of naming the separator.
 _QUOTED = re.compile(r'(?:^|(?<=[\t;,| ]))"[^"]*(?:""[^"]*)*"', re.MULTILINE)
-_LABEL = re.compile(
-    r"^ *(?:[-*•\u2013]|\(?\d+[.)]|[^\W\d_]*[-_ #]?\d+ ?[:=)]"
-    r"|[^\W\d_]*[-_ #]?\d+(?= [{\[])) +(?=\S)"
-    r"|^ *[^\W\d_]*\d+[:\uff1a](?=[^\W\d_])",
-    re.MULTILINE,
-)
 _OPENING, _STRETCHES, _STRETCH = 1 << 13, 8, 1 << 10
 
 
@@ -33,14 +28,13 @@ def as_grid(text: Text, job: Job, usual: str | None) -> tuple[Grid, str]:
     if directive := _DIRECTIVE.match(first):
         separator, first = separator or directive[1], first[directive.end() :]
     if separator is None and job.split and folded(first.partition("\n")[0]) == folded(job.item):
-        separator = (
-            NO_SEPARATOR  # The file is this one column, whether or not its cells are quoted.
-        )
+        # The file is this one column, whether or not its cells are quoted.
+        separator = NO_SEPARATOR
     blocks: Iterator[str] = chain([first], text.blocks)
     lines = _some_lines(first)
-    if not job.needs_columns and _are_labelled(lines):
-        job.notes.add("Set aside the number or bullet that starts each row.")
-        unlabelled = partial(_LABEL.sub, "")
+    if not job.needs_columns and (label := label_of(lines, job)):
+        job.notes.add("Set aside the number, name or bullet that starts each row.")
+        unlabelled = partial(label.sub, "")
         blocks, lines = map(unlabelled, blocks), list(map(unlabelled, lines))
     if separator is None:
         separator = _likeliest(lines, first, text.suffix, job, usual)
@@ -61,16 +55,6 @@ def _some_lines(block: str) -> list[str]:
         stretches.append(block[start : block.find("\n", place + _STRETCH) + 1 or None])
     masked = (_QUOTED.sub("_", one) if '"' in one else one for one in stretches)
     return [line for one in masked for line in one.split("\n") if line.strip()]
-
-
-def _are_labelled(lines: list[str]) -> bool:
-    """Whether each row starts with a bullet, or with a number of its own such as `1.` or `T1:`."""
-    if len(lines) < 3 or not mostly(map(_LABEL.match, lines[-20:])):
-        return False
-    labels = [found[0].strip() for found in map(_LABEL.match, set(lines)) if found]
-    kinds = set(labels)
-    are_own = len(kinds) >= 0.9 * len(labels) or not any(map(str.isalnum, "".join(kinds)))
-    return len(labels) >= 0.8 * len(set(lines)) and are_own
 
 
 def _likeliest(lines: list[str], block: str, suffix: str, job: Job, usual: str | None) -> str:

@@ -141,7 +141,9 @@ def _refuse_title(opening: Opening, job: Job) -> None:
     """Over baskets a title could be one too, so it is never set aside unasked."""
     first, *others = opening.rows
     above_gap = _titles_above_gap(opening)
-    if not above_gap and (len(first) > 1 or " " not in first[0] or len(others) < 3):
+    is_count = first == [str(filled_rows(opening.block).sum() - 1)] and len(others) > 5
+    is_phrase = len(first) == 1 and " " in first[0] and len(others) >= 3
+    if not (above_gap or is_count or is_phrase):
         return
     cells = unpack(opening.block[opening.places[max(above_gap, 1)] :])[1]
     if pc.any(pc.starts_with(cells, first[0])).as_py():
@@ -149,7 +151,7 @@ def _refuse_title(opening: Opening, job: Job) -> None:
     counts = Counter(cell for row in others for cell in row)
     is_longer = first[0].count(" ") > 1 + max(cell.count(" ") for cell in counts)
     is_dated = _TITLE_LIKE.search(first[0]) and not any(map(_TITLE_LIKE.search, counts))
-    is_title = above_gap or is_longer or is_dated
+    is_title = above_gap or is_count or is_longer or is_dated
     if is_title or list(counts.values()).count(1) + 1 < counts.total() / 30:
         raise Doubt(
             f"{job.label} begins with {quoted(first, 1)}, which may be a title or a basket.",

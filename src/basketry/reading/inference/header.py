@@ -13,7 +13,7 @@ from basketry.reading.job import Job
 from basketry.reading.layouts.basket import LIST_LITERAL
 from basketry.reading.layouts.margins import TOTAL
 from basketry.reading.layouts.onehot import count_of
-from basketry.reading.shares import mostly
+from basketry.reading.shares import mostly, share
 from basketry.reading.tables import folded
 
 MOST_TITLES = 30
@@ -86,6 +86,8 @@ def _heads(first: Row, body: Sequence[Row]) -> bool:
     """Whether the row reads like headings, and nothing below reads so."""
     if not is_heading(first):
         return False
+    if first[:3] == ["", "0", "1"]:  # The index that pandas writes holds these numbers too.
+        return True
     cells = {cell for row in body for cell in row} - {""}
     forms = {form_of(cell) for cell in first if has_number(cell)}
     return cells.isdisjoint(first) and forms.isdisjoint(map(form_of, cells))
@@ -95,7 +97,7 @@ def _is_header(first: Row, body: Sequence[Row], job: Job) -> bool:
     if any(map(LIST_LITERAL.fullmatch, first)) and len(first) <= 2:
         return False
     pieces = {cell for row in body for cell in row}
-    if len(first) == 1 and any(mark in first[0] and mark in "".join(pieces) for mark in _MARKS):
+    if len(first) == 1 and any(_is_like_lists(first[0], pieces, mark) for mark in _MARKS):
         return False
     if job.split:
         if any(job.split in cell for cell in first):
@@ -112,14 +114,20 @@ def _is_header(first: Row, body: Sequence[Row], job: Job) -> bool:
         return True
     if job.layout == "onehot" and len(body) > 1 and _chance_as_data(columns) < 0.05:
         return True  # Items may go by their numbers.
-    if any(has_number(name) and form_of(name) in map(form_of, cells) for name, cells in columns):
-        return False
     if len(body) > 3 and _are_own_cells(columns):
         return True
+    if any(has_number(name) and form_of(name) in map(form_of, cells) for name, cells in columns):
+        return False
     is_new = not any(name in cells for name, cells in columns) if job.layout else not recurs
     if is_new and job.item is None and job.layout != "lines":
         return True  # Whatever follows shows the names, or asks.
     return is_new and _is_sure(first, columns, job)
+
+
+def _is_like_lists(cell: str, below: set[str], mark: str) -> bool:
+    """Whether lists with this mark stand below the cell, and it is one, or one of their items."""
+    lists = [text for text in below if mark in text]
+    return bool(lists) and (mark in cell or any(cell in text.split(mark) for text in lists))
 
 
 def _is_word_over_numbers(name: str, cells: list[str], pieces: set[str]) -> bool:
@@ -129,7 +137,9 @@ def _is_word_over_numbers(name: str, cells: list[str], pieces: set[str]) -> bool
 def _are_own_cells(columns: list[tuple[str, list[str]]]) -> bool:
     """Whether each item has a column of its own, which holds its name or one word for no."""
     others = {cell for name, cells in columns for cell in cells if cell != name}
-    return len(others) == 1 and all(len(set(cells)) == 2 for _, cells in columns)
+    do_vary = [len(set(cells)) == 2 for _, cells in columns]
+    # Baskets always fill their first column, and so would an item that everyone buys.
+    return len(others) == 1 and do_vary[0] and share(do_vary) >= 0.7
 
 
 def _chance_as_data(columns: list[tuple[str, list[str]]]) -> float:

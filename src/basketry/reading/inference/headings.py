@@ -1,6 +1,8 @@
 """What a column's name hints at. No reading of a layout depends on these: they only break ties."""
 
 import re
+from collections.abc import Sequence
+from itertools import product
 from string import ascii_uppercase
 
 from basketry.reading.formats.grid import Row
@@ -9,10 +11,10 @@ _ORDER = "order|invoice|transaction|trans|txn|basket|receipt|bill|ticket|cart|se
 _PERSON = "customer|member|user|client"
 _SUFFIX = r"[\W_]*(?:id|no|nr|num|number|key|#|号)?\.?"
 _OF_A_LINE = r"(?:order(?:ed)?|line|item|product|sales?|sold|purchased?|net|gross|total|unit)"
-_QUANTITY = """quantity qty qnty units? pcs pieces menge anzahl st[üu]ck aantal quantit[éeàa] qt[ée]
-    cantidad cant unidades quantidade qtde? antall? m[äa][äa]r[äa] ilo[śs][ćc] mno[žz]stv[íi]
-    mennyis[ée]g cantitate adet miktar jumlah kuantitas количество кол-?во кількість ποσότητα
-    الكمية כמות số.lượng จำนวน 数量 數量 個数 수량"""
+_QUANTITY = """quantity qty qnty units? pcs pieces menge anzahl st[üu]ck stk aantal quantit[éeàa]
+    qt[ée] cantidad cant unidades quantidade qtde? antall? m[äa][äa]r[äa] ilo[śs][ćc]
+    mno[žz]stv[íi] mennyis[ée]g cantitate adet miktar jumlah kuantitas количество кол-?во
+    кількість ποσότητα الكمية כמות số.lượng จำนวน 数量 數量 個数 수량"""
 _AMOUNT = """amount amt total revenue sales value price betrag umsatz preis bedrag prijs montant
     prix importe monto precio importo prezzo valor pre[çc]o kwota cena tutar fiyat harga сумма цена
     金额 金額 单价 単価 금액"""
@@ -31,6 +33,7 @@ NO_QUANTITY = re.compile(
     r".*(?:id\b|code|rating|score|vote|discount|change|stock|balance|delta|rank|level).*",
     re.IGNORECASE,
 )
+_MOST_AROUND = 3
 _HEADING = re.compile(
     r"(?:(?:item|product|article|basket|transaction|order|itemset)(?:s|\(s\))?|t?id|v|x|col(?:umn)?)"
     r"[\W_]*(?:\d+|id|list)?",
@@ -43,11 +46,21 @@ def hints(name: object, pattern: re.Pattern[str]) -> bool:
 
 
 def is_heading(row: Row) -> bool:
-    """Whether the cells are words such as `Items`, or end in a series such as `Ware 1, Ware 2`."""
+    """Whether the cells are words such as `Items`, or hold a series such as `Ware 1, Ware 2`."""
     cells = list(filter(None, row))
     if all(_HEADING.fullmatch(cell) and len(cell) > 1 for cell in cells):
         return True
-    return any(_is_series(cells[start:], not start) for start in range(min(4, len(cells) - 1)))
+    return (len(cells) > 1 and _is_series(cells, is_whole_row=True)) or bool(series_among(cells))
+
+
+def series_among(names: Sequence[object]) -> list[str]:
+    """The headings that count up, such as `Ware 1, Ware 2`. A few others may stand around them."""
+    cells = list(map(str, names))
+    for start, spare in product(range(_MOST_AROUND + 1), repeat=2):
+        run = cells[start : len(cells) - spare]
+        if len(run) > (2 if spare else 1) and _is_series(run, is_whole_row=False):
+            return run
+    return []
 
 
 def _is_series(cells: list[str], is_whole_row: bool) -> bool:

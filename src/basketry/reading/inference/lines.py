@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from basketry.kernels.arrays import ItemCodes
+from basketry.kernels.arrays import Flags, ItemCodes
 from basketry.reading.inference import headings
 from basketry.reading.inference.headings import hints
 from basketry.reading.inference.profiles import Profile
+from basketry.reading.shares import share
 
 Key = tuple[Profile, ...]
 
@@ -22,7 +23,7 @@ def likely_lines(
     others = [one for one in columns if not one.is_nested]
     keys = [key] if key else _likely_keys(others, is_sure=item is not None or len(columns) <= 3)
     for own in keys:
-        free = [one for one in others if one not in own and _could_be_item(one)]
+        free = [one for one in others if one not in own and _could_be_item(one, own[0])]
         ranked = sorted(free, key=_as_item, reverse=True)
         yield from ((own, one) for one in ([item] if item else ranked[:_ITEMS_TO_TRY]))
 
@@ -46,7 +47,7 @@ def as_key(column: Profile) -> float:
 
 def _likely_keys(columns: Sequence[Profile], is_sure: bool) -> list[Key]:
     """Attributes group rows, so a key needs evidence unless there `is_sure` to be one."""
-    times = [one for one in columns if one.is_time]
+    times = [one for one in columns if one.is_time and one.filled.mean() > 0.9]
     possible = [
         one
         for one in columns
@@ -103,9 +104,10 @@ def _togetherness(codes: ItemCodes) -> float:
     return float(max(0, np.count_nonzero(codes[1:] == codes[:-1]) - by_chance) / (max(most, 0) + 1))
 
 
-def _could_be_item(column: Profile) -> bool:
-    is_plain = column.is_whole or not column.is_numeric
-    return is_plain and not column.is_time and column.filled.mean() > 0.5
+def _could_be_item(column: Profile, key: Profile) -> bool:
+    is_plain = (column.is_whole or not column.is_numeric) and not column.is_time
+    has_its_words = not key.is_numeric and share(text in key.stock for text in column.texts) > 0.3
+    return is_plain and column.filled.mean() > 0.5 and not has_its_words
 
 
 def _as_item(column: Profile) -> float:
@@ -133,6 +135,26 @@ def is_quantity(column: Profile) -> bool:
     is_small = ones >= max(0.1, 0.8 * twos, 1.5 * threes) and np.nanmedian(numbers) <= 12
     is_counted = (numbers == 0).mean() < 0.01 and (numbers < 0).mean() < 0.2 and numbers.max() > 1
     return bool(is_small and is_counted and _togetherness(column.codes) < 0.6)
+
+
+def marks_unknowns(column: Profile, key: Key, item: Profile) -> bool:
+    """Whether -1 stands for "unknown" in a column that only looks like a quantity.
+
+    Returns differ in size, or have orders of their own, or take back a line of their order.
+    """
+    if hints(column.name, headings.QUANTITY):
+        return False
+    numbers = column.all_numbers
+    is_negative = numbers < 0
+    if set(numbers[is_negative]) != {-1}:
+        return False
+
+    def have_sale(*columns: Profile) -> Flags:
+        codes = np.column_stack([one.codes for one in columns])
+        groups = np.unique(codes, axis=0, return_inverse=True)[1].ravel()
+        return np.isin(groups[is_negative], groups[~is_negative])
+
+    return share(have_sale(*key) & ~have_sale(*key, item)) >= 0.5
 
 
 def evident_columns(columns: Sequence[Profile]) -> dict[str, int]:

@@ -1,9 +1,7 @@
 """Judging a reading by what comes of it. Each check raises a `Doubt`."""
 
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -18,19 +16,21 @@ from basketry.reading.encoding.numbering import letters_of
 from basketry.reading.encoding.numbers import NULL_WORDS
 from basketry.reading.encoding.times import is_time
 from basketry.reading.inference.dialect import SEPARATORS
-from basketry.reading.inference.header import form_of, has_number
+from basketry.reading.inference.ends import odd_ends
 from basketry.reading.job import Job
 from basketry.reading.layouts.stream import Stream
-from basketry.reading.shares import mostly, share
+from basketry.reading.shares import share
 from basketry.reading.tables import spread_out
 from basketry.transactions import Transactions
-from basketry.transactions.arrow import from_numpy
+from basketry.transactions.arrow import from_numpy, to_numpy
 from basketry.transactions.rows import lengths_of
 
 _MARKS = "\t;,|\uff0c\u3001\uff1b"
 _RARER_MARKS = "/+&:"
 _FILLERS = NULL_WORDS | {"none", "na", "-", "?", "."}
-_ROWS_TO_SEE, _NAMES_TO_SEE = 200, 500
+_DIVIDER = r"^(?:(?://|--|%) |[-=_*]{3})"
+_DIVIDER_SIGNS = (b"// ", b"--", b"% ", b"===", b"___", b"***")
+_ROWS_TO_SEE, _NAMES_TO_SEE, _MOST_TO_LIST = 200, 500, 10
 
 
 @dataclass(frozen=True)
@@ -78,6 +78,8 @@ def judge(outcome: Outcome, stream: Stream, job: Job) -> None:
     is_across = bool(plan and plan.lists_across)
     if stream.layout == "basket" and job.missing is None:
         _refuse_padding(outcome, job)
+    if is_across and not job.is_given("layout", "missing"):
+        _refuse_dividers(outcome, job)
     if plan and plan.layout in ("basket", "lines") and outcome.entries:
         if not job.is_given("split") and (is_across or plan.layout == "lines" or job.proposed):
             _refuse_unsplit(outcome, stream, job)
@@ -108,6 +110,22 @@ def _refuse_padding(outcome: Outcome, job: Job) -> None:
             f"The rows of {job.label} seem to be padded with {words[0]}.",
             {"missing": words},
             otherwise=f"{spell(missing=words)} leaves it out, and {spell(missing=[''])} keeps it.",
+        )
+
+
+def _refuse_dividers(outcome: Outcome, job: Job) -> None:
+    """A rule, or a remark in another style than #, would be a basket of one item."""
+    if not any(sign in outcome.letters for sign in _DIVIDER_SIGNS):
+        return
+    is_divider = to_numpy(pc.match_substring_regex(outcome.names, _DIVIDER))
+    offsets, items = outcome.rows
+    in_company = items[np.repeat(np.diff(offsets) > 1, np.diff(offsets))]
+    if is_divider.any() and len(in_company) and not is_divider[in_company].any():
+        found = outcome.names.filter(from_numpy(is_divider)).to_pylist()
+        raise Doubt(
+            f"{job.label} has rows such as {quoted(found, 2)}, which look like remarks.",
+            *[{"missing": found}] * (len(found) <= _MOST_TO_LIST),
+            otherwise=f"{option('missing')} drops them, and {spell(layout='basket')} keeps them.",
         )
 
 
@@ -173,50 +191,16 @@ def _refuse_other_columns(outcome: Outcome, job: Job, is_across: bool) -> None:
     """Dates, or a cell at one end of each row that is unlike the items: an id, a name, a size."""
     baskets = outcome.baskets
     dates = [next(filter(is_time, basket[:10] + basket[10:][-2:]), None) for basket in baskets[:12]]
-    found = list(filter(None, dates)) if share(dates) >= 0.5 else None
-    longer = [basket for basket in baskets if len(basket) > 1]
-    ends = (longer, [basket[::-1] for basket in longer])
-    for ordered in ends if is_across and len(longer) >= 0.7 * len(baskets) else ():
-        if not found and (
-            _are_numbered(ordered, ordered is longer) or _stand_apart(ordered, outcome)
-        ):
-            found = [basket[0] for basket in ordered]
+    found = list(filter(None, dates)) if share(dates) >= 0.5 else []
+    if is_across and not found:
+        found = odd_ends(
+            baskets,
+            is_whole=len(baskets) >= 0.9 * outcome.transactions,
+            has_own_items=bool((outcome.counts == 1).sum() >= 0.8 * outcome.transactions),
+        )
     if found:
         raise UnclearLayout(
             f"Each row of {job.label} holds an id, a date or the like ({quoted(found)}).",
             otherwise=f"Name its {option('layout')}, and such a column as {option('transaction')} "
             f"or in {option('skip_columns')}. If they are items, use {spell(layout='basket')}.",
         )
-
-
-def _are_numbered(baskets: list[list[str]], is_start: bool) -> bool:
-    """Whether the first items are numbers or codes that are unlike the next ones, or count up."""
-    form = form_of(baskets[-1][0]) if baskets else ""
-    if len(baskets) > 2 and form_of(baskets[0][0]) != form:
-        baskets = baskets[1:]  # It may be a header that the rows are too wide for.
-    if len(baskets) < 3 - is_start or not has_number(form):
-        return False
-    firsts = [basket[0] for basket in baskets]
-    if not mostly(form_of(first) == form for first in firsts) or len(set(firsts)) < 2:
-        return False
-    if share(form_of(basket[1]) == form for basket in baskets) < 0.5:
-        return True
-    numbers = [int("".join(filter(str.isdecimal, basket[0]))[-18:] or 0) for basket in baskets]
-    return len(baskets) > 2 and mostly(after - before == 1 for before, after in pairwise(numbers))
-
-
-def _stand_apart(baskets: list[list[str]], outcome: Outcome) -> bool:
-    """Whether the first items are never found further on, although the others move about."""
-    firsts = Counter(basket[0] for basket in baskets)
-    others = Counter(item for basket in baskets for item in basket[1:])
-    if len(baskets) < 6 or len(firsts) < 3:
-        return False
-    if not mostly(basket[0] not in others for basket in baskets):
-        return False
-    further = {item for basket in baskets for item in basket[2:]}
-    do_move = share(basket[1] in further for basket in baskets) >= 0.3
-    do_recur = share(others[item] > 1 for item in others.elements()) >= 0.6
-    # In sorted baskets of many rare items, a sample may show the ends apart by chance.
-    is_certain = len(firsts) <= len(baskets) / 2 or len(baskets) >= outcome.transactions * 0.9
-    are_unique = np.count_nonzero(outcome.counts == 1) >= 0.8 * outcome.transactions
-    return bool(do_recur and (are_unique or (do_move and is_certain)))

@@ -15,7 +15,7 @@ from basketry.reading.encoding.times import is_time
 from basketry.reading.inference.header import has_number
 from basketry.reading.job import Column
 from basketry.reading.layouts.basket import holds_lists
-from basketry.reading.shares import share
+from basketry.reading.shares import mostly, share
 from basketry.reading.tables import Batch, folded, spread_out
 from basketry.transactions.arrow import concatenated, from_numpy, to_numpy
 from basketry.transactions.vocabulary import clean
@@ -79,7 +79,7 @@ class Profile:
         return numbers_among(self.texts)
 
     def mostly(self, test: Callable[[str], object]) -> bool:
-        return share(map(test, self.texts)) >= 0.9
+        return mostly(map(test, self.texts))
 
     @cached_property
     def is_time(self) -> bool:
@@ -87,7 +87,7 @@ class Profile:
 
     @cached_property
     def is_numeric(self) -> bool:
-        return any(map(readings_of, self.texts[:10])) and share(~np.isnan(self.numbers)) >= 0.9
+        return any(map(readings_of, self.texts[:10])) and mostly(~np.isnan(self.numbers))
 
     @cached_property
     def is_whole(self) -> bool:
@@ -101,6 +101,17 @@ class Profile:
     @cached_property
     def is_coded(self) -> bool:
         return not self.is_wordy and self.mostly(has_number)
+
+    @property
+    def counts_rows(self) -> bool:
+        are_own_numbers = self.is_whole and self.is_unique and len(self.texts) > 2
+        return are_own_numbers and mostly(np.diff(self.numbers) == 1)
+
+    @cached_property
+    def all_numbers(self) -> Floats:
+        """For each cell, with NaN where it holds none."""
+        codes, values = self._numbered
+        return numbers_among([clean(text_of(value)) for value in values.to_pylist()])[codes]
 
     @property
     def is_unique(self) -> bool:

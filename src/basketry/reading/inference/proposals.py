@@ -3,24 +3,25 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
-from itertools import filterfalse, pairwise
+from itertools import filterfalse
 
 import numpy as np
 
 from basketry.reading.doubts import Options
-from basketry.reading.inference.header import form_of
+from basketry.reading.inference.across import Across
 from basketry.reading.inference.headings import ANY_ID, hints, is_heading
-from basketry.reading.inference.lines import is_quantity, likely_lines
+from basketry.reading.inference.lines import is_quantity, likely_lines, marks_unknowns
 from basketry.reading.inference.outcome import pieces_of
 from basketry.reading.inference.profiles import Profile, profiles_of
 from basketry.reading.inference.roles import as_named
 from basketry.reading.job import Column, Job
 from basketry.reading.layouts.bins import are_many_numbers
 from basketry.reading.layouts.onehot import count_of
-from basketry.reading.shares import mostly, share
+from basketry.reading.shares import share
 from basketry.reading.tables import Table
 
 _MOST_COLUMNS, _MOST_ROWS, _MOST_CELLS, _BINS = 100, 60_000, 600_000, 4
+_LARGEST_COUNT = 999
 _LIST_MARKS, _NAME_MARKS = ",;|\uff0c\u3001", "/+ "
 
 
@@ -48,12 +49,18 @@ def proposals(table: Table, job: Job, is_grid: bool) -> Iterator[Options]:
         return
     yield from (sampled.by_position({"item": c.name}) for c in sampled.columns if c.holds_lists)
     yield from _one_hot(sampled, most=1)
-    yield from _baskets(sampled, surely=True)
-    yield from _one_hot(sampled, most=999)
+    across = Across([one for one in sampled.columns if not one.is_nested])
+    yield from _baskets(sampled, across, surely=True)
+    if across.are_ragged and not across.beside:
+        # The first row may be one more basket. The others cannot be lines or attributes.
+        yield {"layout": "basket"}
+        return
+    yield from _one_hot(sampled, most=_LARGEST_COUNT)
     yield from _cells_to_split(sampled)
     yield from _order_lines(sampled)
-    yield from _baskets(sampled, surely=False)
-    yield from _attributes(sampled, job)
+    yield from _baskets(sampled, across, surely=False)
+    if not across.are_ragged:
+        yield from _attributes(sampled, job)
 
 
 def _sampled(table: Table, job: Job, is_grid: bool) -> _Sampled | None:
@@ -98,109 +105,69 @@ def _labels_rows(column: Profile) -> bool:
     return column.is_time or hints(column.name, ANY_ID) or (column.is_unique and len(column) > 4)
 
 
-def _baskets(sampled: _Sampled, surely: bool) -> Iterator[Options]:
+def _baskets(sampled: _Sampled, across: Across, surely: bool) -> Iterator[Options]:
     """Columns that draw on one stock of values. That is sure if they hold words, or thin out."""
-    columns = [one for one in sampled.columns if not one.is_nested]
-    others = _beside_baskets(columns) if len(columns) > 1 else []
-    if not (items := [one for one in columns if one not in others]):
+    items, beside = across.items, across.beside
+    if not items:
         return
-    filler, header = _filler(items), list(map(str, sampled.header or ()))
-    # Cells past the header go by their positions.
-    is_headed = bool(header) and (
-        is_heading(header) or is_heading(list(filterfalse(str.isdecimal, header)))
-    )
-    is_free = not header or is_headed or isinstance(items[-1].name, int) or len(columns) == 1
-    do_share = share(_shared(one, items) >= 0.3 for one in items) >= 0.6
-    is_sure = _thin_out(items, filler) or (do_share and all(one.is_wordy for one in items))
-    if is_sure != surely or not (is_free or (is_sure and do_share)):
+    header = list(map(str, sampled.header or ()))
+    named = list(filterfalse(str.isdecimal, header))  # Cells past it go by their positions.
+    is_headed = bool(header) and (is_heading(header) or is_heading(named))
+    has_own_names = bool(header) and across.hold_own_names
+    is_overrun = isinstance(items[-1].name, int)
+    is_free = not header or is_headed or is_overrun or len(items) + len(beside) == 1
+    are_shared_words = across.do_share and all(one.is_wordy for one in items)
+    is_sure = has_own_names or across.thin_out or are_shared_words
+    if is_sure != surely or not (is_free or has_own_names or (is_sure and across.do_share)):
         return
     options: Options = {"layout": "basket"}
     if sampled.is_grid and header:
-        options["header"] = is_headed or bool(others) or all(c.name in c.cells for c in items)
-    ids = [one for one in others if one.is_unique and not one.is_time and not sampled.key][:1]
+        options["header"] = is_headed or has_own_names or bool(beside)
+    ids = [one for one in beside if one.is_unique and not one.is_time and not sampled.key][:1]
     if ids:
         options["transaction"] = ids[0].name
-    if skipped := [one.name for one in others if one not in ids]:
+    if skipped := [one.name for one in beside if one not in ids]:
         options["skip_columns"] = skipped
-    if filler:
-        options["missing"] = [filler]
-    yield sampled.by_position(options) if others else options
-
-
-def _thin_out(columns: Sequence[Profile], filler: str | None) -> bool:
-    """Whether rows are filled from the left, and some end early."""
-    fills = [[cell not in ("", filler) for cell in one.cells] for one in columns]
-    gaps = (
-        share(own and not left for left, own in zip(*pair, strict=True)) for pair in pairwise(fills)
-    )
-    return not all(fills[-1]) and max(gaps, default=0) < 0.03
-
-
-def _beside_baskets(columns: Sequence[Profile]) -> list[Profile]:
-    """The columns that say something about each basket: its id, its date, its size, its buyer."""
-    forms = Counter(form_of(text) if one.is_coded else "" for one in columns for text in one.texts)
-    usual = max(forms, key=forms.__getitem__, default="")
-    sizes = np.sum([[bool(cell) for cell in one.cells] for one in columns], axis=0)
-
-    def is_beside(column: Profile) -> bool:
-        if column.is_time or hints(column.name, ANY_ID):
-            return True
-        if column.filled.mean() < 0.9 or not column.texts:
-            return False
-        if column.is_whole and len(column.texts) == len(sizes) > 2:
-            counts_rows = mostly(np.diff(column.numbers) == 1)
-            if counts_rows or len(set(sizes - column.numbers)) == 1 < len(set(sizes)):
-                return True
-        is_unlike = column.is_coded and form_of(column.texts[-1]) != usual
-        is_at_end = column in (columns[0], columns[-1]) and column.variety >= 3
-        is_apart = len(column) > 5 and (is_at_end or column.is_unique)
-        return (is_unlike or is_apart) and _shared(column, columns) < 0.1
-
-    return list(filter(is_beside, columns))
-
-
-def _shared(column: Profile, columns: Sequence[Profile]) -> float:
-    """The share of the column's cells that other columns hold too."""
-    return share(
-        any(text in other.stock for other in columns if other is not column)
-        for text in column.texts
-    )
-
-
-def _filler(columns: Sequence[Profile]) -> str | None:
-    """The one value that rows repeat, such as a word for "none"."""
-    rows = list(zip(*(one.cells for one in columns), strict=True))
-    repeated = Counter(cell for row in rows for cell, n in Counter(row).items() if cell and n > 1)
-    word = max(repeated, key=repeated.__getitem__, default="")
-    return word if repeated[word] >= max(0.2 * len(rows), 0.9 * repeated.total()) else None
+    if across.filler:
+        options["missing"] = [across.filler]
+    yield sampled.by_position(options) if beside else options
 
 
 def _cells_to_split(sampled: _Sampled) -> Iterator[Options]:
     columns = [sampled.item] if sampled.item else sampled.columns
+
+    def is_beside_ids(column: Profile) -> bool:
+        """Whether no other column could hold the items, or a key that groups them."""
+        return all(one.is_time or one.is_unique for one in columns if one is not column)
+
     found = [
         (score, {"item": column.name, "split": mark})
         for column in columns
         if not column.is_time and (column.is_whole or not column.is_numeric or len(columns) == 1)
         for mark in _LIST_MARKS + _NAME_MARKS
-        if (score := _as_lists(column.stock, mark, is_alone=len(columns) == 1))
+        if (score := _as_lists(column.stock, mark, len(columns) == 1, is_beside_ids(column)))
     ]
     for _, options in sorted(found, key=lambda one: -one[0])[:2]:
         yield sampled.by_position(options)
 
 
-def _as_lists(texts: Set[str], mark: str, is_alone: bool) -> float:
+def _as_lists(texts: Set[str], mark: str, is_alone: bool, is_beside_ids: bool) -> float:
     """How like lists the cells are, or 0: those differ in length, and share their pieces."""
     lists = [pieces_of(text, mark) for text in texts]
     if (longer := share(len(each) > 1 for each in lists)) <= 0.25:
         return 0
     pieces = Counter(piece for each in lists for piece in set(each))
     recurring = share(pieces[piece] > 1 for piece in pieces.elements())
+    lengths = len(set(map(len, lists)))
     if mark in _LIST_MARKS:
-        are_lists = is_alone or (recurring > 0.5 and len(set(map(len, lists))) > 1)
-        return are_lists * (1 + recurring * longer)
+        is_telling = is_beside_ids or mark != ","  # Remarks and addresses hold commas too.
+        do_vary = (lengths > 1 and recurring > 0.5) or (lengths > 2 and is_telling)
+        return (is_alone or do_vary) * (1 + recurring * longer)
     # Names hold these marks too, but their words are many, and do not stand alone.
     alone = share(piece in texts for piece in pieces.elements())
-    return (recurring > 0.8 and (alone > 0.5 or len(pieces) < len(texts) / 3)) * recurring * longer
+    are_items = recurring > 0.8 and (alone > 0.5 or len(pieces) < len(texts) / 3)
+    are_all_there_is = is_beside_ids and lengths > 2 and recurring > 0.5 and alone > 0
+    return (are_items or are_all_there_is) * recurring * longer
 
 
 def _order_lines(sampled: _Sampled) -> Iterator[Options]:
@@ -208,6 +175,7 @@ def _order_lines(sampled: _Sampled) -> Iterator[Options]:
         names = [one.name for one in key]
         options: Options = {"transaction": names if names[1:] else names[0], "item": item.name}
         counts = [one for one in sampled.columns if one not in (*key, item) and is_quantity(one)]
+        counts = [one for one in counts if not marks_unknowns(one, key, item)]
         if len(counts) == 1 and all(counts[0].numbers) and counts[0].filled.all():
             options["quantity"] = counts[0].name
         yield sampled.by_position(options)
@@ -218,7 +186,11 @@ def _attributes(sampled: _Sampled, job: Job) -> Iterator[Options]:
 
     def is_label(column: Profile) -> bool:
         is_varied = len(column) > 20 and column.variety > 0.95 * len(column)
-        return column.is_time or (is_varied and (column.is_whole or not column.is_numeric))
+        return (
+            column.is_time
+            or column.counts_rows
+            or (is_varied and (column.is_whole or not column.is_numeric))
+        )
 
     options: Options = {"layout": "table"}
     others = [one for one in sampled.columns if job.columns or not is_label(one)]

@@ -9,18 +9,20 @@ from basketry.common.errors import InputError, option, quoted, spell
 from basketry.reading.doubts import Doubt, UnclearLayout
 from basketry.reading.encoding.items import is_list
 from basketry.reading.inference.baskets import doubt_baskets
-from basketry.reading.inference.headings import ANY_ID, hints, is_heading
-from basketry.reading.inference.lines import as_key, evident_columns
+from basketry.reading.inference.headings import ANY_ID, QUANTITY, hints, is_heading
+from basketry.reading.inference.lines import as_key, evident_columns, marks_unknowns
 from basketry.reading.inference.profiles import Profile, profiles_of
 from basketry.reading.job import ATTRIBUTES, NUMBERS, Column, Job
 from basketry.reading.layouts.basket import holds_lists
 from basketry.reading.layouts.margins import with_margin
 from basketry.reading.layouts.onehot import count_of, other_columns
 from basketry.reading.layouts.plan import Plan
+from basketry.reading.shares import share
 from basketry.reading.tables import Batch, Table, find_column, folded
 
 _UNNAMED = ("", "unnamed: 0")  # What pandas calls its index in a CSV file, and on reading it back.
-_ROWS_TO_SEE, _MOST_COLUMNS = 300, 60
+_ROWS_AT_TOP, _ROWS_TO_SEE, _ROWS_FOR_SIGNS = 100, 300, 10_000
+_MOST_COLUMNS = 60
 
 
 def plan_for(table: Table, first: Batch, job: Job) -> Plan:
@@ -36,6 +38,7 @@ def plan_for(table: Table, first: Batch, job: Job) -> Plan:
     elif job.layout is None:
         plan = _inferred(plan, table, first, job)
     if plan.layout == "lines":
+        _refuse_keys_given_once(plan, first, job)
         plan = replace(plan, evident=_evident(plan, first))
     elif plan.layout == "onehot":
         plan = with_margin(plan, first, job)
@@ -109,13 +112,42 @@ def _with_lines(plan: Plan, first: Batch, job: Job) -> Plan:
     return replace(plan, layout="lines", chosen=tuple(left))
 
 
+def _refuse_keys_given_once(plan: Plan, first: Batch, job: Job) -> None:
+    """Reports leave the key blank below an order's first line, which alone would be read."""
+    if len(plan.keys) > 1 or job.missing is not None:
+        return
+    top = first.excerpt(np.arange(min(first.height, _ROWS_AT_TOP))).column(plan.keys[0])
+    blanks = [cell in (None, "") for cell in top.to_pylist()]
+    if blanks[0] or share(blanks) < 0.2:
+        return
+    key, item = profiles_of([first], [plan.keys[0], plan.items(first)[0]], first.height)
+    keyless = int((item.filled & ~key.filled).sum())
+    if key.variety == key.filled.sum() and min(keyless, key.variety) >= 5:
+        raise InputError(
+            f"In {job.label}, the column {quoted([key.name])} seems to be filled only on the first "
+            "line of each transaction. Fill it down first, or if the other lines belong to none, "
+            f"drop them with {spell(missing=[''])}."
+        )
+
+
 def _evident(plan: Plan, first: Batch) -> dict[str, int]:
     taken = {*plan.used(first), *plan.ignored}
     free = [at for at in range(len(first.names)) if at not in taken][:_MOST_COLUMNS]
     if not free or {"quantity", "amount"} <= plan.roles.keys():
         return {}
     found = evident_columns(_seen(first, free))
+    if "quantity" in found and _has_unknowns(plan, first, found["quantity"]):
+        del found["quantity"]
     return {role: position for role, position in found.items() if role not in plan.roles}
+
+
+def _has_unknowns(plan: Plan, first: Batch, position: int) -> bool:
+    """A closer look, which only a column with signs and with no telling name needs."""
+    if hints(first.names[position], QUANTITY) or not len(first.signed_rows(position)):
+        return False
+    positions = [position, plan.items(first)[0], *plan.keys]
+    column, item, *key = profiles_of([first], positions, _ROWS_FOR_SIGNS)
+    return marks_unknowns(column, tuple(key), item)
 
 
 def _with_index(plan: Plan, first: Batch, job: Job) -> Plan:

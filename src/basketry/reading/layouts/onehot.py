@@ -20,9 +20,9 @@ TICKS = frozenset(["✓", "✔", "✔️", "✅", "☑", "☑️", "√", "●",
 CROSSES = frozenset(["x", "×", "✗", "✘", "✕", "✖", "❌", "☒"])
 """These mark what is there, unless ticks do."""
 _YES = """true t yes y ja wahr waar vrai oui sí si sì sim vero verdadero verdadeiro tak ano igen
-    evet ya да так ναι 是 有 はい 예 نعم כן"""
+    evet ya да так ναι 是 有 はい 예 نعم כן + da kyllä jah taip có ใช่"""
 _NO = """false f no n ? - \u2013 \u2014 ☐ nein nee nej nei falsch onwaar faux non não nao falso nie
-    ne nem hayır hayir tidak нет ні όχι 否 无 いいえ 아니오 لا לא"""
+    ne nem hayır hayir tidak нет ні όχι 否 无 いいえ 아니오 لا לא nu ei không ไม่"""
 _WORDS = dict.fromkeys([*_YES.split(), *TICKS, *CROSSES], 1.0) | dict.fromkeys(
     ["", *_NO.split(), *map(folded, NULL_WORDS - {"None"})], 0.0
 )

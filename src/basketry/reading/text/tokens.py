@@ -57,9 +57,8 @@ def token_blocks(blocks: Iterable[bytes], dialect: Dialect, label: str) -> Itera
     rest, waiting, size = b"", list[bytes](), 0
     for block in chain(blocks, [b""]):
         waiting.append(block)
-        if (size := size + len(block)) >= len(
-            rest
-        ) or not block:  # So that a long record is not scanned often.
+        size += len(block)
+        if size >= len(rest) or not block:  # So that a long record is not scanned often.
             records, rest = _cut(b"".join([rest, *waiting] if rest else waiting), dialect)
             waiting, size = [], 0
             if len(records):
