@@ -184,6 +184,11 @@ def test_a_lone_first_item_is_no_header(write):
     assert_holds(read_as_advised(write(as_csv(baskets, " "), "data.txt")), baskets)
 
 
+def test_lone_items_under_a_full_basket_are_no_ids(write):
+    with pytest.raises(bk.InputError, match="layout"):
+        bk.read(write("tea,jam,ham\nfigs\nrice\nsoap\n"))
+
+
 def test_sizes_before_numbers(write):
     baskets = baskets_of(list(map(str, range(1, 40))), 60)
     assert_holds(read_as_advised(write(ADVISED["size first"](baskets))), baskets)

@@ -8,6 +8,7 @@ from itertools import dropwhile, pairwise
 import numpy as np
 
 from basketry.kernels.arrays import Counts
+from basketry.reading.inference.ends import are_sorted
 from basketry.reading.inference.header import form_of
 from basketry.reading.inference.headings import ANY_ID, hints, series_among
 from basketry.reading.inference.profiles import Profile
@@ -64,16 +65,22 @@ class Across:
             return False
         if column.is_time or hints(column.name, ANY_ID):
             return True
-        if column.filled.mean() < 0.9 or not column.texts:
-            return False
         if column.counts_rows or self._counts_cells(column):
             return True
+        if column.filled.mean() < 0.9 or not column.texts or self.filler in column.stock:
+            return False
         is_unlike = column.is_coded and form_of(column.texts[-1]) != self._usual_form
         is_at_end = column in (self.items[0], self.items[-1]) and column.variety >= 3
         could_be_label = len(column) > _FEW_CELLS and (column.is_unique or is_at_end)
         # Where each column has values of its own, one that has says nothing.
         is_apart = could_be_label and self._do_share([c for c in self.items if c is not column])
-        return (is_unlike or is_apart) and self._shared(column, self.items) < _APART
+        is_odd = is_unlike or (is_apart and not are_sorted(self._rows))
+        return is_odd and self._shared(column, self.items) < _APART
+
+    @property
+    def _rows(self) -> list[list[str]]:
+        rows = zip(*(one.cells for one in self.items), strict=True)
+        return [[cell for cell in row if cell not in ("", self.filler)] for row in rows]
 
     def _counts_cells(self, column: Profile) -> bool:
         is_full = column.is_whole and len(column.texts) == len(column.cells) > 2
@@ -87,7 +94,10 @@ class Across:
     @cached_property
     def _usual_form(self) -> str:
         forms = Counter(
-            form_of(text) if one.is_coded else "" for one in self._columns for text in one.texts
+            form_of(text) if one.is_coded else ""
+            for one in self._columns
+            for text in one.texts
+            if text != self.filler
         )
         return max(forms, key=forms.__getitem__, default="")
 

@@ -57,7 +57,7 @@ def _stand_apart(baskets: Baskets, is_whole: bool, has_own_items: bool) -> bool:
         return False
     if not any(map(has_number, firsts)) and all(map(has_number, others)):
         return True
-    if _are_sorted(baskets):
+    if are_sorted(baskets):
         return False
     further = {item for basket in baskets for item in basket[2:]}
     do_move = share(basket[1] in further for basket in baskets) >= 0.3
@@ -67,7 +67,7 @@ def _stand_apart(baskets: Baskets, is_whole: bool, has_own_items: bool) -> bool:
     return do_recur and (has_own_items or (do_move and is_certain))
 
 
-def _are_sorted(baskets: Baskets) -> bool:
+def are_sorted(baskets: Baskets) -> bool:
     """Sorting keeps the least and the greatest items at the ends. Numbers go by length first."""
     as_text = [[item.casefold() for item in basket] for basket in baskets]
     as_numbers = [[item.zfill(20) for item in basket] for basket in baskets]

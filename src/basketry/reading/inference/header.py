@@ -171,4 +171,5 @@ def _over_flags(first: Row, body: Sequence[Row]) -> bool:
     flags = {cell for cell in spellings if count_of(cell) in (0, 1)}
     others = {at for row in body for at, cell in enumerate(row) if cell not in flags}
     names = [name for at, name in enumerate(first) if at not in others]
-    return bool(body) and len(others) <= 1 and len(names) > 1 and not flags.issuperset(names)
+    marked = {at for row in body for at, cell in enumerate(row) if cell} - others
+    return len(others) <= 1 and len(marked) > 1 and not flags.issuperset(names)

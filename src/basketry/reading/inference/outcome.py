@@ -76,6 +76,10 @@ def judge(outcome: Outcome, stream: Stream, job: Job) -> None:
     if not outcome.transactions:
         return
     is_across = bool(plan and plan.lists_across)
+    if stream.layout == "onehot" and job.from_file and not (outcome.entries or job.layout):
+        raise UnclearLayout(
+            f"As one-hot data, {job.label} is blank.", otherwise=f"Name its {option('layout')}."
+        )
     if stream.layout == "basket" and job.missing is None:
         _refuse_padding(outcome, job)
     if is_across and not job.is_given("layout", "missing"):
