@@ -9,6 +9,7 @@ from typing import Any
 from basketry.common.checks import whole_number
 from basketry.common.errors import InputError, option, spell, unknown
 from basketry.reading.doubts import Options
+from basketry.reading.encoding.items import Caseless
 from basketry.reading.notes import Notes
 from basketry.reading.text.files import Gauge
 from basketry.transactions import Transactions
@@ -77,6 +78,10 @@ class Job:
     """The options that are on trial. The user gave the others."""
     keeps_units: bool = False
     """Whether sales carry a quantity that no option names. That is slow, and seldom needed."""
+    evident: Mapping[str, Column] = field(default_factory=dict)
+    """The columns that tell returns unasked in other files of the source, by their roles."""
+    from_paths: frozenset[str] = frozenset()
+    """The columns that the files' paths give, and so no header has. They are folded."""
     first_position: int = 0
     """Where this file's rows start, among those of all files."""
     ledger: Ledger = field(default_factory=Ledger)
@@ -97,6 +102,8 @@ class Job:
     def __post_init__(self) -> None:
         self._check_values()
         self._check_together()
+        if self.fold_case and self.missing:
+            object.__setattr__(self, "missing", Caseless(self.missing))
 
     def _check_values(self) -> None:
         if self.layout not in (None, *LAYOUTS):
@@ -166,6 +173,7 @@ class Job:
     def column_names(self) -> list[str]:
         """Those that are given by name. On the command line a position is text too."""
         texts = [column for column in self.named_columns if isinstance(column, str)]
+        texts = [text for text in texts if text.casefold() not in self.from_paths]
         return [text for text in texts if not (text.isdecimal() and len(text) <= 2)]
 
     @property

@@ -33,21 +33,23 @@ class Renaming:
 
 def renaming_for(names: pa.Array, counts: Counts, stream: Stream, job: Job) -> Renaming | None:
     """None if no item changes."""
-    if names.type != pa.string() or not (stream.columns or job.fold_case):
+    # In one-hot data `missing` has met only the cells so far. A number stands for a cell.
+    absent = (job.missing or ()) if stream.layout == "onehot" else ()
+    if names.type != pa.string() or not (stream.columns or job.fold_case or absent):
         return None
     old, cuts = names.to_pylist(), dict[str, Cut]()
     if stream.plan and stream.columns:
         by_name = dict(zip(old, counts.tolist(), strict=True))
         cuts = ranges_of(by_name, list(stream.columns), job, stream.plan.decimal)
+    cuts |= {name: Cut(name, None) for name in old if name in absent and not name.isdecimal()}
     if not (cuts or job.fold_case):
         return None
     fold: Callable[[str], str] = str.casefold if job.fold_case else str
-    absent = {fold(word) for word in job.missing or () if isinstance(word, str)}
     new = [cuts.get(name, Cut(name, name)) for name in old]
-    ranges = (
-        None if not one.range or fold(one.range) in absent else fold(one.range) for one in new
+    ranges = (one.range and fold(one.range) for one in new)
+    uncut = (
+        from_items([fold(one.number) for one in new], pa.string()) if cuts and not absent else None
     )
-    uncut = from_items([fold(one.number) for one in new], pa.string()) if cuts else None
     return Renaming(*vocabulary_of(map(as_item, ranges)), uncut)
 
 

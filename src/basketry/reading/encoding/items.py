@@ -1,6 +1,7 @@
 """Columns of raw values, turned into item codes and clean names."""
 
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,6 +32,17 @@ class Coded(NamedTuple):
 
     def filled(self) -> Flags:
         return (self.code_of >= 0).take(self.values)
+
+
+class Caseless(frozenset[Item]):
+    """Items that are matched in any case."""
+
+    @cached_property
+    def _folded(self) -> set[Item]:
+        return {item.casefold() if isinstance(item, str) else item for item in self}
+
+    def __contains__(self, item: object) -> bool:
+        return (item.casefold() if isinstance(item, str) else item) in self._folded
 
 
 def is_list(kind: pa.DataType) -> bool:
@@ -116,6 +128,8 @@ def encode(column: pa.Array, missing: Collection[Item] | None = None) -> Coded:
 
 def among(names: pa.Array, items: Collection[Item]) -> Flags:
     """Which of the names are one of these items."""
+    if isinstance(items, Caseless):
+        return np.array([name in items for name in names.to_pylist()], bool)
     alike = [item for item in items if type_of(item) == names.type]
     return to_numpy(pc.is_in(names, from_items(alike, names.type)))
 

@@ -19,7 +19,7 @@ from basketry.transactions.vocabulary import clean
 
 def table_entries(batch: Batch, positions: Sequence[int], job: Job) -> Entries:
     prefixes = list(map(prefix_of, batch.names))
-    absent = {"", *(job.missing or ())}
+    absent = job.missing or ()
 
     def parts() -> Iterator[tuple[RowIds, Coded]]:
         for rows, columns, values in batch.cells(positions):
@@ -31,8 +31,9 @@ def table_entries(batch: Batch, positions: Sequence[int], job: Job) -> Entries:
             indices, spellings = distinct(values)
             texts = [clean(text_of(value)) for value in _as_written(spellings)]
             cells, pairs = distinct(from_numpy(columns * len(texts) + indices))
+            texts = ["" if text in absent else text for text in texts]
             items = [
-                None if texts[value] in absent else prefixes[column] + texts[value]
+                prefixes[column] + texts[value] if texts[value] else None
                 for column, value in (divmod(pair, len(texts)) for pair in pairs.to_pylist())
             ]
             yield rows, name_values(cells, items, None)
