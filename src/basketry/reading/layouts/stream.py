@@ -1,7 +1,7 @@
 """A source as a stream of chunks."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from basketry.common.threads import in_order
 from basketry.reading.job import Column, Job
@@ -50,6 +50,8 @@ def table_stream(
 ) -> Stream:
     columns: dict[Column, None] = {}
     entries_in = layout or _LAYOUTS[plan.layout]
+    if plan.crosses:
+        job = replace(job, missing=frozenset([*plan.crosses, *(job.missing or ())]))
 
     def placed() -> Iterator[tuple[Batch, int]]:
         start = job.first_position
