@@ -45,7 +45,7 @@ def plain_reading(source: Source, job: Job, company: Company) -> Stream:
         stream = _of_table(source, job, company)
     else:
         stream = Stream(source)
-    if stream.plan is _ACROSS or not (stream.plan or isinstance(source, Grid | Table)):
+    if stream.plan is _ACROSS or not (stream.plan or job.needs_columns):
         job.forbid("decimal", "returns", because="the source holds only baskets")
     return replace(stream, separator=separator)
 
@@ -85,7 +85,7 @@ def _of_grid(grid: Grid, job: Job, company: Company, separator: str | None) -> S
 
 def _header_like(model: Stream, rows: list[list[str]], job: Job) -> int | None:
     if model.header is None:
-        return find_header(rows, replace(job, layout="basket"))
+        return find_header(rows, replace(job, layout="basket")) if len(rows) > 1 else None
     names = set(map(folded, model.header))
     alike = (at for at, row in enumerate(rows) if names >= set(map(folded, column_names(row))))
     found = next((at for at in alike if len(rows[at]) > len(names) / 2), None)
@@ -98,36 +98,27 @@ def _of_table(table: Table, job: Job, company: Company) -> Stream:
     if first is None or not first.names:
         return Stream(iter(()))
     header = list(first.names) if table.headed else None
-    if model and model.plan and model.header == header:
-        plan = model.plan
-    else:
-        plan = _following(model, plan_for(table, first, job), first)
+    usual = model.plan if model and bool(model.header) == table.headed else None
+    plan = usual.moved_to(first.names, table.headed) if usual and usual.names else None
+    plan = plan or replace(plan_for(table, first, job), names=first.names)
+    plan = plan.with_evident(job.evident)
     if company.is_alone and set(plan.evident.values()) <= set(table.unsigned):
         plan = plan if plan.roles.keys() - {"weight"} else replace(plan, evident={})
     if plan.layout == "onehot":
-        job = _with_crosses_as_no(first, plan, job)
+        plan = _with_crosses_as_no(first, plan, job)
     batches: Iterator[Batch] = chain([first], table.batches)
     if table.narrowed:
         batches = table.narrowed(plan.used(first))
     return replace(table_stream(batches, plan, job), header=header)
 
 
-def _following(model: Stream | None, plan: Plan, first: Batch) -> Plan:
-    """The plan for a file whose columns differ from the model's. The same ones tell returns."""
-    if not (model and model.plan and model.header):
-        return plan
-    places = {folded(name): at for at, name in enumerate(first.names)}
-    names = {role: model.header[at] for role, at in model.plan.evident.items() if at is not None}
-    return replace(plan, evident={role: places.get(folded(name)) for role, name in names.items()})
-
-
-def _with_crosses_as_no(first: Batch, plan: Plan, job: Job) -> Job:
+def _with_crosses_as_no(first: Batch, plan: Plan, job: Job) -> Plan:
     """Beside ticks, or where nothing else could say no, a cross does."""
     columns = profiles_of([first], plan.items(first)[:30], 50)
     cells = {cell for column in columns for cell in column.cells}
     crosses = {cell for cell in cells if cell.casefold() in CROSSES}
     words = list(map(count_of, cells - crosses))
     if not crosses or not (cells & TICKS or (words and all(words))):
-        return job
+        return plan
     job.notes.add(f"Took {quoted(sorted(crosses))} for no.")
-    return replace(job, missing=frozenset({*(job.missing or ()), *CROSSES, *crosses}))
+    return replace(plan, crosses=frozenset({*CROSSES, *crosses}))
