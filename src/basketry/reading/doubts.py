@@ -22,5 +22,13 @@ class Doubt(InputError):
         self.cause, self.remedies, self.otherwise = cause, remedies, otherwise
 
 
+class Reread(Exception):
+    """No refusal: something has turned up for which the source must be read again, with these."""
+
+    def __init__(self, **fields: Any) -> None:
+        super().__init__()
+        self.fields = fields
+
+
 class UnclearLayout(Doubt):
     """The remedies depend on what the columns hold."""

@@ -22,6 +22,10 @@ class Notes:
     def add(self, sentence: str) -> None:
         self._sentences.append(sentence)
 
+    def clear(self) -> None:
+        self._sentences.clear()
+        self._dropped.clear()
+
     def dropped(self, number: int, noun: str, reason: str) -> None:
         """Add to a total, such as that of lines "with no item"."""
         with self._lock:

@@ -88,7 +88,7 @@ def read(
         encoding: The encoding of a text file, if it is not UTF-8.
     """
     options = {name: value for name, value in locals().items() if value is not None}
-    source, label = locate(options.pop("source", None), has_split=split is not None)
+    source, label = locate(options.pop("source", None), may_be_data=split is not None)
     weights = options.pop("weight") if is_listed(weight) else None
     job = Job.of(label, isinstance(source, Files), options)
 

@@ -41,7 +41,10 @@ def scan(
         progress: Whether long work shows a bar on a terminal or in a notebook.
         **options: Those of `read`.
     """
-    files, label = locate(path)
+    named: Any = path
+    if isinstance(named, list | tuple):  # Here strings cannot be baskets.
+        named = [Path(one) if isinstance(one, str) else one for one in named]
+    files, label = locate(named)
     if not isinstance(files, Files):
         raise InputError("scan takes a file, a folder or a pattern. For data in memory, use read.")
     if is_listed(options.get("weight")):

@@ -3,7 +3,7 @@
 import glob
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +14,8 @@ from basketry.reading.text.files import label_of
 
 # What Spark, Hadoop, Office and desktops leave beside the data.
 _NO_DATA = re.compile(r"[._].*|~\$.*|thumbs\.db|desktop\.ini|readme(?:\..*)?", re.IGNORECASE)
+FILE_COLUMN = "file"
+"""Among several files, `transaction` may name this column, which tells them apart."""
 _NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 _LOGS = {
     "_delta_log": ("a Delta", "deltalake.DeltaTable(path).to_pyarrow_table()"),
@@ -31,19 +33,31 @@ class File(NamedTuple):
     def size(self) -> int:
         return self.path.stat().st_size if self.path.is_file() else 0
 
+    @property
+    def is_empty(self) -> bool:
+        """A pipe has no size either, but may hold something."""
+        return self.path.is_file() and not self.size
+
 
 class Files(tuple[File, ...]):
     """The files of one source, in the order in which they are read."""
 
 
-def locate(source: Any, has_split: bool = False) -> tuple[Any, str]:
-    """The source, as `Files` if it names any, and what messages call it."""
+def locate(source: Any, may_be_data: bool = False) -> tuple[Any, str]:
+    """The source, as `Files` if it names any, and what messages call it.
+
+    With `may_be_data`, the strings of a list could be baskets to split, or documents.
+    """
+    if isinstance(source, Set) and all(isinstance(one, PathLike) for one in source):
+        source = sorted(source)
     if isinstance(source := listed(source), str | PathLike):
         source = [source]
-    elif not (isinstance(source, list | tuple) and _are_paths(source, has_split)):
+    elif not (isinstance(source, list | tuple) and _are_paths(source, may_be_data)):
         return source, "the data"
     paths = [Path(one).expanduser() for one in source]
-    files = Files(file for path in paths for file in _data_at(path))
+    found = [file for path in paths for file in _data_at(path)]
+    depth = _shared_depth(paths)
+    files = Files(File(file, _partition_of(file, depth)) for file in found)
     return files, label_of(paths[0]) if len(paths) == 1 else f"the {len(files):,} files"
 
 
@@ -68,16 +82,16 @@ def listed(source: Any) -> Any:
     return list(source) if isinstance(source, Iterator) and not is_stream else source
 
 
-def _are_paths(things: list[Any] | tuple[Any, ...], has_split: bool) -> bool:
-    """Whether a list names files. Strings may also be baskets that are still to be split."""
+def _are_paths(things: list[Any] | tuple[Any, ...], may_be_data: bool) -> bool:
     if not things or not isinstance(things[0], str | PathLike):
         return False
     if not all(isinstance(one, str | PathLike) for one in things):
         return False
     if any(isinstance(one, PathLike) for one in things):
         return True
-    found = map(_names_files, things)
-    return all(found) if has_split else any(map(_names_files, things[:10]))
+    if may_be_data:  # A word is no path just because a file or a folder has that name.
+        return all(re.search(r"\w[./\\]", text) and _names_files(text) for text in things)
+    return any(map(_names_files, things[:10]))
 
 
 def _names_files(text: str) -> bool:
@@ -100,17 +114,29 @@ def _is_data(below: Path) -> bool:
     return not any(_NO_DATA.fullmatch(part) and "=" not in part for part in below.parts)
 
 
-def _data_at(path: Path) -> list[File]:
+def _data_at(path: Path) -> list[Path]:
     if not (found := files_at(path)):
         raise InputError(f"There are no files at {path}.")
     for folder in {one.resolve().parent for one in found if one.suffix == ".parquet"}:
         _refuse_logged(folder)
-    return [File(one, {} if found == [path] else _partition_of(one, path)) for one in found]
+    return found
 
 
-def _partition_of(file: Path, source: Path) -> dict[str, str | None]:
+def _shared_depth(paths: list[Path]) -> int:
+    """How deep the folder lies that holds them all."""
+
+    def folder_of(path: Path) -> Path:
+        if path.is_dir():
+            return path
+        return Path(*_fixed_parts(path)) if _is_pattern(path) and not path.exists() else path.parent
+
+    folders = {folder_of(path).absolute().parts for path in paths}
+    return len(os.path.commonprefix(list(folders)))  # noqa: RUF071
+
+
+def _partition_of(file: Path, depth: int) -> dict[str, str | None]:
     """As in Spark, only the folders below the one that was given count."""
-    folders = file.parent.parts[len(source.parts if source.is_dir() else _fixed_parts(source)) :]
+    folders = file.absolute().parent.parts[depth:]
     pairs = (folder.split("=", 1) for folder in folders if "=" in folder[1:])
     return {
         unquote(name): None if text == _NULL_PARTITION else unquote(text) for name, text in pairs

@@ -1,43 +1,44 @@
 """Any source as one stream of chunks, and the advice that follows a refusal."""
 
-import hashlib
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, TypeVar
+from itertools import chain
+from typing import TypeVar
 
 import pyarrow as pa
 
 from basketry.common.errors import InputError
-from basketry.reading.assembly.gathering import hashes_of
-from basketry.reading.assembly.returns import UnitsNeeded
+from basketry.reading.doubts import Reread
 from basketry.reading.formats import open_file, with_own_header
 from basketry.reading.inference.advice import advice_for
 from basketry.reading.inference.plain import Company, plain_reading
 from basketry.reading.inference.sample import Sample
 from basketry.reading.job import Job
 from basketry.reading.layouts.stream import Stream
-from basketry.reading.sources import File, Files
+from basketry.reading.repeats import Repeats
+from basketry.reading.sources import FILE_COLUMN, File, Files
+from basketry.reading.tables import folded
 from basketry.reading.text.files import Gauge, label_of
 from basketry.transactions import Transactions
 
 Data = TypeVar("Data")
 
 _ROWS_PER_FILE = 1 << 34
-_PART = re.compile(r"part[-.]\d+|(?:data_\d+|\d{1,3})(?=\.parquet)")
-"""How Spark, Dask, Arrow and DuckDB name the files of one table."""
 
 
 def read_with(assemble: Callable[[Stream, Job], Data], source: object, job: Job) -> Data:
     """What `assemble` makes of the source. A refusal comes with options that would lift it."""
     sample, lasts = Sample(), _lasts(source)
     job = job if lasts else replace(job, keeps_units=True)
+    if isinstance(source, Files):
+        names = {name for file in source for name in _company_of(file, source, job).partition}
+        job = replace(job, from_paths=frozenset(map(folded, names)))
     try:
         with arrow_errors(job):
             return assemble(_stream_of(source, job, sample), job)
-    except UnitsNeeded:
-        again = job.afresh(keeps_units=True)
+    except Reread as reread:
+        again = job.afresh(**reread.fields)
     except InputError as refusal:
         advice = advice_for(sample, job)
         if advice is None:
@@ -62,7 +63,7 @@ def arrow_errors(job: Job) -> Iterator[None]:
 def _lasts(source: object) -> bool:
     """Whether it can be read twice, unlike a pipe or a query."""
     if isinstance(source, Files):
-        return all(file.size for file in source)
+        return all(file.path.is_file() for file in source)
     return isinstance(source, Sequence | Mapping) or any(
         hasattr(type(source), name) for name in ("iloc", "null_count", "nbytes")
     )
@@ -74,45 +75,72 @@ def _stream_of(source: object, job: Job, sample: Sample) -> Stream:
         return plain_reading(with_own_header(sample.of_object(source, job), job), job, Company())
     if len(source) == 1:
         (file,) = source
-        sample.company = Company(file.partition)
+        sample.company = _company_of(file, source, job)
         return plain_reading(sample.watching(open_file(file.path, job)), job, sample.company)
     return _across(source, job, sample)
 
 
+def _company_of(file: File, files: Files, job: Job, model: Stream | None = None) -> Company:
+    columns = dict(file.partition)
+    if len(files) > 1 and FILE_COLUMN in map(folded, job.transaction):
+        columns.setdefault(FILE_COLUMN, str(file.path))
+    return Company(columns, is_alone=len(files) == 1, model=model)
+
+
 def _across(files: Files, job: Job, sample: Sample) -> Stream:
-    """The files one after another, each read as the largest is."""
-    sizes = [file.size for file in files]
-    jobs = [
-        replace(job, label=label_of(file.path), first_position=at * _ROWS_PER_FILE, gauge=Gauge())
-        for at, file in enumerate(files)
-    ]
-    largest = sizes.index(max(sizes))
-    sample.company = Company(files[largest].partition, is_alone=False)
-    with _naming(jobs[largest]):
-        opened = sample.watching(open_file(files[largest].path, jobs[largest]))
-        model = plain_reading(opened, jobs[largest], sample.company)
+    """The files one after another, each read as the largest that has rows is."""
+    sizes = {at: file.size for at, file in enumerate(files) if not file.is_empty}
+    total = max(sum(sizes.values()), 1)
 
-    def chunks() -> Iterator[Transactions]:
-        seen: dict[object, File] = {}
-        done = 0
-        for at, (file, own) in enumerate(zip(files, jobs, strict=True)):
+    def job_of(at: int) -> Job:
+        return replace(
+            job,
+            label=label_of(files[at].path),
+            first_position=at * _ROWS_PER_FILE,
+            gauge=Gauge(),
+            ledger=replace(job.ledger, returns=[]),
+            marks={},
+        )
+
+    for largest in sorted(sizes, key=lambda at: -sizes[at]):
+        leading = replace(job_of(largest), marks=job.marks)
+        sample.company = _company_of(files[largest], files, job)
+        with _naming(leading):
+            opened = sample.watching(open_file(files[largest].path, leading))
+            if model := _unless_empty(plain_reading(opened, leading, sample.company)):
+                break
+        job.notes.clear()  # Beside the others, what seemed only a header may be a row.
+    else:
+        return Stream(iter(()))
+    evident = {**job.evident, **(model.plan.evident_names if model.plan else {})}
+
+    def chunks(model: Stream) -> Iterator[Transactions]:
+        repeats, done = Repeats(), 0
+        for at, size in sizes.items():
+            own = leading if at == largest else replace(job_of(at), evident=evident)
             with _naming(own):
-                stream = model if at == largest else _following(model, file, replace(own, marks={}))
-                first, rows = None, 0
-                for chunk in filter(len, stream.chunks):
-                    first, rows = first or _digest(chunk), rows + len(chunk)
-                    job.gauge.share = (done + sizes[at] * own.gauge.share) / max(sum(sizes), 1)
+                company = _company_of(files[at], files, job, model)
+                stream = model if at == largest else _following(model, files[at], company, own)
+                if stream.plan and stream.plan.evident.keys() - evident.keys() and _lasts(files):
+                    raise Reread(evident=stream.plan.evident_names | evident)
+                for chunk in repeats.checked(files[at], stream, own):
+                    job.gauge.share = (done + size * own.gauge.share) / total
                     yield chunk
+            job.ledger.returns += own.ledger.returns
             model.columns.update(stream.columns)
-            done += sizes[at]
-            if first:
-                _refuse_copy(file, seen.setdefault((first, rows, _place_of(file)), file))
+            done += size
 
-    return replace(model, chunks=chunks())
+    return replace(model, chunks=chunks(model))
 
 
-def _following(model: Stream, file: File, job: Job) -> Stream:
-    company = Company(file.partition, is_alone=False, model=model)
+def _unless_empty(stream: Stream) -> Stream | None:
+    if stream.plan:
+        return stream
+    first = next(filter(len, stream.chunks), None)
+    return None if first is None else replace(stream, chunks=chain([first], stream.chunks))
+
+
+def _following(model: Stream, file: File, company: Company, job: Job) -> Stream:
     stream = plain_reading(open_file(file.path, job), job, company)
     if stream.layout == model.layout and stream.by_key == model.by_key:
         return stream
@@ -133,27 +161,3 @@ def _naming(job: Job) -> Iterator[None]:
         if job.label not in str(error):
             raise InputError(f"In {job.label}: {error}") from error
         raise
-
-
-def _digest(chunk: Transactions) -> bytes:
-    """Of what was read, as a second download of a workbook or an archive has other bytes."""
-    digest = hashlib.blake2b(digest_size=16)
-    columns = [chunk.names, *filter(None, [chunk.keys, chunk.row_columns.get("time")])]
-    arrays: list[Any] = [*chunk.rows, *chunk.amounts.values(), *map(hashes_of, columns)]
-    for array in arrays:
-        digest.update(array.tobytes())
-    return digest.digest()
-
-
-def _place_of(file: File) -> object:
-    """Files in different partitions, and different parts of one job, may well be equal."""
-    part = _PART.match(file.path.name)
-    return (*file.partition.items(), part and part[0])
-
-
-def _refuse_copy(file: File, earlier: File) -> None:
-    if file is not earlier:
-        raise InputError(
-            f"{earlier.path} and {file.path} hold the same data, which would be counted twice. "
-            "Remove one, or choose the files with a pattern."
-        )

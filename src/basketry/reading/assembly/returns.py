@@ -24,10 +24,6 @@ _ROUNDING = 1e-9
 """Fractions of units, such as kilograms, need not cancel to the last bit."""
 
 
-class UnitsNeeded(Exception):
-    """A return matches a sale, so the source must be read again with `keeps_units`."""
-
-
 class _Lines(NamedTuple):
     """Returns, or the sales that one might cancel."""
 
@@ -143,9 +139,13 @@ class Cancellation:
 def describe(returns: Transactions, shares: Floats) -> str:
     """How many of the returns have a share, and how much those shares come to."""
     sums = {name: float(np.nansum(each * shares)) for name, each in returns.amounts.items()}
-    sizes = [f"{sums['quantity']:,.12g} units"] if "quantity" in sums else []
+    sizes = [_units(sums["quantity"])] if "quantity" in sums else []
     sizes += [f"worth {sums['revenue']:,.2f}"] if "revenue" in sums else []
     return counted(int(np.count_nonzero(shares)), "return") + f" ({', '.join(sizes)})" * bool(sizes)
+
+
+def _units(number: float) -> str:
+    return "1 unit" if number == 1 else f"{number:,.12g} units"
 
 
 def without_ledger(data: Transactions) -> Transactions:
@@ -185,9 +185,9 @@ def _left_over(lines: _Lines, is_return: Flags) -> Floats:
     rounds: list[tuple[Any, ...]] = [
         (lines.in_transaction, is_return),
         (lines.of_customer, times, lines.positions),
-        # Lines of one day may be in any order, as in a file that starts with the newest.
-        *([(lines.of_customer, times, is_return, lines.positions)] * bool(lines.times.any())),
     ]
+    if lines.times.any():  # Lines of one day may be in any order, as when the newest come first.
+        rounds.append((lines.of_customer, times, is_return, lines.positions))
     for groups, *order in rounds:
         chosen = np.flatnonzero(groups >= 0)
         chosen = chosen[np.lexsort([key[chosen] for key in (*order[::-1], groups)])]

@@ -12,7 +12,8 @@ from basketry.reading.assembly.capacity import while_fitting
 from basketry.reading.assembly.clock import Clock
 from basketry.reading.assembly.joining import join
 from basketry.reading.assembly.renaming import folded, renaming_for
-from basketry.reading.assembly.returns import Cancellation, UnitsNeeded, describe, without_ledger
+from basketry.reading.assembly.returns import Cancellation, describe, without_ledger
+from basketry.reading.doubts import Reread
 from basketry.reading.job import Job
 from basketry.reading.layouts.amounts import UNITS
 from basketry.reading.layouts.stream import Stream
@@ -40,22 +41,19 @@ def net_of_returns(
     chunks: Callable[[], Iterable[Transactions]], names: pa.Array, stream: Stream, job: Job
 ) -> Iterator[Transactions]:
     """`chunks` gives whole transactions under `names`, as often as it is called."""
-    sales = chunks()
-    if job.ledger.returns:
-        returns = folded(join(job.ledger.returns, by_key=False, mixed=True), job)
-        if job.returns == "drop":
-            dropped = describe(returns, np.ones(len(returns.rows.items)))
-            job.notes.add(f"Dropped {dropped}. What they took back still counts as sold.")
-        else:
-            returns = returns if stream.by_key else returns.with_columns(keys=None)
-            lacks_units = (
-                stream.plan and stream.plan.unnamed_measure and UNITS not in returns.amounts
-            )
-            cancellation = Cancellation(returns, chunks(), names, job)
-            if cancellation and lacks_units:
-                raise UnitsNeeded
-            sales = cancellation.applied_to(sales) if cancellation else sales
-    return map(without_ledger, sales)
+    if not job.ledger.returns:
+        return map(without_ledger, chunks())
+    returns = folded(join(job.ledger.returns, by_key=False, mixed=True), job)
+    if job.returns == "drop":
+        dropped = describe(returns, np.ones(len(returns.rows.items)))
+        job.notes.add(f"Dropped {dropped}. What they took back still counts as sold.")
+        return map(without_ledger, chunks())
+    returns = returns if stream.by_key else returns.with_columns(keys=None)
+    if not (cancellation := Cancellation(returns, chunks(), names, job)):
+        return map(without_ledger, chunks())
+    if stream.plan and stream.plan.unnamed_measure and UNITS not in returns.amounts:
+        raise Reread(keeps_units=True)
+    return map(without_ledger, cancellation.applied_to(chunks()))
 
 
 def within_size(data: Transactions, job: Job) -> Transactions:

@@ -27,7 +27,8 @@ from basketry.reading.layouts.entries import Entries
 from basketry.reading.layouts.plan import Plan
 from basketry.reading.layouts.stream import Stream, table_stream
 from basketry.reading.reader import with_notes
-from basketry.reading.sources import Files, listed, locate
+from basketry.reading.repeats import Repeats
+from basketry.reading.sources import File, Files, locate
 from basketry.reading.streams import arrow_errors
 from basketry.reading.tables import ArrowBatch, Batch, Table, find_column
 from basketry.reading.text.files import suffix_of, text_blocks
@@ -60,11 +61,8 @@ def read_documents(
         min_term_length: The fewest characters in a term.
         encoding: The encoding of text files, if it is not UTF-8.
     """
-    source = listed(source)
-    # Strings in a list are documents, whatever files there may be.
-    is_texts = isinstance(source, list | tuple) and not any(isinstance(s, PathLike) for s in source)
     is_folder = isinstance(source, str | PathLike) and Path(source).expanduser().is_dir()
-    files, label = (source, "the data") if is_texts else locate(source)
+    files, label = locate(source, may_be_data=True)
     job = Job(
         label,
         from_file=isinstance(files, Files),
@@ -82,12 +80,17 @@ def read_documents(
         return terms.in_each(cells)
 
     def streams() -> Iterator[Stream]:
-        for table in _tables(files, job, is_folder):
+        repeats = Repeats()
+        for table, file in _tables(files, job, is_folder):
             if first := next(table.batches, None):
                 keys = tuple(find_column(first.names, name) for name in job.transaction)
                 text = _text_column(first, {*keys, *table.index, *table.partition}, job)
                 plan = Plan("basket", (text,), keys, table.index)
-                yield table_stream(chain([first], table.batches), plan, job, entries)
+                stream = table_stream(chain([first], table.batches), plan, job, entries)
+                if file:  # An author's documents may well be in every file, so keys are no matter.
+                    chunks = repeats.checked(file, replace(stream, plan=None), job)
+                    stream = replace(stream, chunks=chunks)
+                yield stream
 
     with arrow_errors(job):
         if (stream := next(later := streams(), None)) is None:
@@ -108,20 +111,23 @@ def _terms(language: str | None, stop_words: Any, min_length: int) -> Terms:
     return Terms({normal(str(word)).strip() for word in stop_words}, min_length, segment)
 
 
-def _tables(source: Any, job: Job, is_folder: bool) -> Iterator[Table]:
+def _tables(source: Any, job: Job, is_folder: bool) -> Iterator[tuple[Table, File | None]]:
+    """Each with its file, if that is an export which may have been saved twice."""
     if type(source) in (list, tuple, np.ndarray) and not job.named_columns:
-        yield Table(iter([ArrowBatch(pa.record_batch({"text": to_column(list(source), "text")}))]))
+        texts = pa.record_batch({"text": to_column(list(source), "text")})
+        yield Table(iter([ArrowBatch(texts)])), None
     elif not isinstance(source, Files):
         job.forbid("encoding", because="the data is not a file")
-        yield from filter(None, [as_table(open_object(source, job), job, Company())])
+        if table := as_table(open_object(source, job), job, Company()):
+            yield table, None
     elif is_folder and not job.named_columns:
-        yield Table(_files(Path(job.label), job), index=(1,))
+        yield Table(_files(Path(job.label), job), index=(1,)), None
     else:
-        for path, partition in source:
-            if job.named_columns or suffix_of(path) in _TABLES:
-                yield from filter(None, [as_table(open_file(path, job), job, Company(partition))])
-            else:
-                yield Table(map(_lines, text_blocks(path, job.encoding)))
+        for file in (file for file in source if not file.is_empty):
+            if not (job.named_columns or suffix_of(file.path) in _TABLES):
+                yield Table(map(_lines, text_blocks(file.path, job.encoding))), None
+            elif table := as_table(open_file(file.path, job), job, Company(file.partition)):
+                yield table, file if len(source) > 1 else None
 
 
 def _lines(text: str) -> Batch:
