@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from basketry.common.errors import InputError
+from basketry.common.errors import InputError, spell
 from basketry.reading.encoding.columns import to_column
 from basketry.reading.encoding.items import encode
-from basketry.reading.job import Job
+from basketry.reading.job import COLUMN_OPTIONS, Job
 from basketry.reading.tables import Batch, Cells, Table, select
 from basketry.transactions import Transactions
 from basketry.transactions.arrow import from_numpy
@@ -20,9 +20,11 @@ _CELLS_PER_BATCH = 1 << 22
 
 
 def sparse_transactions(matrix: Any, job: Job) -> Transactions:
-    if job.named_columns or job.layout not in (None, "onehot"):
+    job.forbid(*COLUMN_OPTIONS, because="a sparse matrix has no columns to name. Slice it instead")
+    job.forbid("split", because="a sparse matrix is one-hot")
+    if job.layout not in (None, "onehot"):
         raise InputError(
-            "A sparse matrix is one-hot, and has no columns to name. Slice it instead."
+            f"{spell(layout=job.layout)} does not apply, as a sparse matrix is one-hot."
         )
     if matrix.ndim != 2 or matrix.dtype.kind not in "biuf":
         raise InputError("A sparse matrix needs a row of flags or counts for each transaction.")

@@ -155,4 +155,9 @@ def _open_mapping(source: Mapping[Any, Any], job: Job) -> Table | Iterator[Trans
 
 def _open_columns(columns: Mapping[Any, Any]) -> Table:
     arrays = {str(name): to_column(as_list(cells), name) for name, cells in columns.items()}
+    if len(set(map(len, arrays.values()))) > 1:
+        raise InputError(
+            "The options take the mapping's lists for columns, but they differ in length. "
+            "For a basket under each id, name no columns."
+        )
     return Table(arrow_batches([pa.record_batch(arrays)]), decimal=".")
