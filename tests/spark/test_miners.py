@@ -72,6 +72,21 @@ def test_order_lines_are_cleaned_as_read_does(spark):
     assert data.total == 3 and rows_in(found) == rows_in(bk.mine_rules(data, min_count=1))
 
 
+@pytest.mark.parametrize(
+    ("products", "counts"),
+    [(["tea", "jam"], {"tea": 2, "jam": 1, "NA": 1}), (["A1", "B2"], {"A1": 2, "B2": 1})],
+)
+def test_null_words_and_keys_that_were_floats(spark, products, counts):
+    one, other = products
+    lines = [("1001", one), ("1001.0", other), ("1002", one), ("1002", "NULL"), ("1002", "NA")]
+    lines += [("NA", one), ("-", other), ("1003", "#N/A")]
+    frame, options = spark.createDataFrame(lines), {"transaction": 0, "item": 1}
+    data = bk.read(frame.toArrow(), **options)
+    assert (data.total, data.item_counts()) == (2, counts)
+    found = miners().mine_itemsets(frame, **options, min_count=1)
+    assert rows_in(found) == rows_in(bk.mine_itemsets(data, min_count=1))
+
+
 def test_null_baskets_count_and_items_keep_their_type(spark):
     frame = spark.createDataFrame([([1, 1, None],), (None,), ([],), ([1],)], "items array<int>")
     found = miners().mine_itemsets(frame, item="items", min_count=1)

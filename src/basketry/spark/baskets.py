@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -15,11 +16,11 @@ from basketry.mining.plans import Outline
 from basketry.reading import read
 from basketry.reading.assembly.joining import join
 from basketry.reading.encoding.items import cleaned
-from basketry.reading.encoding.keys import NO_VALUE, WHOLE_FLOAT
+from basketry.reading.encoding.keys import _PERHAPS_NULL, NO_VALUE, WHOLE_FLOAT, are_null_words
 from basketry.reading.job import Column, several
 from basketry.reading.tables import find_column
 from basketry.transactions import Transactions
-from basketry.transactions.arrow import from_numpy
+from basketry.transactions.arrow import from_items, from_numpy
 from basketry.transactions.piles import in_lots
 from basketry.transactions.selecting import holding, without_empty
 from basketry.transactions.vocabulary import TRIMMED, recode
@@ -28,6 +29,7 @@ Batches = Iterable[pa.RecordBatch]
 Columns = Column | Sequence[Column] | None
 
 _CELLS_PER_CHUNK = 1 << 22
+_ROWS_TO_SEE = 300
 _KINDS = {types.StringType: "string", types.IntegralType: "bigint", types.BinaryType: "binary"}
 ARROW_TYPES = {"string": pa.string(), "bigint": pa.int64(), "binary": pa.binary()}
 
@@ -108,10 +110,10 @@ class Baskets:
         if keys:
             for key in keys:
                 # Lines with no key would all fall into one basket.
-                keyed = frame.where(~_as_text(key).isin("", *NO_VALUE))
+                keyed = frame.where(~_is_null_word(frame, key))
                 frame = keyed.withColumn(f"key{key.name}", _as_key(frame, key))
             if kind == "string" and not is_list:
-                items = sql.when(~_as_text(listed).isin(*NO_VALUE), items)
+                items = sql.when(~_is_null_word(frame, listed), items)
             items = sql.flatten(sql.collect_list(items)) if is_list else sql.collect_list(items)
             grouped = frame.groupBy(*own, *(f"key{key.name}" for key in keys))
             frame = grouped.agg(items.alias("basket"))
@@ -129,6 +131,16 @@ class Baskets:
         names = table["item"].drop_null().combine_chunks().cast(ARROW_TYPES[self.reader.kind])
         counts = table.columns[1].to_numpy()
         return Outline(names, counts[: len(names)], int(counts[len(names) :].sum()))
+
+
+def _is_null_word(frame: DataFrame, field: types.StructField) -> Any:
+    """Whether a word such as NA is a value depends on its company, so `read` judges a sample."""
+    text, words = _as_text(field), sorted(NO_VALUE | _PERHAPS_NULL)
+    if isinstance(field.dataType, types.StringType):
+        rows = frame.select(sql.make_valid_utf8(text)).dropna().take(_ROWS_TO_SEE)
+        some = [*dict.fromkeys(row[0] for row in rows), *words]
+        words = list(compress(words, are_null_words(from_items(some, pa.string()))[-len(words) :]))
+    return text.isin("", *words)
 
 
 def _as_key(frame: DataFrame, field: types.StructField) -> Any:
