@@ -92,3 +92,36 @@ def test_scan_takes_a_pattern_and_gives_what_reading_does():
     assert "would overwrite the input" in run(f"{line} -o orders2.csv", status=1).stderr
     assert "needs --scan" in run("itemsets orders.csv --temp-dir .", status=1).stderr
     assert "--scan does not" in run("itemsets titles.txt --documents --scan", status=1).stderr
+
+
+@pytest.mark.parametrize("files", ["days", "days/*.csv", "days/a.csv days/b.csv", "days --scan"])
+def test_every_command_takes_several_files(files):
+    Path("days").mkdir()
+    Path("days/a.csv").write_text("order,product,units\n1,tea,1\n1,jam,1\n2,tea,1\n3,bun,1\n")
+    Path("days/b.csv").write_text("order,product,units\n4,tea,1\n4,jam,1\n3,bun,-1\n5,bun,1\n")
+    data = f"{files} {LINES} --quantity units"
+    assert found(f"itemsets {data}") == {"tea": 3, "jam": 2, "jam & tea": 2, "bun": 1}
+    assert "tea" in run(f"inspect {data}").stdout
+    run(f"utility {data}")
+    run(f"rules {data} --min-count 2 -o rules.parquet")
+
+    def column(command, name):
+        lines = run(f"{command} rules.parquet {data} --format jsonl").stdout.splitlines()
+        return [json.loads(line)[name] for line in lines]
+
+    assert column("evaluate", "count") == [2, 2]
+    assert column("recommend", "item") == ["jam"]
+    assert set(column("matches", "transaction")) >= {"1", "4"}
+    for command in ("rules", "itemsets", "evaluate rules.parquet", "matches rules.parquet"):
+        assert "would overwrite" in run(f"{command} {data} -o days/b.csv", status=1).stderr
+
+
+def test_evaluate_cuts_at_the_mined_edges():
+    Path("a.csv").write_text("age,kind\n1,child\n5,child\n40,adult\n60,adult\n")
+    Path("b.csv").write_text("age,kind\n2,child\n3,child\n4,child\n39,child\n50,adult\n")
+    run("rules a.csv --layout table --bins 2 --min-count 2 -o rules.parquet")
+    for bins in ("", "--bins 2", "--bins 3 --scan"):
+        lines = run(f"evaluate rules.parquet b.csv --layout table {bins} --format jsonl").stdout
+        rows = map(json.loads, lines.splitlines())
+        counts = {row["antecedent"][0]: row["count"] for row in rows}
+        assert (counts["age=[1, 40)"], counts["age=[40, 60]"]) == (4, 1)

@@ -1,8 +1,13 @@
+import pickle
+import zipfile
+
 import numpy as np
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 
 import basketry as bk
+from basketry.reading.formats import parquet
 
 LINES = pd.DataFrame(
     {"order": list("aabbbcdd"), "item": ["tea", "jam", "tea", "tea", "bun", "jam", "bun", "tea"]}
@@ -66,3 +71,46 @@ def test_the_label_of_the_totals_does_not_turn_integers_into_text():
     table = pd.crosstab(pd.Series([1, 1, 2, 3]), pd.Series([7, 8, 7, 9]), margins=True)
     data = bk.read(table, layout="onehot")
     assert (list(data.ids), data.item_counts()) == ([1, 2, 3], {7: 2, 8: 1, 9: 1})
+
+
+@pytest.mark.parametrize("rows", [30, 32], ids=["after others", "alone in its batch"])
+@pytest.mark.parametrize("reader", [bk.read, bk.scan])
+def test_totals_in_a_large_parquet_file(monkeypatch, tmp_path, reader, rows):
+    monkeypatch.setattr(parquet, "_ROWS_AT_A_GLANCE", 12)
+    monkeypatch.setattr(parquet, "ROWS_PER_BATCH", 16)
+    half, path = rows // 2, tmp_path / "data.parquet"
+
+    def counts(cells, total, **options):
+        frame = pd.DataFrame(cells)
+        frame.loc[rows] = total
+        frame.to_parquet(path, index=False)
+        return reader(path, **options).item_counts()
+
+    flags = {"id": [f"r{n}" for n in range(rows)], "a": [1] * rows, "b": [0, 1] * half}
+    assert counts(flags, ["Total", rows, half]) == {"a": rows, "b": half}
+    assert counts(flags, ["Total", rows, half], layout="table", columns=["b"]) == {
+        "b=0": half,
+        "b=1": half,
+    }
+    lines = {
+        "remark": "x",
+        "order": [f"o{n // 2}" for n in range(rows - 1)] + ["o0"],
+        "item": ["a", "b"] * half,
+        "quantity": [1] * (rows - 1) + [-1],
+    }
+    found = counts(lines, ["", "Total", "Total", rows - 2], transaction="order", item="item")
+    assert found == {"a": half, "b": half - 2}
+
+
+def test_what_is_saved_does_not_quote_the_furniture(write, tmp_path):
+    lines = "".join(f"{order},{item},1\n" for order in range(9) for item in ("tea", "jam"))
+    path = write(f"Secret title\n\norder,item,quantity\n,,secretunit\n{lines}Total,,424242\n")
+    found = bk.mine_itemsets(bk.read(path, transaction="order", item="item"))
+    assert all(text in str(found) for text in ("Secret title", "secretunit", "424242"))
+    found.save(tmp_path / "found.parquet")
+    found.save(tmp_path / "found.xlsx")
+    with zipfile.ZipFile(tmp_path / "found.xlsx") as workbook:
+        sheets = b"".join(map(workbook.read, workbook.namelist()))
+    metadata = b"".join(pq.read_schema(tmp_path / "found.parquet").metadata.values())
+    for saved in (sheets, metadata, pickle.dumps(found)):
+        assert b"Set aside the title." in saved and b"ecret" not in saved and b"424242" not in saved
