@@ -28,7 +28,7 @@ def parameters_of(kind: type[Options]) -> list[inspect.Parameter]:
 def _parameter(name: str, annotation: Any, default: object, option: Option) -> inspect.Parameter:
     types = [one for one in get_args(annotation) or [annotation] if one is not NoneType]
     metavar, flags = (option.metavar or "").removesuffix("..."), option.flags
-    kind = types[0] if len(types) == 1 and not option.parse else _TYPED.get(metavar, str)
+    kind = _TYPED.get(metavar, str) if metavar else types[0]
     is_repeated = (option.metavar or "").endswith("...")
     if kind is bool and not flags and default is not True:
         flags = ("--" + name.replace("_", "-"),)

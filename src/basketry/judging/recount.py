@@ -24,7 +24,7 @@ def dataset_of(data: Any) -> Dataset:
 
 def read_related(data: Any, origin: Origin) -> Dataset:
     """Read data that must share an item with a result, since all zeros would hide a mistake."""
-    transactions = Ranges(origin.names).imposed_on(dataset_of(data))
+    transactions = Ranges(origin.names, origin.item_columns).imposed_on(dataset_of(data))
     if len(origin.names) and not (recode(transactions.names, origin.names) >= 0).any():
         raise InputError(
             f"The data shares no item with the result. It holds {_some(transactions.names)}, "

@@ -4,7 +4,7 @@ import inspect
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
-from functools import wraps
+from functools import cache, wraps
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 Given = ParamSpec("Given")
@@ -40,8 +40,16 @@ class Options:
                 object.__setattr__(self, name, option.check(name, value))
 
     @classmethod
+    @cache
     def declarations(cls) -> dict[str, Option]:
-        return {one.name: one.metadata["option"] for one in fields(cls) if one.metadata}
+        """A subclass may narrow an option's type without declaring it again."""
+        own = (one for kind in cls.__mro__[-2::-1] for one in fields(kind) if one.metadata)
+        return {one.name: one.metadata["option"] for one in own}
+
+    def given(self) -> dict[str, Any]:
+        """The options that were not left at their defaults."""
+        values = ((one, getattr(self, one.name)) for one in fields(self))
+        return {one.name: value for one, value in values if value is not one.default}
 
 
 def takes(

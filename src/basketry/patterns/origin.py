@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from basketry.common.notes import discreet
 from basketry.data import Dataset
+from basketry.data.item_columns import ItemColumns
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,7 @@ class Origin:
     """Sentences for the summary: the limits that apply, or why the result is empty."""
     source: Dataset | None = None
     """The data, while it is at hand."""
+    item_columns: ItemColumns = field(default_factory=ItemColumns)
 
     @property
     def all_notes(self) -> list[str]:
@@ -45,4 +47,6 @@ class Origin:
 
     def applied_to(self, data: Dataset, *notes: str, **settings: object) -> "Origin":
         """The origin of a table that comes from using this result on other data."""
-        return Origin(self.names, data.total, len(data.names), settings, notes, data)
+        return Origin(
+            self.names, data.total, len(data.names), settings, notes, data, self.item_columns
+        )

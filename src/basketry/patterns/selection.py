@@ -11,7 +11,7 @@ from basketry.common.checks import number, several
 from basketry.common.errors import InputError, unknown
 from basketry.common.notes import Call, Note
 from basketry.data.rows import flagged_in
-from basketry.data.vocabulary import codes_of, recode, with_column_values
+from basketry.data.vocabulary import codes_of, recode
 from basketry.kernels.arrays import Flags, ItemCodes, Rows
 from basketry.patterns.origin import Origin
 from basketry.patterns.tables import PatternTable
@@ -51,7 +51,7 @@ def flags_in(origin: Origin, items: object) -> Flags:
     """Which items are named, themselves or by their column. With None, all are."""
     if items is None:
         return np.ones(len(origin.names), bool)
-    codes = codes_in(origin, list(with_column_values(origin.names, several(items))))
+    codes = codes_in(origin, list(origin.item_columns.expanded(several(items), origin.names)))
     return np.isin(np.arange(len(origin.names)), codes)
 
 

@@ -16,7 +16,7 @@ from basketry.reading.streams import arrow_errors
 
 def read_item_weights(path: Path, decimal: str | None, encoding: str | None) -> dict[str, float]:
     """The items in a table's first column, as text, with the numbers in its second."""
-    job = Job(str(path), from_file=True, layout="table", decimal=decimal, encoding=encoding)
+    job = Job(label=str(path), from_file=True, layout="table", decimal=decimal, encoding=encoding)
     weights: dict[str, float] = {}
     with arrow_errors(job):
         table = as_table(open_file(path, job), job, Company())

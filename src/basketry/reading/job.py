@@ -1,28 +1,23 @@
 """One call of a reader: its options, checked, and what it gathers on the way."""
 
-import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from numbers import Integral
 from typing import Any
 
-from basketry.common.checks import several, whole_number
-from basketry.common.errors import InputError, option, spell, unknown
+from basketry.common.checks import several
+from basketry.common.errors import InputError, option, spell
 from basketry.data import Transactions
 from basketry.data.vocabulary import Item, as_item
-from basketry.reading.doubts import Options
+from basketry.options.reading import Column, ReadOptions
+from basketry.reading.encoding.items import Caseless
 from basketry.reading.notes import Notes
 from basketry.reading.text.files import Gauge
 
-Column = str | int
-"""A column's name, or its position from 0."""
-Bins = int | Mapping[Column, int | Sequence[float]]
-
-LAYOUTS = ("basket", "lines", "onehot", "table")
 NUMBERS = ("weight", "quantity", "price", "amount")
 ATTRIBUTES = ("customer", "time")
-COLUMN_OPTIONS = ("transaction", "item", "columns", "skip_columns", *NUMBERS, *ATTRIBUTES)
-_RETURNS = ("cancel", "drop")
+COLUMN_OPTIONS = tuple(
+    name for name, one in ReadOptions.declarations().items() if "COLUMN" in (one.metavar or "")
+)
 
 
 @dataclass(frozen=True)
@@ -43,40 +38,24 @@ class Ledger:
     """In a trial, how many cells of each chunk held an item, repeats included."""
 
 
-@dataclass(frozen=True)
-class Job:
-    """`read` documents the options."""
-
+@dataclass(frozen=True, kw_only=True)
+class Job(ReadOptions):
     label: str
     """What messages call the source."""
     from_file: bool
-    layout: str | None = None
     transaction: tuple[Column, ...] = ()
-    item: Column | None = None
-    split: str | None = None
     columns: tuple[Column, ...] = ()
     skip_columns: tuple[Column, ...] = ()
-    bins: Bins | None = None
     missing: frozenset[Item] | None = None
-    fold_case: bool = False
-    max_basket_size: int | None = None
     weight: Column | None = None
-    quantity: Column | None = None
-    price: Column | None = None
-    amount: Column | None = None
-    customer: Column | None = None
-    time: Column | None = None
-    time_format: str | None = None
-    returns: str | None = None
-    separator: str | None = None
-    decimal: str | None = None
-    header: bool | None = None
-    sheet: Column | None = None
-    encoding: str | None = None
     proposed: frozenset[str] = frozenset()
     """The options that are on trial. The user gave the others."""
     keeps_units: bool = False
     """Whether sales carry a quantity that no option names. That is slow, and seldom needed."""
+    evident: Mapping[str, Column] = field(default_factory=dict)
+    """The columns that tell returns unasked in other files of the source, by their roles."""
+    from_paths: frozenset[str] = frozenset()
+    """The columns that the files' paths give, and so no header has. They are folded."""
     first_position: int = 0
     """Where this file's rows start, among those of all files."""
     ledger: Ledger = field(default_factory=Ledger)
@@ -84,50 +63,17 @@ class Job:
     gauge: Gauge = field(default_factory=Gauge)
     marks: dict[Column, Marks] = field(default_factory=dict)
 
-    @classmethod
-    def of(cls, label: str, from_file: bool, options: Options) -> "Job":
-        """The job for options as `read` takes them."""
-        return cls(label, from_file, **_as_fields(options))
-
     def afresh(self, **options: Any) -> "Job":
         """The job for another attempt, with these options too."""
         anew: Any = {"ledger": Ledger(), "notes": Notes(), "gauge": Gauge(), "marks": {}}
-        return replace(self, **anew, **_as_fields(options))
+        return replace(self, **anew, **options)
 
     def __post_init__(self) -> None:
-        self._check_values()
+        super().__post_init__()
         self._check_together()
-
-    def _check_values(self) -> None:
-        if self.layout not in (None, *LAYOUTS):
-            raise unknown("layout", self.layout, LAYOUTS)
-        if self.returns not in (None, *_RETURNS):
-            raise unknown("way to treat returns called", self.returns, _RETURNS)
-        for name in COLUMN_OPTIONS:
-            for column in several(getattr(self, name)):
-                if not isinstance(column, str | Integral) or isinstance(column, bool):
-                    raise _not(name, "a column's name or position", column)
-        if isinstance(self.item, list | tuple):
-            raise InputError(
-                f"{option('item')} is one column. Give several as {option('columns')}."
-            )
-        for name in (*NUMBERS, *ATTRIBUTES):
-            if isinstance(getattr(self, name), list | tuple):
-                raise _not(name, "one column", getattr(self, name))
-        for name in ("split", "separator"):
-            text = getattr(self, name)
-            if text is not None and (not isinstance(text, str) or not text.strip('"\r')):
-                raise _not(name, "the text between items, such as ','", text)
-        if self.decimal not in (None, ".", ","):
-            raise _not("decimal", "'.' or ','", self.decimal)
-        if self.header not in (None, True, False) or type(self.header) is int:
-            raise _not("header", "True or False", self.header)
-        if self.max_basket_size is not None:
-            whole_number("max_basket_size", self.max_basket_size)
-        try:
-            io.TextIOWrapper(io.BytesIO(), self.encoding or "utf-8")
-        except (LookupError, TypeError):
-            raise _not("encoding", "a name such as cp1252, utf-16 or gbk", self.encoding) from None
+        if self.missing is not None:
+            kind = Caseless if self.fold_case else frozenset
+            object.__setattr__(self, "missing", kind(_spellings_of(self.missing)))
 
     def _check_together(self) -> None:
         if self.item is not None and self.layout in ("onehot", "table"):
@@ -166,6 +112,7 @@ class Job:
     def column_names(self) -> list[str]:
         """Those that are given by name. On the command line a position is text too."""
         texts = [column for column in self.named_columns if isinstance(column, str)]
+        texts = [text for text in texts if text.casefold() not in self.from_paths]
         return [text for text in texts if not (text.isdecimal() and len(text) <= 2)]
 
     @property
@@ -180,21 +127,7 @@ class Job:
                 raise InputError(f"{option(name)} does not apply, as {because}.")
 
 
-def _as_fields(options: Options) -> Options:
-    lists = ("transaction", "columns", "skip_columns")
-    fields = options | {name: several(options[name]) for name in lists if name in options}
-    if "missing" in options:
-        fields["missing"] = _spellings_of(options["missing"])
-    return fields
-
-
-def _spellings_of(missing: object) -> frozenset[Item] | None:
+def _spellings_of(missing: object) -> list[Item]:
     """The items to leave out. A number also stands for its text, which is what a file holds."""
-    if missing is None:
-        return None
     items = [item for item in map(as_item, several(missing)) if item is not None]
-    return frozenset([*items, *map(str, items)])
-
-
-def _not(name: str, expected: str, value: object) -> InputError:
-    return InputError(f"{option(name)} takes {expected}, not {value!r:.60}.")
+    return [*items, *map(str, items)]

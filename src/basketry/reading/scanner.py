@@ -13,45 +13,40 @@ from basketry.common.progress import ProgressBar
 from basketry.data import Transactions
 from basketry.data.disk.chunk_store import room_in
 from basketry.data.disk.scanned import Scanned
+from basketry.options.declaration import takes
+from basketry.options.reading import ReadOptions, ScanOptions, is_listed
+from basketry.reading.assembly.renaming import item_columns_of
 from basketry.reading.assembly.storing import Storage
 from basketry.reading.inference.outcome import Outcome, judge
 from basketry.reading.job import Job
 from basketry.reading.layouts.stream import Stream
-from basketry.reading.reader import all_notes, is_listed
+from basketry.reading.reader import all_notes
 from basketry.reading.sources import Files, locate
 from basketry.reading.streams import read_with
 
 
-def scan(
-    path: FilePath | Sequence[FilePath],
-    *,
-    max_memory: float | str | None = None,
-    temp_dir: FilePath | None = None,
-    progress: bool = True,
-    **options: Any,
-) -> Scanned:
+@takes(ScanOptions)
+def scan(path: FilePath | Sequence[FilePath], options: ScanOptions) -> Scanned:
     """Transactions that stay on disk. Every miner takes them, and gives the rows that `read` would.
 
     Args:
         path: A file, a folder of files, a pattern such as `2025-*.csv`, a list of those, or `-`.
             The lines of an order may be anywhere in them.
-        max_memory: The most that transactions may take at a time, here and while they are mined:
-            bytes, or text such as "2GB". By default, half of what is available.
-        temp_dir: The folder for temporary files. By default, the system's.
-        progress: Whether long work shows a bar on a terminal or in a notebook.
-        **options: Those of `read`.
     """
-    files, label = locate(path)
+    named: Any = path
+    if isinstance(named, list | tuple):  # Here strings cannot be baskets.
+        named = [Path(one) if isinstance(one, str) else one for one in named]
+    files, label = locate(named)
     if not isinstance(files, Files):
         raise InputError("scan takes a file, a folder or a pattern. For data in memory, use read.")
-    if is_listed(options.get("weight")):
+    if is_listed(options.weight):
         raise InputError(f"With scan, {option('weight')} names a column. It cannot be a list.")
-    folder = None if temp_dir is None else Path(temp_dir).expanduser()
-    storage = Storage(folder, room_in(Budget(max_memory).limit))
+    folder = None if options.temp_dir is None else Path(options.temp_dir).expanduser()
+    storage = Storage(folder, room_in(Budget(options.max_memory).limit))
     stamps = [stamp_of(file.path) for file in files]
 
     def watched(stream: Stream, job: Job) -> Iterator[Transactions]:
-        with ProgressBar("Reading", progress) as bar:
+        with ProgressBar("Reading", options.progress) as bar:
             for chunk in stream.chunks:
                 yield chunk
                 bar.update(job.gauge.share)
@@ -70,8 +65,9 @@ def scan(
                 judge(outcome, stream, job)
             data = storage.finished(data, stream, job)
             on_failure.enter_context(closing(data.spool))
-            data.notes = all_notes(data, job)
+            data.notes, data.item_columns = all_notes(data, job), item_columns_of(stream, job)
             on_failure.pop_all()
         return data
 
-    return read_with(assemble, files, replace(Job.of(label, True, options), keeps_units=True))
+    given = {k: v for k, v in options.given().items() if k in ReadOptions.declarations()}
+    return read_with(assemble, files, Job(label=label, from_file=True, keeps_units=True, **given))

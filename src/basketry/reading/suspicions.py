@@ -4,15 +4,18 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from basketry.common.errors import counted, option, quoted, spell
+from basketry.common.notes import Call, Note, Quote
 from basketry.data import Transactions
 from basketry.data.arrow import from_numpy
 from basketry.data.fees import fees_and_placeholders
+from basketry.data.item_columns import ItemColumns
 from basketry.data.rows import lengths_of
 from basketry.data.vocabulary import by_frequency
 
@@ -22,16 +25,20 @@ _NAMED = 12
 def case_variants(names: pa.Array) -> Iterator[str]:
     if names.type == pa.string() and len(pc.utf8_lower(names).unique()) < len(names):
         groups = _alike(names, str.casefold)
-        yield (
-            f"Some names differ only by case, such as {quoted(groups[0])} "
-            f"({counted(len(groups), 'such group')}). {spell(fold_case=True)} merges them."
+        count = counted(len(groups), "such group")
+        yield Note(
+            f"Some names differ only by case, such as $some ({count}).",
+            "$fold merges them.",
+            some=Quote(groups[0]),
+            fold=Call(fold_case=True),
         )
 
 
 def suspicions(data: Transactions) -> Iterator[str]:
     """What is worth a look before mining, beyond the notes."""
     if data.names.type == pa.string():
-        groups = [g for g in _alike(data.names, _skeleton) if len(set(map(str.casefold, g))) > 1]
+        alike = _alike(data.names, partial(_skeleton, data.item_columns))
+        groups = [g for g in alike if len(set(map(str.casefold, g))) > 1]
         for group in groups[:5]:
             yield f"These names are nearly the same: {quoted(group)}."
         if len(groups) > 5:
@@ -69,11 +76,11 @@ def _fees_and_placeholders(data: Transactions) -> Iterator[str]:
             )
 
 
-def _skeleton(name: str) -> str:
+def _skeleton(columns: ItemColumns, name: str) -> str:
     """A name without case, accents, spaces, light punctuation or a plural s."""
     letters = unicodedata.normalize("NFKD", name.casefold())
     bare = re.sub(r"""[\s\u0300-\u036f_'"\u2019!]|[-.,/](?!\d)""", "", letters)
-    return bare.removesuffix("s") if len(bare) > 3 and "=" not in bare else bare
+    return bare.removesuffix("s") if len(bare) > 3 and not columns.cell_of(name) else bare
 
 
 def _alike(names: pa.Array, key: Callable[[str], str]) -> list[list[str]]:

@@ -13,9 +13,9 @@ from basketry.data import Transactions
 from basketry.data.arrow import from_numpy, to_numpy
 from basketry.data.vocabulary import clean
 from basketry.kernels.arrays import Flags, RowIds
+from basketry.options.reading import Column
 from basketry.reading.encoding.columns import ordinary, to_column
 from basketry.reading.encoding.items import is_text
-from basketry.reading.job import Column
 
 ROWS_PER_BATCH = 1 << 17
 

@@ -15,11 +15,8 @@ _WITHHELD = "[…]"
 
 
 class _Discreet(Wording):
-    def __init__(self, items: Set[object]) -> None:
-        self._harmless = {
-            *items,
-            *(item.partition("=")[0] for item in items if isinstance(item, str)),
-        }
+    def __init__(self, harmless: Set[object]) -> None:
+        self._harmless = set(harmless)
 
     def quote(self, things: Iterable[object], most: int) -> str:
         shown = list(things)
@@ -36,9 +33,9 @@ class _Discreet(Wording):
         )
 
 
-def notes_of(notes: Iterable[str], items: Set[object], with_advice: bool) -> list[str]:
-    """The notes, without quotations of anything but these items and their columns."""
-    wording = _Discreet(items)
+def notes_of(notes: Iterable[str], shown: Set[object], with_advice: bool) -> list[str]:
+    """The notes, without quotations of anything but what the page shows."""
+    wording = _Discreet(shown)
     return [printable(worded(discreet(note), wording, with_advice=with_advice)) for note in notes]
 
 

@@ -49,7 +49,9 @@ def report(
         fitting = _FIGURES // len(columns_of(result, ranking.by))
         ranking = replace(ranking, rows=ranking.rows.head(fitting))
     items = set(ranking.vocabulary.values())
-    singular = "row" if items and all("=" in name for name in ranking.names.values()) else "basket"
+    cells = list(map(result.origin.item_columns.cell_of, items))
+    singular = "row" if cells and all(cells) else "basket"
+    shown = items | {cell.column for cell in cells if cell}
     unit = unit or f"{singular}s"
     explorer = explorer_of(ranking)
     return write_page(
@@ -67,7 +69,7 @@ def report(
         explorer=explorer,
         networks={name: network_of(ranking, *frame) for name, frame in _FRAMES.items()},
         label_size=LABEL_SIZE,
-        notes=notes_of(result.notes_on_all(), items, with_advice=not len(result)),
+        notes=notes_of(result.notes_on_all(), shown, with_advice=not len(result)),
         settings=settings_of(result.origin, items),
         glossary=glossary_of(result, explorer.columns, unit),
     )

@@ -37,7 +37,7 @@ class Recommender:
         self._scores = rules[by].astype(np.float64)
         names, items = rules.origin.names, rules.consequents.items
         self._code_of = {name: code for code, name in enumerate(names.to_pylist())}
-        self._ranges = Ranges(names)
+        self._ranges = Ranges(names, rules.origin.item_columns)
         rule_of = np.arange(len(rules)).repeat(lengths_of(rules.consequents))
         keys = precedence(rules, by)
         ranked = stable_order([*(key[rule_of] for key in keys), items])

@@ -13,6 +13,7 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, v
 
 from basketry.common.checks import fraction
 from basketry.data import Transactions
+from basketry.data.item_columns import Cell
 from basketry.data.vocabulary import codes_of, recode
 from basketry.kernels.arrays import Floats, RowIds, Rows
 from basketry.mining import mine_rules
@@ -65,7 +66,9 @@ class RuleClassifier(ClassifierMixin, ItemEstimator):
         check_consistent_length(X, y)
         self.classes_, labels = np.unique(y, return_inverse=True)
         features = self._learn_items(X, labels)
-        names = distinct_names([*self.items_, *(f"{target}={one}" for one in self.classes_)])
+        names = distinct_names(
+            [*self.items_, *(Cell(target, str(one)).item for one in self.classes_)]
+        )
         targets = sparse.eye_array(len(self.classes_), dtype=bool, format="csr")[labels]
         data = as_transactions(sparse.hstack([features, targets], format="csr"), names)
         class_items, sizes = names[len(self.items_) :], np.bincount(labels)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from sklearn.tree import DecisionTreeClassifier
 
 from basketry.common.errors import InputError
+from basketry.data.item_columns import Cell
 from basketry.kernels.arrays import Floats, RowIds
 
 _MOST_CODES = 16
@@ -25,7 +26,7 @@ class Categories:
     known: list[str]
 
     def items(self, name: str) -> list[str]:
-        return [f"{name}={value}" for value in self.known]
+        return [Cell(name, value).item for value in self.known]
 
     def codes(self, values: pd.Series) -> RowIds:
         # A gap turns a column of flags into numbers, so each spelling also finds the other.

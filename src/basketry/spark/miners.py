@@ -14,7 +14,7 @@ from basketry.mining.itemsets.query import itemsets_of
 from basketry.mining.rules.miner import rule_run
 from basketry.mining.rules.query import rules_of
 from basketry.options.mining import ItemsetOptions, RuleOptions, SearchOptions
-from basketry.reading.job import Column
+from basketry.options.reading import Column
 from basketry.results import Itemsets, Rules
 from basketry.results.patterns import Patterns
 from basketry.spark.baskets import Baskets, Columns

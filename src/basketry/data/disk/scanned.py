@@ -1,7 +1,5 @@
 """Transactions that stay on disk."""
 
-from dataclasses import replace
-
 from basketry.common.errors import InputError, option
 from basketry.common.memory import available_memory, describe_size
 from basketry.data.disk.chunk_store import ChunkStore, room_in, stacked
@@ -30,4 +28,5 @@ class Scanned(ChunkStore):
                 f"This needs all {len(self):,} scanned transactions in memory, which would take "
                 f"about {describe_size(needed)}. Use a part of them, without {option('scan')}."
             )
-        return replace(stacked(list(self.chunks())), notes=self.notes).with_counts(self.counts)
+        whole = stacked(list(self.chunks())).with_counts(self.counts)
+        return whole.with_columns(notes=self.notes, item_columns=self.item_columns)

@@ -51,7 +51,8 @@ class Scope:
     @property
     def origin(self) -> Origin:
         source = self.data if self.data.is_lasting else None
-        return Origin(self.names, self.data.total, len(self.data.names), source=source)
+        size = self.data.total, len(self.data.names)
+        return Origin(self.names, *size, source=source, item_columns=self.data.item_columns)
 
     @cached_property
     def ranking(self) -> RowIds:

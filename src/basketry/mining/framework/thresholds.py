@@ -9,7 +9,7 @@ from basketry.common.checks import several
 from basketry.common.errors import InputError, option, spell
 from basketry.common.limits import NEVER
 from basketry.data import Dataset
-from basketry.data.vocabulary import Item, codes_of, with_column_values
+from basketry.data.vocabulary import Item, codes_of
 from basketry.kernels.arrays import Flags
 from basketry.options.mining import DEFAULT_TOP, PatternOptions, SearchOptions
 
@@ -63,7 +63,8 @@ def named(data: Dataset, items: object) -> Flags:
     """Which items are named, themselves or by their column. With None, all are."""
     if items is None:
         return np.ones(len(data.names), bool)
-    return _flags(data, tuple(with_column_values(data.names, several(items))) if items else ())
+    named = data.item_columns.expanded(several(items), data.names) if items else ()
+    return _flags(data, tuple(named))
 
 
 def names_of(data: Dataset, flags: Flags) -> list[Item]:

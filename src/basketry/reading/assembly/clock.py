@@ -11,6 +11,7 @@ from basketry.data.arrow import concatenated, to_numpy
 from basketry.data.rows import offsets_of
 from basketry.reading.encoding.times import parse_times
 from basketry.reading.job import Job
+from basketry.reading.notes import naming
 
 
 class Clock:
@@ -43,6 +44,6 @@ class Clock:
         assert chunk.keys is not None
         names = [field.name for field in chunk.keys.type]
         visits = pa.StructArray.from_arrays([chunk.row_columns["customer"], times], names)
-        self._job.notes.dropped(times.null_count, "transaction", f"with no {names[1]!r}")
+        self._job.notes.dropped(times.null_count, "transaction", naming("with no $name", names[1]))
         chunk = chunk.with_columns(keys=visits)
         return chunk.take(np.flatnonzero(to_numpy(times.is_valid()))) if times.null_count else chunk

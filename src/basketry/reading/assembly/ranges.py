@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from basketry.common.errors import InputError, option
 from basketry.data import Dataset, Transactions
 from basketry.data.disk.scanned import Scanned
+from basketry.data.item_columns import Cell, ItemColumns
 from basketry.data.transactions import UNCUT
 from basketry.data.vocabulary import vocabulary_of
 from basketry.kernels.arrays import Floats
@@ -20,7 +20,7 @@ from basketry.reading.encoding.items import encode, unpack
 from basketry.reading.encoding.numbers import numbers_among
 
 _NUMBER = r"-?(?:inf|\d+(?:\.\d+)?(?:e[-+]?\d+)?)"
-_RANGE = re.compile(rf"(.*=)(?:([\[(])({_NUMBER}), ({_NUMBER})([\])])|({_NUMBER}))", re.DOTALL)
+_RANGE = re.compile(rf"([\[(])({_NUMBER}), ({_NUMBER})([\])])|({_NUMBER})")
 
 
 class _Range(NamedTuple):
@@ -44,10 +44,11 @@ class _Range(NamedTuple):
 class Ranges:
     """The ranges among a result's items. Their names say all, so saved results have them too."""
 
-    def __init__(self, names: pa.Array) -> None:
+    def __init__(self, names: pa.Array, columns: ItemColumns) -> None:
+        self._columns = columns
         self._by_column: dict[str, list[_Range]] = defaultdict(list)
         self._known: set[str] = set()
-        for one in _ranges_in(names):
+        for one in _ranges_in(columns.cells(names)):
             self._by_column[one.column].append(one)
             self._known.add(one.item)
 
@@ -57,7 +58,7 @@ class Ranges:
         if not isinstance(data, Scanned):
             return self.cut(*data.chunks())
         anew = Storage(data.spool.folder, data.room).store(map(self.cut, data.chunks()))
-        anew.notes = data.notes
+        anew.notes, anew.item_columns = data.notes, data.item_columns
         return anew
 
     def cut(self, data: Transactions) -> Transactions:
@@ -65,34 +66,31 @@ class Ranges:
             return data
         if UNCUT in data.row_columns:
             offsets, items = unpack(data.row_columns[UNCUT])
-            others = {
-                name: getattr(data, name) for name in ("weights", "notes", "keys", "row_columns")
-            }
+            kept = ("weights", "notes", "keys", "row_columns", "item_columns")
+            others = {name: getattr(data, name) for name in kept}
             data = Transactions.from_lists(offsets, *encode(items), **others)
         self._refuse_other_ranges(data.names)
-        old = data.names.to_pylist()
-        new = dict(self._renamed(old))
+        new = dict(self._renamed(data.names))
         if not new:
             return data
-        names, code_of = vocabulary_of(new.get(name, name) for name in old)
+        names, code_of = vocabulary_of(new.get(name, name) for name in data.names.to_pylist())
         return data.recoded(code_of, names)
 
-    def _renamed(self, names: list[str]) -> Iterator[tuple[str, str]]:
+    def _renamed(self, names: pa.Array) -> Iterator[tuple[str, str]]:
         by_column = defaultdict(list)
-        for name in names:
-            column = name[: name.rfind("=") + 1]
-            if column in self._by_column and name not in self._known:
-                by_column[column].append(name)
-        for column, items in by_column.items():
-            numbers = numbers_among([item.removeprefix(column) for item in items])
+        for cell in self._columns.cells(names):
+            if cell.column in self._by_column and cell.item not in self._known:
+                by_column[cell.column].append(cell)
+        for column, cells in by_column.items():
+            numbers = numbers_among([cell.value for cell in cells])
             order = np.argsort(numbers)
             numbers = numbers[order]
             for one in self._by_column[column]:
-                yield from ((items[at], one.item) for at in order[one.within(numbers)])
+                yield from ((cells[at].item, one.item) for at in order[one.within(numbers)])
 
     def _refuse_other_ranges(self, names: pa.Array) -> None:
         """Ranges that came ready-made cannot be cut again, and zeros would hide the mismatch."""
-        for own in _ranges_in(names):
+        for own in _ranges_in(self._columns.cells(names)):
             mined = self._by_column.get(own.column, ()) if own.item not in self._known else ()
             for one in mined if own.low < own.high else ():
                 if max(own.low, one.low) < min(own.high, one.high):
@@ -103,11 +101,9 @@ class Ranges:
                     )
 
 
-def _ranges_in(names: pa.Array) -> Iterator[_Range]:
-    if names.type != pa.string():
-        return
-    for name in names.filter(pc.match_substring(names, "=")).to_pylist():
-        if found := _RANGE.fullmatch(name):
-            column, opening, low, high, closing, only = found.groups()
+def _ranges_in(cells: Iterator[Cell]) -> Iterator[_Range]:
+    for cell in cells:
+        if found := _RANGE.fullmatch(cell.value):
+            opening, low, high, closing, only = found.groups()
             bounds = float(low or only), float(high or only)
-            yield _Range(name, column, *bounds, opening != "(", closing != ")")
+            yield _Range(cell.item, cell.column, *bounds, opening != "(", closing != ")")

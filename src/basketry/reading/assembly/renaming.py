@@ -8,12 +8,14 @@ import pyarrow as pa
 
 from basketry.data import Transactions
 from basketry.data.arrow import from_items, from_numpy, list_array
+from basketry.data.item_columns import ItemColumns
 from basketry.data.transactions import UNCUT
 from basketry.data.vocabulary import as_item, vocabulary_of
 from basketry.kernels.arrays import Counts, ItemCodes
 from basketry.reading.job import Job
 from basketry.reading.layouts.bins import Cut, ranges_of
 from basketry.reading.layouts.stream import Stream
+from basketry.reading.layouts.table import heading_of
 
 
 @dataclass(frozen=True)
@@ -33,25 +35,33 @@ class Renaming:
 
 def renaming_for(names: pa.Array, counts: Counts, stream: Stream, job: Job) -> Renaming | None:
     """None if no item changes."""
-    if names.type != pa.string() or not (stream.columns or job.fold_case):
+    # In one-hot data `missing` has met only the cells so far. A number stands for a cell.
+    absent = (job.missing or ()) if stream.layout == "onehot" else ()
+    if names.type != pa.string() or not (stream.columns or job.fold_case or absent):
         return None
     old, cuts = names.to_pylist(), dict[str, Cut]()
     if stream.plan and stream.columns:
         by_name = dict(zip(old, counts.tolist(), strict=True))
         cuts = ranges_of(by_name, list(stream.columns), job, stream.plan.decimal)
+    cuts |= {name: Cut(name, None) for name in old if name in absent and not name.isdecimal()}
     if not (cuts or job.fold_case):
         return None
     fold: Callable[[str], str] = str.casefold if job.fold_case else str
-    absent = {fold(word) for word in job.missing or () if isinstance(word, str)}
     new = [cuts.get(name, Cut(name, name)) for name in old]
-    ranges = (
-        None if not one.range or fold(one.range) in absent else fold(one.range) for one in new
+    ranges = (one.range and fold(one.range) for one in new)
+    uncut = (
+        from_items([fold(one.number) for one in new], pa.string()) if cuts and not absent else None
     )
-    uncut = from_items([fold(one.number) for one in new], pa.string()) if cuts else None
     return Renaming(*vocabulary_of(map(as_item, ranges)), uncut)
+
+
+def item_columns_of(stream: Stream, job: Job) -> ItemColumns:
+    headings = map(heading_of, stream.columns)
+    return ItemColumns(map(str.casefold, headings) if job.fold_case else headings)
 
 
 def folded(data: Transactions, job: Job) -> Transactions:
     """For transactions that come from no table."""
     renaming = renaming_for(data.names, np.empty(0, np.int64), Stream(iter(())), job)
-    return renaming(data) if renaming else data
+    columns = ItemColumns(map(str.casefold, data.item_columns))
+    return renaming(data).with_columns(item_columns=columns) if renaming else data

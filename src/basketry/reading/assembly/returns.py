@@ -9,7 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from basketry.common.errors import counted, option, series
+from basketry.common.errors import counted, series
+from basketry.common.notes import Note
 from basketry.data import Transactions
 from basketry.data.arrow import of_one_type, to_numpy
 from basketry.data.rows import entries_of, lengths_of, offsets_of
@@ -22,10 +23,6 @@ from basketry.reading.layouts.amounts import UNITS
 
 _ROUNDING = 1e-9
 """Fractions of units, such as kilograms, need not cancel to the last bit."""
-
-
-class UnitsNeeded(Exception):
-    """A return matches a sale, so the source must be read again with `keeps_units`."""
 
 
 class _Lines(NamedTuple):
@@ -130,22 +127,27 @@ class Cancellation:
             notes.add(f"{describe(self._returns, 1 - unmatched)} cancelled what had been sold.")
         if not unmatched.any():
             return
-        lacking = [option(name) for name in ("customer", "time") if not job.has(name)]
+        lacking = [f"${name}" for name in ("customer", "time") if not job.has(name)]
         where = "in the same transaction" if job.customer is None else "by that customer"
         advice = (
             f"With {series(lacking, 'and')}, they would cancel earlier purchases."
             if job.customer is None
             else "The sale may be older than the data, or under another name or customer."
         )
-        notes.add(f"Dropped {describe(self._returns, unmatched)} with no sale {where}. {advice}")
+        dropped = describe(self._returns, unmatched)
+        notes.add(Note(f"Dropped {dropped} with no sale {where}.", advice))
 
 
 def describe(returns: Transactions, shares: Floats) -> str:
     """How many of the returns have a share, and how much those shares come to."""
     sums = {name: float(np.nansum(each * shares)) for name, each in returns.amounts.items()}
-    sizes = [f"{sums['quantity']:,.12g} units"] if "quantity" in sums else []
+    sizes = [_units(sums["quantity"])] if "quantity" in sums else []
     sizes += [f"worth {sums['revenue']:,.2f}"] if "revenue" in sums else []
     return counted(int(np.count_nonzero(shares)), "return") + f" ({', '.join(sizes)})" * bool(sizes)
+
+
+def _units(number: float) -> str:
+    return "1 unit" if number == 1 else f"{number:,.12g} units"
 
 
 def without_ledger(data: Transactions) -> Transactions:
@@ -185,9 +187,9 @@ def _left_over(lines: _Lines, is_return: Flags) -> Floats:
     rounds: list[tuple[Any, ...]] = [
         (lines.in_transaction, is_return),
         (lines.of_customer, times, lines.positions),
-        # Lines of one day may be in any order, as in a file that starts with the newest.
-        *([(lines.of_customer, times, is_return, lines.positions)] * bool(lines.times.any())),
     ]
+    if lines.times.any():  # Lines of one day may be in any order, as when the newest come first.
+        rounds.append((lines.of_customer, times, is_return, lines.positions))
     for groups, *order in rounds:
         chosen = np.flatnonzero(groups >= 0)
         chosen = chosen[np.lexsort([key[chosen] for key in (*order[::-1], groups)])]

@@ -1,6 +1,6 @@
 """Documents as baskets of their terms."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from os import PathLike
@@ -11,10 +11,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from basketry.common.checks import several, whole_number
+from basketry.common.checks import several
 from basketry.common.errors import InputError, quoted, spell, unknown
 from basketry.data import Transactions
 from basketry.data.arrow import from_items, from_numpy, to_numpy
+from basketry.options.declaration import takes
+from basketry.options.reading import DocumentOptions
 from basketry.reading.assembly.whole import joined
 from basketry.reading.documents.stop_words import STOP_WORDS
 from basketry.reading.documents.terms import Terms, normal
@@ -24,12 +26,13 @@ from basketry.reading.formats import ARROW, JSON_LINES, PARQUET, SPREADSHEETS, o
 from basketry.reading.formats.memory import open_object
 from basketry.reading.inference.plain import Company, as_table
 from basketry.reading.inference.profiles import profiles_of
-from basketry.reading.job import Column, Job
+from basketry.reading.job import Job
 from basketry.reading.layouts.entries import Entries
 from basketry.reading.layouts.plan import Plan
 from basketry.reading.layouts.stream import Stream, table_stream
 from basketry.reading.reader import with_notes
-from basketry.reading.sources import Files, listed, locate
+from basketry.reading.repeats import Repeats
+from basketry.reading.sources import File, Files, locate
 from basketry.reading.streams import arrow_errors
 from basketry.reading.tables import ArrowBatch, Batch, Table, find_column
 from basketry.reading.text.files import suffix_of, text_blocks
@@ -38,42 +41,25 @@ _TABLES = (".csv", ".tsv", ".json", ".arff", *ARROW, *JSON_LINES, *PARQUET, *SPR
 _LANGUAGES = {"en": "en", "english": "en", "zh": "zh", "chinese": "zh"}
 
 
-def read_documents(
-    source: Any,
-    *,
-    column: Column | None = None,
-    transaction: Column | Sequence[Column] | None = None,
-    language: str | None = None,
-    stop_words: Iterable[str] | str | PathLike[str] | None = None,
-    min_term_length: int = 2,
-    encoding: str | None = None,
-) -> Transactions:
+@takes(DocumentOptions)
+def read_documents(source: Any, options: DocumentOptions) -> Transactions:
     """Transactions whose items are the terms of documents, in lower case.
 
     Args:
         source: A text file with a document on each line, a folder with one in each file, strings,
             or any table that `read` takes.
-        column: The table's column of text.
-        transaction: The column or columns whose values merge documents, such as an author.
-        language: `en`, which leaves Chinese uncut, or `zh`. By default both are recognised.
-        stop_words: The words to leave out, or a file of them, in place of the built-in lists.
-        min_term_length: The fewest characters in a term.
-        encoding: The encoding of text files, if it is not UTF-8.
     """
-    source = listed(source)
-    # Strings in a list are documents, whatever files there may be.
-    is_texts = isinstance(source, list | tuple) and not any(isinstance(s, PathLike) for s in source)
     is_folder = isinstance(source, str | PathLike) and Path(source).expanduser().is_dir()
-    files, label = (source, "the data") if is_texts else locate(source)
+    files, label = locate(source, may_be_data=True)
     job = Job(
-        label,
+        label=label,
         from_file=isinstance(files, Files),
         layout="table",  # Any source is opened as one.
-        transaction=several(transaction),
-        columns=several(column),
-        encoding=encoding,
+        transaction=several(options.transaction),
+        columns=several(options.column),
+        encoding=options.encoding,
     )
-    terms = _terms(language, stop_words, min_term_length)
+    terms = _terms(options.language, options.stop_words, options.min_term_length)
 
     def entries(batch: Batch, positions: Sequence[int], job: Job) -> Entries:
         cells = batch.column(positions[0])
@@ -82,12 +68,17 @@ def read_documents(
         return terms.in_each(cells)
 
     def streams() -> Iterator[Stream]:
-        for table in _tables(files, job, is_folder):
+        repeats = Repeats()
+        for table, file in _tables(files, job, is_folder):
             if first := next(table.batches, None):
                 keys = tuple(find_column(first.names, name) for name in job.transaction)
                 text = _text_column(first, {*keys, *table.index, *table.partition}, job)
                 plan = Plan("basket", (text,), keys, table.index)
-                yield table_stream(chain([first], table.batches), plan, job, entries)
+                stream = table_stream(chain([first], table.batches), plan, job, entries)
+                if file:  # An author's documents may well be in every file, so keys are no matter.
+                    chunks = repeats.checked(file, replace(stream, plan=None), job)
+                    stream = replace(stream, chunks=chunks)
+                yield stream
 
     with arrow_errors(job):
         if (stream := next(later := streams(), None)) is None:
@@ -99,7 +90,6 @@ def read_documents(
 def _terms(language: str | None, stop_words: Any, min_length: int) -> Terms:
     if language is not None and str(language).lower() not in _LANGUAGES:
         raise unknown("language", language, STOP_WORDS)
-    whole_number("min_term_length", min_length)
     if stop_words is None:
         stop_words = STOP_WORDS["en"] | STOP_WORDS["zh"]
     elif isinstance(stop_words, str | PathLike):
@@ -108,20 +98,23 @@ def _terms(language: str | None, stop_words: Any, min_length: int) -> Terms:
     return Terms({normal(str(word)).strip() for word in stop_words}, min_length, segment)
 
 
-def _tables(source: Any, job: Job, is_folder: bool) -> Iterator[Table]:
+def _tables(source: Any, job: Job, is_folder: bool) -> Iterator[tuple[Table, File | None]]:
+    """Each with its file, if that is an export which may have been saved twice."""
     if type(source) in (list, tuple, np.ndarray) and not job.named_columns:
-        yield Table(iter([ArrowBatch(pa.record_batch({"text": to_column(list(source), "text")}))]))
+        texts = pa.record_batch({"text": to_column(list(source), "text")})
+        yield Table(iter([ArrowBatch(texts)])), None
     elif not isinstance(source, Files):
         job.forbid("encoding", because="the data is not a file")
-        yield from filter(None, [as_table(open_object(source, job), job, Company())])
+        if table := as_table(open_object(source, job), job, Company()):
+            yield table, None
     elif is_folder and not job.named_columns:
-        yield Table(_files(Path(job.label), job), index=(1,))
+        yield Table(_files(Path(job.label), job), index=(1,)), None
     else:
-        for path, partition in source:
-            if job.named_columns or suffix_of(path) in _TABLES:
-                yield from filter(None, [as_table(open_file(path, job), job, Company(partition))])
-            else:
-                yield Table(map(_lines, text_blocks(path, job.encoding)))
+        for file in (file for file in source if not file.is_empty):
+            if not (job.named_columns or suffix_of(file.path) in _TABLES):
+                yield Table(map(_lines, text_blocks(file.path, job.encoding))), None
+            elif table := as_table(open_file(file.path, job), job, Company(file.partition)):
+                yield table, file if len(source) > 1 else None
 
 
 def _lines(text: str) -> Batch:

@@ -17,12 +17,12 @@ from basketry.reading.encoding.numbers import NULL_WORDS
 from basketry.reading.job import Job
 from basketry.reading.shares import mostly
 
-_PERHAPS_NULL = frozenset(["NA", "None", "none", "-", "?", "."])
+PERHAPS_NULL = frozenset(["NA", "None", "none", "-", "?", "."])
 """These may well be a region or a product, but not among numbers and codes."""
 _ERRORS = frozenset(["#REF!", "#VALUE!", "#NAME?", "#DIV/0!"])
 _SHOWN_NULLS = frozenset(["(null)", "(NULL)", "[NULL]", "<null>", "(blank)"])
 """As database clients and pivot tables show them."""
-NO_VALUE = NULL_WORDS - _PERHAPS_NULL | _ERRORS | _SHOWN_NULLS
+NO_VALUE = NULL_WORDS - PERHAPS_NULL | _ERRORS | _SHOWN_NULLS
 WHOLE_FLOAT = r"^(\d+)[.,]0{1,2}$"
 _FULL_WIDTH_START, _WIDE_NUMBER = b"\xef", "^[0-9\uff10-\uff19]+$"
 _DIGIT = re.compile(r"\d")
@@ -90,8 +90,8 @@ def are_null_words(texts: pa.Array, others: Set[Item] = frozenset()) -> Flags:
     """Which of a column's values stand for none."""
     words = {word for word in (*NO_VALUE, *others) if isinstance(word, str)}
     some = [text for text in texts[:30].to_pylist() if text and text not in words]
-    if mostly(_DIGIT.search(text) for text in some if text not in _PERHAPS_NULL):
-        words |= _PERHAPS_NULL
+    if mostly(_DIGIT.search(text) for text in some if text not in PERHAPS_NULL):
+        words |= PERHAPS_NULL
     found = to_numpy(pc.binary_length(texts)) <= max(len(word.encode()) for word in words)
     found[found] = among(texts.filter(from_numpy(found)), words)
     return found

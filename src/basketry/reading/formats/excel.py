@@ -18,6 +18,7 @@ from basketry.data.rows import offsets_of
 from basketry.reading.encoding.columns import text_of
 from basketry.reading.formats.merged_cells import Merge, Sheet, unmerged
 from basketry.reading.job import Job
+from basketry.reading.notes import naming
 from basketry.reading.tables import Grid, folded
 from basketry.reading.text.files import opened
 
@@ -142,5 +143,5 @@ def _sheet(book: Any, calamine: Any, job: Job) -> Any:
             f"{job.label} has the sheets {quoted(fitting, 12)}. Choose one with {option('sheet')}."
         )
     if len(sheets) > 1:
-        job.notes.add(f"Read the sheet {fitting[0]!r}, the only one that fits.")
+        job.notes.add(naming("Read the sheet $name, the only one that fits.", fitting[0]))
     return sheets[fitting[0]] if fitting else None

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from basketry.common.errors import InputError, spell
+from basketry.common.errors import InputError
 from basketry.common.limits import check_rows
+from basketry.common.notes import Call, Note
 from basketry.data import Transactions
 from basketry.reading.encoding.columns import to_column
 from basketry.reading.encoding.items import unpack
@@ -108,8 +109,9 @@ def _all_flags(rows: list[Any], width: int) -> bool:
 
 
 def _open_flags(groups: Iterator[list[Any]], width: int, job: Job) -> Table:
-    way_out = f"For baskets of the items 0 and 1, use {spell(layout='basket')}."
-    job.notes.add(f"Read the rows of 0 and 1 as one-hot: each position is an item. {way_out}")
+    fact = "Read the rows of 0 and 1 as one-hot: each position is an item."
+    way_out = "For baskets of the items 0 and 1, use $basket."
+    job.notes.add(Note(fact, way_out, basket=Call(layout="basket")))
 
     def batches() -> Iterator[Batch]:
         for number, rows in enumerate(filter(None, groups)):
@@ -155,4 +157,9 @@ def _open_mapping(source: Mapping[Any, Any], job: Job) -> Table | Iterator[Trans
 
 def _open_columns(columns: Mapping[Any, Any]) -> Table:
     arrays = {str(name): to_column(as_list(cells), name) for name, cells in columns.items()}
+    if len(set(map(len, arrays.values()))) > 1:
+        raise InputError(
+            "The options take the mapping's lists for columns, but they differ in length. "
+            "For a basket under each id, name no columns."
+        )
     return Table(arrow_batches([pa.record_batch(arrays)]), decimal=".")

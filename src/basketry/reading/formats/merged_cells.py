@@ -7,7 +7,8 @@ import numpy as np
 
 from basketry.common.errors import InputError, quoted
 from basketry.kernels.arrays import Flags
-from basketry.reading.job import Column, Job
+from basketry.options.reading import Column
+from basketry.reading.job import Job
 from basketry.reading.tables import folded
 
 Sheet = list[list[Any]]

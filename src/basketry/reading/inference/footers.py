@@ -7,13 +7,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from basketry.common.notes import quoting
 from basketry.reading.encoding.items import unpack
 from basketry.reading.encoding.numbers import readings_of
 from basketry.reading.formats.grid import Row, filled_rows, rows_at
 from basketry.reading.inference.header import has_number, is_total
 from basketry.reading.job import Job
 from basketry.reading.layouts.margins import TOTAL
+from basketry.reading.notes import set_aside
 
 _FOOTER_ROWS = 6
 _TALLIES = (
@@ -58,7 +58,7 @@ def without_footer(blocks: Iterator[pa.Array], width: int, job: Job) -> Iterator
         if total or (place and not filled[place - 1]):
             end, footer = place, row
     if end < len(last):
-        job.notes.add(quoting("Set aside the footer", filter(None, footer)))
+        job.notes.add(set_aside("the footer", filter(None, footer)))
     yield last[:end]
 
 

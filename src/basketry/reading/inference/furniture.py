@@ -24,6 +24,7 @@ from basketry.reading.inference.header import MOST_TITLES, column_of, has_number
 from basketry.reading.inference.remarks import without_remarks
 from basketry.reading.job import Job
 from basketry.reading.layouts.onehot import count_of
+from basketry.reading.notes import set_aside
 from basketry.reading.shares import mostly
 from basketry.reading.tables import Grid, Table, spread_out
 
@@ -78,12 +79,12 @@ def table_under(header: int | None, opening: Opening, grid: Grid, job: Job) -> T
             header = max(header, _titles_above_gap(opening) - 1)
         names, start = rows[header], header + 1
         if not job.header and not job.column_names:
-            job.notes.add(f"Took the row {quoted(names)} for the header.")
+            job.notes.add(Note("Took the row $row for the header.", row=Quote(names)))
         if header:
             titles = (next(filter(None, row)) for row in rows[:header])
-            job.notes.add(_set_aside("the title", titles))
+            job.notes.add(set_aside("the title", titles))
         while start < len(rows) and (kind := _beneath_header(rows[start:], job)):
-            job.notes.add(_set_aside(kind, filter(None, rows[start])))
+            job.notes.add(set_aside(kind, filter(None, rows[start])))
             start += 1
         if job.layout != "basket" and _has_row_names(opening, header, start):
             job.notes.add("Took the cell that starts each row, which has no heading, for its id.")
@@ -95,10 +96,6 @@ def table_under(header: int | None, opening: Opening, grid: Grid, job: Job) -> T
         for block in without_footer(opening.blocks_from(start), width, job)
     )
     return Table(batches, headed=header is not None, decimal=grid.decimal)
-
-
-def _set_aside(what: str, texts: Iterable[str]) -> Note:
-    return Note(f"Set aside {what} $texts.", texts=Quote(list(texts), is_private=True))
 
 
 def _beneath_header(rows: Sequence[Row], job: Job) -> str | None:

@@ -7,12 +7,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from basketry.data.arrow import from_numpy, to_numpy
 from basketry.kernels.arrays import RowIds
 from basketry.reading.encoding.items import unpack
 from basketry.reading.formats.grid import bounds_of, filled_rows, rows_at
 from basketry.reading.job import Job
 from basketry.reading.tables import spread_out
-from basketry.transactions.arrow import from_numpy, to_numpy
 
 
 def without_remarks(blocks: Iterator[pa.Array], job: Job) -> Iterator[pa.Array]:

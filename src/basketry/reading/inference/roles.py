@@ -6,17 +6,19 @@ from itertools import islice
 import numpy as np
 
 from basketry.common.errors import InputError, option, quoted, spell
+from basketry.options.reading import Column
 from basketry.reading.doubts import Doubt, UnclearLayout
 from basketry.reading.encoding.items import is_list
 from basketry.reading.inference.baskets import doubt_baskets
 from basketry.reading.inference.headings import ANY_ID, QUANTITY, hints, is_heading
 from basketry.reading.inference.lines import as_key, evident_columns, marks_unknowns
 from basketry.reading.inference.profiles import Profile, profiles_of
-from basketry.reading.job import ATTRIBUTES, NUMBERS, Column, Job
+from basketry.reading.job import ATTRIBUTES, NUMBERS, Job
 from basketry.reading.layouts.basket import holds_lists
 from basketry.reading.layouts.margins import with_margin
 from basketry.reading.layouts.onehot import count_of, other_columns
 from basketry.reading.layouts.plan import Plan
+from basketry.reading.notes import naming
 from basketry.reading.shares import share
 from basketry.reading.tables import Batch, Table, find_column, folded
 
@@ -106,7 +108,7 @@ def _with_lines(plan: Plan, first: Batch, job: Job) -> Plan:
     if not plan.keys and len(left) == 2:
         key = max(_seen(first, left), key=as_key).position
         plan, left = replace(plan, keys=(key,)), [at for at in left if at != key]
-        job.notes.add(f"Took the column {first.names[key]!r} for the transaction.")
+        job.notes.add(naming("Took the column $name for the transaction.", first.names[key]))
     if not plan.keys or (len(left) > 1 and not plan.chosen):
         raise unclear(first, job)
     return replace(plan, layout="lines", chosen=tuple(left))
@@ -174,7 +176,7 @@ def _with_index(plan: Plan, first: Batch, job: Job) -> Plan:
                     otherwise=f"{spell(transaction=name)} merges them, and "
                     f"{spell(skip_columns=[name])} keeps them apart.",
                 )
-            job.notes.add(f"Took the column {name!r} for the rows' ids.")
+            job.notes.add(naming("Took the column $name for the rows' ids.", name))
             return replace(plan, layout="onehot", index=(column.position, *plan.index))
     return replace(plan, layout="onehot")
 
@@ -197,8 +199,8 @@ def _without_non_counts(plan: Plan, first: Batch, job: Job) -> Plan:
     ]
     if not 0 < len(ignored) < len(items):
         return plan
-    names = quoted((first.names[at] for at in ignored), 12)
-    job.notes.add(f"Set aside the columns that hold no counts: {names}.")
+    names = (first.names[at] for at in ignored)
+    job.notes.add(naming("Set aside the columns that hold no counts: $name.", *names, most=12))
     return replace(plan, ignored=(*plan.ignored, *ignored))
 
 
@@ -220,7 +222,7 @@ def _inferred(plan: Plan, table: Table, first: Batch, job: Job) -> Plan:
     if len(lists) == 1 or (len(items) == 1 and job.split and (named or not job.from_file)):
         chosen = lists or items
         if len(items) > 1:
-            job.notes.add(f"Took the items from the column {quoted([first.names[chosen[0]]])}.")
+            job.notes.add(naming("Took the items from the column $name.", first.names[chosen[0]]))
         return replace(plan, layout="basket", chosen=tuple(chosen))
     if plan.keys and len(items) == 1:
         return _with_lines(plan, first, job)

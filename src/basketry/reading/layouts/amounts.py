@@ -11,6 +11,7 @@ from basketry.kernels.arrays import Counts, Flags, Floats
 from basketry.reading.encoding.numbers import numbers_in, numbers_of
 from basketry.reading.job import Job
 from basketry.reading.layouts.plan import Plan
+from basketry.reading.notes import naming
 from basketry.reading.tables import Batch
 
 UNITS = "units"
@@ -36,7 +37,9 @@ def amounts_of(batch: Batch, kept: Flags, plan: Plan, job: Job) -> Amounts:
         rows = batch.signed_rows(at)
         rows = rows[kept[rows] & ~is_return[rows]]
         if len(rows) and (is_negative := numbers_in(batch.excerpt(rows).column(at)) < 0).any():
-            job.notes.add(f"Took the negative numbers in {batch.names[at]!r} for returns.")
+            job.notes.add(
+                naming("Took the negative numbers in $name for returns.", batch.names[at])
+            )
             is_return[rows] = is_negative
 
     columns = {}

@@ -3,12 +3,14 @@
 import ast
 import re
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from basketry.common.errors import InputError, spell
+from basketry.common.errors import InputError
+from basketry.common.notes import Call, Note, Quote
 from basketry.data.arrow import from_numpy
 from basketry.kernels.arrays import Offsets, RowIds
 from basketry.reading.encoding.columns import as_text
@@ -46,7 +48,8 @@ def line_entries(batch: Batch, positions: Sequence[int], job: Job) -> Entries:
         return Entries(offsets, items)
     if (is_null := are_null_words(items.names)).any():
         for word in items.names.filter(from_numpy(is_null)).to_pylist():
-            job.notes.add(f"Took {word!r} for no item. {spell(missing=[''])} keeps such words.")
+            terms: Any = {"word": Quote([word]), "none": Call(missing=[""])}
+            job.notes.add(Note("Took $word for no item.", "$none keeps such words.", **terms))
         code_of = np.where(np.append(is_null, True)[items.code_of], -1, items.code_of)
         items = items._replace(code_of=code_of.astype(np.int32))
     return Entries(offsets, items)

@@ -8,12 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from basketry.common.checks import several, whole_number
-from basketry.common.errors import InputError, option
+from basketry.common.errors import InputError
+from basketry.common.notes import Note, Quote
+from basketry.data.item_columns import Cell, ItemColumns
 from basketry.kernels.arrays import Counts, Floats
+from basketry.options.reading import Column
 from basketry.reading.encoding.columns import text_of
 from basketry.reading.encoding.numbers import NULL_WORDS, parse_numbers, readings_of
-from basketry.reading.job import Column, Job
-from basketry.reading.layouts.table import prefix_of
+from basketry.reading.job import Job
+from basketry.reading.layouts.table import heading_of
 from basketry.reading.shares import mostly
 from basketry.reading.tables import find_column
 
@@ -35,31 +38,27 @@ def ranges_of(
         chosen = {columns[find_column(columns, name)]: bins for name, bins in job.bins.items()}
     elif job.bins is not None:
         whole_number("bins", job.bins)
-    by_prefix: dict[str, dict[str, int]] = {prefix_of(column): {} for column in columns}
-    for name, count in counts.items():
-        cut = name.index("=") + 1
-        while name[:cut] not in by_prefix:  # The column's own name holds one too.
-            cut = name.index("=", cut) + 1
-        by_prefix[name[:cut]][name[cut:]] = count
+    by_heading: dict[str, dict[str, int]] = {heading_of(column): {} for column in columns}
+    for cell in filter(None, map(ItemColumns(by_heading).cell_of, counts)):
+        by_heading[cell.column][cell.value] = counts[cell.item]
 
     ranges: dict[str, Cut] = {}
     for column in columns:
-        prefix = prefix_of(column)
-        texts = list(by_prefix[prefix])
+        heading = heading_of(column)
+        texts = list(by_heading[heading])
         bins = chosen.get(column, None if isinstance(job.bins, Mapping) else job.bins)
         few = bins if isinstance(bins, int) else _MANY_VALUES
         if column not in chosen and not are_many_numbers(texts, few):
             continue
         if bins is None:
-            job.notes.add(
-                f"Each of the {len(texts):,} numbers in {column!r} is an item. "
-                f"{option('bins')} would group them."
-            )
+            fact = f"Each of the {len(texts):,} numbers in $column is an item."
+            job.notes.add(Note(fact, "$bins would group them.", column=Quote([column])))
         elif texts:
             numbers = parse_numbers(texts, column, job, likely)
-            labels = _labels(numbers, np.array(list(by_prefix[prefix].values())), bins)
+            labels = _labels(numbers, np.array(list(by_heading[heading].values())), bins)
             for text, number, label in zip(texts, numbers.tolist(), labels, strict=True):
-                ranges[prefix + text] = Cut(prefix + text_of(number), label and prefix + label)
+                plain, cut = Cell(heading, text_of(number)), label and Cell(heading, label).item
+                ranges[Cell(heading, text).item] = Cut(plain.item, cut)
     return ranges
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.common.errors import quoted, spell
+from basketry.common.notes import Note, joined
 from basketry.data import Transactions
 from basketry.data.arrow import from_numpy
 from basketry.data.rows import offsets_of
@@ -18,6 +19,7 @@ from basketry.reading.layouts.amounts import amounts_of, numbers_at, whole_weigh
 from basketry.reading.layouts.entries import Entries
 from basketry.reading.layouts.margins import total_rows
 from basketry.reading.layouts.plan import Plan
+from basketry.reading.notes import naming
 from basketry.reading.tables import Batch, spread
 
 
@@ -91,7 +93,8 @@ def chunk_of(batch: Batch, start: int, entries: Entries, plan: Plan, job: Job) -
         if labels:
             keys = keys_of([batch.column_ignoring(at, totals) for at in labels], names)
     if plan.keys:
-        drop(lacking(keys, job), f"with no {' or no '.join(map(repr, names))}")
+        reason = joined((naming("no $name", name) for name in names), " or ")
+        drop(lacking(keys, job), Note("with $reason", reason=reason))
     if plan.layout == "lines":
         drop(_without_items(entries), "with no item")
     weights = None

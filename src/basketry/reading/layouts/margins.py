@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from basketry.common.errors import quoted
 from basketry.data.vocabulary import clean
 from basketry.kernels.arrays import Flags, Floats
 from basketry.reading.encoding.columns import text_of
@@ -17,6 +16,7 @@ from basketry.reading.encoding.numbers import readings_of
 from basketry.reading.job import Job
 from basketry.reading.layouts.onehot import counts_of
 from basketry.reading.layouts.plan import Plan
+from basketry.reading.notes import naming
 from basketry.reading.tables import Batch, folded
 
 TOTAL = re.compile(
@@ -40,7 +40,7 @@ def with_margin(plan: Plan, first: Batch, job: Job) -> Plan:
         ):
             if position in plan.chosen or len(items) == 1:
                 return replace(plan, margin=name)
-            job.notes.add(f"Set aside the totals in the column {quoted([name])}.")
+            job.notes.add(naming("Set aside the totals in the column $name.", name))
             return replace(plan, ignored=(*plan.ignored, position), margin=name)
     return plan
 

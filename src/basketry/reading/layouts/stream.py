@@ -1,11 +1,12 @@
 """A source as a stream of chunks."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from basketry.common.threads import in_order
 from basketry.data import Transactions
-from basketry.reading.job import Column, Job
+from basketry.options.reading import Column
+from basketry.reading.job import Job
 from basketry.reading.layouts.basket import basket_entries, line_entries
 from basketry.reading.layouts.chunks import chunk_of
 from basketry.reading.layouts.entries import Entries
@@ -50,6 +51,8 @@ def table_stream(
 ) -> Stream:
     columns: dict[Column, None] = {}
     entries_in = layout or _LAYOUTS[plan.layout]
+    if plan.crosses:
+        job = replace(job, missing=frozenset([*plan.crosses, *(job.missing or ())]))
 
     def placed() -> Iterator[tuple[Batch, int]]:
         start = job.first_position

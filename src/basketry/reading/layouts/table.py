@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.data.arrow import from_numpy, to_numpy
+from basketry.data.item_columns import Cell
 from basketry.data.vocabulary import clean
 from basketry.kernels.arrays import RowIds
 from basketry.reading.encoding.columns import text_of
@@ -18,8 +19,8 @@ from basketry.reading.tables import Batch
 
 
 def table_entries(batch: Batch, positions: Sequence[int], job: Job) -> Entries:
-    prefixes = list(map(prefix_of, batch.names))
-    absent = {"", *(job.missing or ())}
+    headings = list(map(heading_of, batch.names))
+    absent = job.missing or ()
 
     def parts() -> Iterator[tuple[RowIds, Coded]]:
         for rows, columns, values in batch.cells(positions):
@@ -31,8 +32,9 @@ def table_entries(batch: Batch, positions: Sequence[int], job: Job) -> Entries:
             indices, spellings = distinct(values)
             texts = [clean(text_of(value)) for value in _as_written(spellings)]
             cells, pairs = distinct(from_numpy(columns * len(texts) + indices))
+            texts = ["" if text in absent else text for text in texts]
             items = [
-                None if texts[value] in absent else prefixes[column] + texts[value]
+                Cell(headings[column], texts[value]).item if texts[value] else None
                 for column, value in (divmod(pair, len(texts)) for pair in pairs.to_pylist())
             ]
             yield rows, name_values(cells, items, None)
@@ -46,5 +48,5 @@ def _as_written(values: pa.Array) -> list[Any]:
     return list(values.to_pylist())
 
 
-def prefix_of(column: object) -> str:
-    return f"{clean(str(column))}="
+def heading_of(column: object) -> str:
+    return clean(str(column))

@@ -16,6 +16,7 @@ from basketry.common.files import FilePath
 from basketry.common.limits import MOST_WEIGHT
 from basketry.common.notes import Note
 from basketry.data.arrow import to_numpy
+from basketry.data.item_columns import ItemColumns
 from basketry.data.rows import for_kernel, lengths_of, offsets_of
 from basketry.judging.evaluation import RECOUNTED
 from basketry.kernels.arrays import Rows
@@ -87,6 +88,7 @@ def _rebuild(kind: type[Loaded], description: Mapping[str, Any], table: pa.Table
         description["distinct_items"],
         description["settings"],
         _notes(description),
+        item_columns=ItemColumns(map(str, description.get("item_columns", ()))),
     )
     known = {*kind.side_names, *kind.tally_names, *kind.usual_measures}
     result = kind.assemble(

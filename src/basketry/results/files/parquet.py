@@ -45,6 +45,7 @@ def _describe(result: Batch, columns: list[str], rows: int) -> str:
         "item_type": str(origin.names.type),
         "transactions": int(origin.transactions),
         "distinct_items": int(origin.distinct_items),
+        "item_columns": sorted(origin.item_columns),
         "settings": dict(origin.settings),
         "notes": origin.discreet_notes,
         "note_values": list(map(as_json, origin.discreet_notes)),
