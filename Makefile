@@ -24,6 +24,7 @@ lint: .venv/dev docs
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python .ci/structure.py
 	npx --yes @biomejs/biome@2.6.12 ci --error-on-warnings
 
 docs: .venv/docs

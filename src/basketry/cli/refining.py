@@ -134,9 +134,7 @@ def present(result: "Patterns", refining: Refining, output: PatternOutput) -> No
     """Refine a whole result and deliver it. Where only its first rows are seen, the best lead."""
     result, order = refining.apply(result), ", then ".join(refining.sort or ())
     if not order and output.shows_the_best:
-        from basketry.plot.parts.ranking import usual_measure
-
-        order = usual_measure(result)
+        order = result.usual_order
         if not output.is_page or output.head is not None:  # A report picks its own rows.
             result = result.sort(order)
         if (

@@ -23,12 +23,12 @@ class ItemColumns(frozenset[str]):
     """The columns that gave items. A source that names none may spell its items as a table's."""
 
     def cell_of(self, item: object) -> Cell | None:
-        at = item.find(_MARK) if isinstance(item, str) else -1
-        while isinstance(item, str) and at >= 0:
-            if item[:at] in self or not self:
-                return Cell(item[:at], item[at + 1 :])
-            at = item.find(_MARK, at + 1)  # The column's own name holds one too.
-        return None
+        if not isinstance(item, str):
+            return None
+        at = item.rfind(_MARK) if self else item.find(_MARK)
+        while self and at >= 0 and item[:at] not in self:  # The value holds one too.
+            at = item.rfind(_MARK, 0, at)
+        return Cell(item[:at], item[at + 1 :]) if at >= 0 else None
 
     def cells(self, names: pa.Array) -> Iterator[Cell]:
         """Those of the items that have a column."""

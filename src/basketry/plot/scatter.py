@@ -70,4 +70,4 @@ def scatter(
 def usual_axes(result: Patterns) -> tuple[str, str]:
     """What goes upwards, and what gives the colour, when support goes across."""
     up = next(name for name in ("confidence", "utility", "length") if name in result.numeric_names)
-    return up, "lift" if isinstance(result, Rules) else "length"
+    return up, result.coloured_by

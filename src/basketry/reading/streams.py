@@ -12,9 +12,9 @@ from basketry.common.errors import InputError
 from basketry.data import Transactions
 from basketry.reading.doubts import Reread
 from basketry.reading.formats import open_file, with_own_header
-from basketry.reading.inference.advice import advice_for
 from basketry.reading.inference.plain import Company, plain_reading
-from basketry.reading.inference.sample import Sample
+from basketry.reading.inference.suggesting.sample import Sample
+from basketry.reading.inference.suggesting.trials import advice_for
 from basketry.reading.job import Job
 from basketry.reading.layouts.stream import Stream
 from basketry.reading.repeats import Repeats

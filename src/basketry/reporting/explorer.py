@@ -13,7 +13,6 @@ from basketry.plot.parts.scales import Scale, round_number, scale_of, spread
 from basketry.plot.parts.text import heading
 from basketry.plot.parts.theme import RAMP
 from basketry.plot.scatter import usual_axes
-from basketry.results import Rules
 from basketry.results.display.preview import column_of
 from basketry.results.patterns import Patterns
 
@@ -29,7 +28,7 @@ class Explorer(NamedTuple):
 
 def columns_of(rows: Patterns, by: str) -> list[str]:
     """The table's numeric columns."""
-    usual = ["count", *rows.usual_measures, "leverage" if isinstance(rows, Rules) else "length"]
+    usual = ["count", *rows.usual_measures, rows.shown_too]
     return list(dict.fromkeys([*usual, by, *(n for n in rows.extra if not n.endswith("_count"))]))
 
 

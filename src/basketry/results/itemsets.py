@@ -21,6 +21,12 @@ from basketry.results.rules import Rules
 class Itemsets(ItemsetTable, Patterns):
     """Itemsets, with the columns `items`, `count` and `support`."""
 
+    tie_breaker, shown_too, coloured_by = "count", "length", "length"
+
+    @property
+    def usual_order(self) -> str:
+        return next((name for name in ("utility", "confidence") if name in self.extra), "support")
+
     def rules(
         self,
         min_confidence: float = 0.0,

@@ -1,6 +1,7 @@
 """What users can do with both itemsets and rules."""
 
-from typing import Any, Self
+from abc import abstractmethod
+from typing import Any, ClassVar, Self
 
 from numpy.typing import ArrayLike
 
@@ -17,6 +18,21 @@ from basketry.results.result import Result
 
 
 class Patterns(PatternTable, Result):
+    tie_breaker: ClassVar[str]
+    """Ranks rows that are equal in a measure, and equally long."""
+    shown_too: ClassVar[str]
+    """A column that pages add to the usual ones."""
+    coloured_by: ClassVar[str]
+
+    @property
+    @abstractmethod
+    def usual_order(self) -> str:
+        """What ranks the rows wherever only the best are shown, unless the user says."""
+
+    def ties_items(self) -> Flags:
+        """Which rows say that some items go together."""
+        return self["length"] > 1
+
     @classmethod
     def load(cls, path: FilePath) -> Self:
         """Open a Parquet file that `save` or the command wrote."""

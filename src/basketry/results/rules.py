@@ -8,6 +8,7 @@ from basketry.common.checks import whole_number
 from basketry.judging import significance
 from basketry.judging.evaluation import evaluate
 from basketry.judging.redundancy import hides_simpler_rules, is_redundant
+from basketry.kernels.arrays import Flags
 from basketry.patterns.tables import RuleTable
 from basketry.reading import read
 from basketry.results.display.pairs import paired_preview
@@ -21,6 +22,15 @@ from basketry.results.recommender import Recommender
 @dataclass(frozen=True, eq=False, repr=False)
 class Rules(RuleTable, Patterns):
     """Association rules, each with three counts and the measures derived from them."""
+
+    tie_breaker, shown_too, coloured_by = "confidence", "leverage", "lift"
+
+    @property
+    def usual_order(self) -> str:
+        return str(self.origin.settings.get("by") or "leverage")
+
+    def ties_items(self) -> Flags:
+        return super().ties_items() & (self["leverage"] > 0)
 
     def significant(self, alpha: float = 0.05, correction: str | None = None) -> Self:
         """The rules whose sides meet too often for chance, by Fisher's one-sided test.

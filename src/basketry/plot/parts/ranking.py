@@ -12,7 +12,7 @@ from basketry.common.errors import InputError, counted, label, printable
 from basketry.data.arrow import from_numpy
 from basketry.data.vocabulary import Item
 from basketry.patterns.ordering import sort_key
-from basketry.results import Result, Rules
+from basketry.results import Result
 from basketry.results.patterns import Patterns
 
 Sides = tuple[list[int], ...]
@@ -69,11 +69,8 @@ class Ranking:
         A row that shares two is the same finding again, and is never given.
         """
         lengths = self.rows["length"]
-        telling = lengths > 1
-        if isinstance(self.rows, Rules):
-            telling &= self.rows["leverage"] > 0
         ranks = np.log(np.arange(len(lengths)) + _HEAD_START) + lengths * np.log(_PER_ITEM)
-        ranks[~telling] = np.inf
+        ranks[~self.rows.ties_items()] = np.inf
         owners = np.arange(len(lengths)).repeat(lengths)
         codes = np.fromiter(chain(*self.items), np.int64)
         while np.isfinite(ranks).any():
@@ -87,24 +84,17 @@ def rank(result: object, by: str | None, top: int) -> Ranking:
     if not isinstance(result, Patterns):
         way_out = "Save it as a .csv file." if isinstance(result, Result) else "Mine them first."
         raise InputError(f"This shows rules or itemsets, not {type(result).__name__}. {way_out}")
-    by = usual_measure(result) if by is None else by
+    by = result.usual_order if by is None else by
     result[by]  # Refuses whatever is not a number.
     key, top = sort_key(result, by), whole_number("top", top)
     rows = result
     if len(result) > top:  # Sorting millions of rows would cost more than all the drawing.
         contenders = np.flatnonzero(~(key > np.partition(key, top - 1)[top - 1]))
         rows, key = result.take(contenders), key[contenders]
-    last_resort = sort_key(rows, "confidence" if isinstance(rows, Rules) else "count")
+    last_resort = sort_key(rows, rows.tie_breaker)
     order = np.lexsort([last_resort, rows["length"], key])
     return Ranking(rows.take(order[:top]), by, len(result))
 
 
 def name_of(item: object) -> str:
     return printable(item if isinstance(item, str) else label(item))
-
-
-def usual_measure(result: Patterns) -> str:
-    """What ranks a result wherever only its best rows are shown, unless the user says."""
-    if isinstance(result, Rules):
-        return str(result.origin.settings.get("by") or "leverage")
-    return next((name for name in ("utility", "confidence") if name in result.extra), "support")

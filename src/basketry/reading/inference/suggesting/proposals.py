@@ -9,12 +9,12 @@ import numpy as np
 
 from basketry.options.reading import Column
 from basketry.reading.doubts import Options
-from basketry.reading.inference.across import Across
 from basketry.reading.inference.headings import ANY_ID, hints, is_heading
 from basketry.reading.inference.lines import is_quantity, likely_lines, marks_unknowns
 from basketry.reading.inference.outcome import pieces_of
 from basketry.reading.inference.profiles import Profile, profiles_of
 from basketry.reading.inference.roles import as_named
+from basketry.reading.inference.suggesting.across import Across
 from basketry.reading.job import Job
 from basketry.reading.layouts.bins import are_many_numbers
 from basketry.reading.layouts.onehot import count_of

@@ -13,9 +13,9 @@ from basketry.reading.formats.delimited import ALIGNED
 from basketry.reading.inference.dialect import SEPARATORS
 from basketry.reading.inference.outcome import Outcome, judge
 from basketry.reading.inference.plain import as_table, plain_reading
-from basketry.reading.inference.proposals import proposals
-from basketry.reading.inference.sample import Sample
-from basketry.reading.inference.vetoes import veto
+from basketry.reading.inference.suggesting.proposals import proposals
+from basketry.reading.inference.suggesting.sample import Sample
+from basketry.reading.inference.suggesting.vetoes import veto
 from basketry.reading.job import COLUMN_OPTIONS, Job
 from basketry.reading.tables import Grid, Source, Text
 
