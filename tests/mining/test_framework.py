@@ -53,4 +53,4 @@ def test_a_column_is_known_whatever_its_name_and_values_hold(tmp_path):
     assert {item for row in sets for item in row.items} == {"x=1=a", "x=1=b", "y=z"}
     bk.mine_itemsets(data, min_count=1).save(tmp_path / "sets.parquet")
     rules = bk.Itemsets.load(tmp_path / "sets.parquet").rules(consequent="x", max_consequent=1)
-    assert {rule.consequent for rule in rules} == {("x=<=5",), ("x=>5",)}
+    assert {tuple(rule.consequent) for rule in rules} == {("x=<=5",), ("x=>5",)}

@@ -277,3 +277,20 @@ def test_returns_under_a_nonsense_heading(write):
     rows = [(*line, 1 + at % 4 // 3) for at, line in enumerate(lines_of(baskets))]
     data = bk.read(write(as_csv([["bon", "ware", "wug"], *rows, (9, "lampe", -1)])), **LINES)
     assert data.item_counts() == Counter(item for basket in baskets for item in basket)
+
+
+def test_a_remark_over_a_lone_number_does_not_make_a_file_spmf(write):
+    assert bk.read(write("# x\n46\n36,42\n46,36\n")).item_counts() == {"36": 2, "46": 2, "42": 1}
+
+
+def test_labels_stay_when_the_layout_and_separator_are_spelt_out(write):
+    path = write("1. tea,jam\n2. jam\n3. tea,jam,egg\n")
+    assert "1. tea" not in bk.read(path).item_counts()
+    assert "1. tea" in bk.read(path, layout="basket", separator=",").item_counts()
+
+
+def test_each_basket_file_may_have_its_own_separator(tmp_path):
+    rows = "tea,jam\negg\njam,egg,tea\n"
+    (tmp_path / "a.csv").write_text(rows * 5)
+    (tmp_path / "b.csv").write_text(rows.replace(",", ";") * 3)
+    assert bk.read(tmp_path).item_counts() == {"egg": 16, "jam": 16, "tea": 16}

@@ -33,8 +33,8 @@ _SAMPLE = 1 << 16
 
 def is_spmf(text: str) -> bool:
     sample = _sample(text)
-    if _OPENING.match(sample):
-        return True
+    if opening := _OPENING.match(sample):
+        return opening[0].lstrip().startswith("@") or not re.search(r"(?m)^\d+[,;]", sample)
     rows = _rows(sample) if _without_remarks(sample)[1] else []
     return (_are_numbered(rows) or sample.lstrip().startswith("@")) and _all_fit(rows)
 

@@ -18,6 +18,7 @@ SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
 
 _DIRECTIVE = re.compile(r'"?sep=(.)"?.*\n')  # Excel's way of naming the separator.
 _QUOTED = re.compile(r'(?:^|(?<=[\t;,| ]))"[^"]*(?:""[^"]*)*"', re.MULTILINE)
+_FEW_BASKETS = 5
 _OPENING, _STRETCHES, _STRETCH = 1 << 13, 8, 1 << 10
 
 
@@ -32,7 +33,8 @@ def as_grid(text: Text, job: Job, usual: str | None) -> tuple[Grid, str]:
         separator = NO_SEPARATOR
     blocks: Iterator[str] = chain([first], text.blocks)
     lines = _some_lines(first)
-    if not job.needs_columns and (label := label_of(lines, job)):
+    is_spelt_out = job.is_given("layout") and job.is_given("separator")
+    if not (job.needs_columns or is_spelt_out) and (label := label_of(lines, job)):
         job.notes.add("Set aside the number, name or bullet that starts each row.")
         unlabelled = partial(label.sub, "")
         blocks, lines = map(unlabelled, blocks), list(map(unlabelled, lines))
@@ -59,7 +61,9 @@ def _some_lines(block: str) -> list[str]:
 
 def _likeliest(lines: list[str], block: str, suffix: str, job: Job, usual: str | None) -> str:
     """Only the outcome can tell for sure, and another is tried if it has a fault."""
-    if usual and (not job.column_names or all(usual in line for line in lines[:1])):
+    # A few baskets may all have one item. Otherwise, a file that lacks it was saved another way.
+    telling = lines[:1] if job.needs_columns else lines * (len(lines) > _FEW_BASKETS)
+    if usual and (usual not in SEPARATORS or not telling or any(usual in one for one in telling)):
         return usual
     if suffix in (".tsv", ".tab") and "\t" in block:
         return "\t"
