@@ -294,3 +294,11 @@ def test_each_basket_file_may_have_its_own_separator(tmp_path):
     (tmp_path / "a.csv").write_text(rows * 5)
     (tmp_path / "b.csv").write_text(rows.replace(",", ";") * 3)
     assert bk.read(tmp_path).item_counts() == {"egg": 16, "jam": 16, "tea": 16}
+
+
+@pytest.mark.parametrize("third", [["19", "42", "7"], ["red", "blue", "green"]])
+def test_a_row_that_groups_the_headings_is_a_title(write, third):
+    rows = "".join(f"{'mf'[at % 2]},{'abcd'[at % 4]},{third[at % 3]}\n" for at in range(30))
+    clean = bk.read(write(f"sex,class,other\n{rows}"), layout="table").item_counts()
+    found = bk.read(write(f"Details,,Values\nsex,class,other\n{rows}"), layout="table")
+    assert found.item_counts() == clean

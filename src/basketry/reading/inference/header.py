@@ -56,11 +56,24 @@ def find_header(rows: Sequence[Row], job: Job) -> int | None:
     later = rows[len(rows) // 2 :]
     width, filled = median_low(map(len, later)), max(2, median_low(map(_filled, later)) - 1)
     start = next((at for at, r in enumerate(top) if len(r) >= width and _filled(r) >= filled), 0)
+    start += _groups_headings(rows, start)
     if start:
         body = _body(rows, start)
         if _is_header(rows[start], body, job) and (required or job.layout or _is_table(body)):
             return start
     return 0 if required or _is_header(rows[0], _body(rows, 0), job) else None
+
+
+def _groups_headings(rows: Sequence[Row], at: int) -> bool:
+    """Whether the row has gaps, and stands over a full one that is unlike all the data."""
+    if len(rows) < at + 5 or "" not in rows[at][1:] or not all(below := rows[at + 1]):
+        return False
+    body = _body(rows, at + 1)
+    columns = [(name, column_of(body, place)) for place, name in enumerate(below[:100])]
+    if any(has_number(name) or name in cells for name, cells in columns):
+        return False
+    over_numbers = any(mostly(map(has_number, cells)) for _, cells in columns)
+    return over_numbers or _chance_as_data(columns) < 0.005
 
 
 def _filled(row: Row) -> int:
