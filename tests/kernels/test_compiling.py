@@ -1,6 +1,7 @@
 """The cache, tried on a copy of the package in new processes."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,7 +12,7 @@ import numpy as np
 import pytest
 
 import basketry
-from basketry.kernels.jit.pipeline import Pipeline
+from basketry.kernels.jit.compiling import IS_PLAIN
 
 STEP = """
 from basketry.kernels.jit.compiling import step
@@ -28,7 +29,17 @@ from basketry.kernels.some_step import amount
 def add(number):
     return number + amount()
 """
-CALL = "from basketry.kernels.some_kernel import add; print(add({}), len(add.stats.cache_hits))"
+CALL = """
+from basketry.kernels.some_kernel import add
+print(add({}), len((add if hasattr(add, "stats") else add.__wrapped__).stats.cache_hits))
+"""
+NEWER = """
+import sys, numba
+numba.__version__ = "0.99.0rc1"
+import basketry as bk
+print(bk.read([[1, 2], [1]]).item_counts(), "basketry.kernels.jit.internals" in sys.modules)
+"""
+tested_numba = pytest.mark.skipif(IS_PLAIN, reason="Plain Numba does not promise this.")
 
 
 @pytest.fixture
@@ -42,7 +53,7 @@ def kernels(tmp_path):
 
 
 def start(kernels, number, **variables):
-    inherited = {name: value for name, value in os.environ.items() if "NUMBA" not in name}
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA")}
     command = [sys.executable, "-B", "-c", CALL.format(number)]
     return subprocess.Popen(
         command,
@@ -85,6 +96,7 @@ def test_kernels_in_a_zip_file_are_never_stale(kernels, tmp_path_factory):
         assert call(kernels, 1, **zipped) == f"{1 + amount} 0"
 
 
+@tested_numba
 def test_first_runs_at_once_leave_a_sound_cache(kernels):
     racers = [start(kernels, number) for number in (1, 1.5, 1, 1.5)]
     assert [racer.communicate()[0].split()[0] for racer in racers] == ["2", "2.5", "2", "2.5"]
@@ -103,10 +115,26 @@ def test_a_damaged_cache_is_compiled_again(kernels):
     for file in (kernels / "__pycache__").glob("some_kernel*.nbc"):
         file.write_bytes(file.read_bytes()[:100])
     assert call(kernels, 1) == "2 0"
-    assert call(kernels, 1) == "2 1"
+    assert call(kernels, 1) == ("2 0" if IS_PLAIN else "2 1")
 
 
+def test_an_untested_numba_is_used_plainly(kernels):
+    command = [sys.executable, "-B", "-c", NEWER]
+    assert subprocess.check_output(command, cwd=kernels.parents[1]) == b"{1: 2, 2: 1} False\n"
+
+
+def test_one_module_holds_all_private_imports():
+    private = re.compile(r"^\s*(from|import) numba\.(?!extending\b)", re.M)
+    sources = Path(basketry.__file__).parent.rglob("*.py")
+    assert [one.name for one in sources if private.search(one.read_text("utf-8"))] == [
+        "internals.py"
+    ]
+
+
+@tested_numba
 def test_only_a_literal_index_counts_from_the_end():
+    from basketry.kernels.jit.internals import Pipeline
+
     checked = numba.njit(pipeline_class=Pipeline, boundscheck=True)
     ends = checked(lambda values, index: (values[index], values[-1]))
     assert ends(np.arange(5), 1) == (1, 4)

@@ -1,4 +1,4 @@
-"""How kernels are compiled.
+"""How kernels are compiled: through `internals` on a tested Numba, or else by plain `numba.njit`.
 
 Kernels never allocate: their Python callers hand them every array. That lets them run without
 reference counting, which is faster to compile and to run. So a kernel or step cannot return a
@@ -8,92 +8,70 @@ A kernel returns only numbers, or a plain tuple of them. To return a named tuple
 code, and crashes if Ctrl-C arrives there.
 """
 
-import contextlib
+import os
 from collections.abc import Callable
-from functools import cache, wraps
+from contextlib import suppress
+from functools import wraps
 from typing import Any, TypeVar, cast
 
-import llvmlite.binding
 import numba
-from numba.core import codegen, compiler
-from numba.core.registry import cpu_target
-from numba.extending import lower_builtin, type_callable
+from numba.extending import overload
 
-from basketry.kernels.jit.caching import KernelCache
-from basketry.kernels.jit.pipeline import Pipeline
+from basketry.kernels.jit.caching import CACHE_ERRORS, announce_compiling, fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+NEWEST_TESTED = (0, 68)
+IS_PLAIN = (
+    os.environ.get("BASKETRY_PLAIN_NUMBA", "0") not in ("", "0")
+    or tuple(map(int, numba.__version__.split(".")[:2])) > NEWEST_TESTED
+)
 
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
-    dispatcher = numba.njit(nogil=True, pipeline_class=Pipeline, **_OPTIONS)(function)
-    with contextlib.suppress(RuntimeError):  # With no writable folder or no sources, run uncached.
-        dispatcher._cache = KernelCache(function)
-    return cast(Function, dispatcher)
+    return cast(Function, _compile_kernel(function, nogil=True, error_model="numpy"))
 
 
 def step(function: Function) -> Function:
     """Let kernels call a function."""
-    return _register(function, forceinline=False)
+    _register_step(function, forceinline=False, error_model="numpy")
+    return function
 
 
 def inlined(function: Function) -> Function:
     """A step in a hot loop, where a call would cost more than the work."""
-    return _register(function, forceinline=True)
-
-
-class _Unoptimized(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """LLVM code that is only ever linked into kernels.
-
-    Numba would optimise each step and generate its machine code, and then do both again in every
-    caller up to the kernel. Leaving it all to the kernel halves the time to compile.
-    """
-
-    def _optimize_functions(self, module: Any) -> None:
-        """Just enough to make the code small, since each caller copies it."""
-        module.data_layout = self._codegen._data_layout
-        passes = llvmlite.binding.create_new_module_pass_manager()
-        passes.add_sroa_pass()
-        passes.add_instruction_combine_pass()
-        passes.add_simplify_cfg_pass()
-        passes.run(module, self._codegen._pass_builder())
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-
-def _register(function: Function, forceinline: bool) -> Function:
-    @cache
-    def compiled(*types: Any) -> Any:
-        options = {
-            **_OPTIONS,
-            "nopython": True,
-            "no_cpython_wrapper": True,
-            "forceinline": forceinline,
-        }
-        flags = cpu_target.options.parse_as_flags(compiler.Flags(), options)
-        flags.no_compile = True
-        contexts = cpu_target.typing_context, cpu_target.target_context
-        library = _Unoptimized(cpu_target.target_context.codegen(), function.__name__)
-        return compiler.compile_extra(
-            *contexts, function, types, None, flags, {}, library, Pipeline
-        )
-
-    @wraps(function)
-    def result_type(*types: Any) -> Any:
-        return compiled(*types).signature.return_type
-
-    def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        callee = compiled(*signature.args)
-        context.add_linking_libs([callee.library])
-        return context.call_internal(builder, callee.fndesc, signature, arguments)
-
-    type_callable(function)(lambda _: result_type)
-    lower_builtin(function, numba.types.VarArg(numba.types.Any))(call)
+    _register_step(function, forceinline=True, error_model="numpy")
     return function
+
+
+def _plain_kernel(function: Any, **options: Any) -> Any:
+    compiled = uncached = numba.njit(**options)(function)
+    with suppress(RuntimeError):  # With no writable folder or no sources, run uncached.
+        # Numba checks only the kernel's own file, but names its cache after the function.
+        function.__qualname__ += f"_{fingerprint()}"
+        compiled = numba.njit(cache=True, **options)(function)
+
+    @wraps(compiled, updated=())
+    def call(*arguments: Any) -> Any:
+        try:
+            return compiled(*arguments)
+        except CACHE_ERRORS:  # These come before the kernel starts.
+            return uncached(*arguments)
+
+    return call
+
+
+def _plain_step(function: Any, **options: Any) -> None:
+    @overload(function, jit_options=options, strict=False)
+    def implementation(*types: Any) -> Any:
+        announce_compiling()
+        return function
+
+
+if IS_PLAIN:
+    _compile_kernel, _register_step = _plain_kernel, _plain_step
+else:
+    from basketry.kernels.jit import internals
+
+    _compile_kernel, _register_step = internals.compile_kernel, internals.register_step

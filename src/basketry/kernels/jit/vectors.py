@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
@@ -19,6 +18,7 @@ Lanes = NDArray[Any]
 BITS = 512
 LANES = BITS // 32
 """The lanes in a vector of item codes or cells."""
+_INT32, _INT64 = ir.IntType(32), ir.IntType(64)
 
 
 class _LanesType(types.Type):  # type: ignore[misc]
@@ -38,7 +38,7 @@ class _Call:
         self.context, self.builder, self.values = context, builder, values
         self.types, self.result = signature.args, signature.return_type
 
-    def cast(self, argument: int, to: Any = types.intp) -> Any:
+    def cast(self, argument: int, to: Any = types.int64) -> Any:
         return self.context.cast(self.builder, self.values[argument], self.types[argument], to)
 
     def address(self, size: Any, pointee: Any) -> Any:
@@ -46,22 +46,22 @@ class _Call:
         array = self.context.make_array(self.types[0])(self.context, self.builder, self.values[0])
         start = self.cast(1)
         if self.context.enable_boundscheck:
-            past = self.builder.add(array.nitems, start.type(1))
             for edge in (start, self.builder.add(start, size)):
-                cgutils.do_boundscheck(self.context, self.builder, edge, past)
+                with self.builder.if_then(self.builder.icmp_unsigned(">", edge, array.nitems)):
+                    self.context.call_conv.return_user_exc(self.builder, IndexError)
         return self.builder.bitcast(self.builder.gep(array.data, [start]), pointee.as_pointer())
 
     def lanes_address(self) -> Any:
         vector = _LanesType(self.types[0].dtype).vector
-        return self.address(cgutils.intp_t(vector.count), vector)
+        return self.address(_INT64(vector.count), vector)
 
     def shuffle(self, first: Any, second: Any, picks: list[int]) -> Any:
-        mask = ir.Constant(ir.VectorType(ir.IntType(32), len(picks)), picks)
+        mask = ir.Constant(ir.VectorType(_INT32, len(picks)), picks)
         return self.builder.shuffle_vector(first, second, mask)
 
     def broadcast(self, argument: int, kind: _LanesType) -> Any:
         scalar = self.cast(argument, kind.dtype)
-        one = self.builder.insert_element(kind.vector(None), scalar, cgutils.int32_t(0))
+        one = self.builder.insert_element(kind.vector(None), scalar, _INT32(0))
         return self.shuffle(one, one, [0] * kind.vector.count)
 
     def llvm(self, name: str, result: Any) -> Any:
@@ -69,7 +69,7 @@ class _Call:
         vector = self.types[0].vector
         signature = ir.FunctionType(result, [vector] * len(self.values))
         full_name = f"llvm.{name}.v{vector.count}{vector.element}"
-        function = cgutils.get_or_insert_function(self.builder.module, signature, full_name)
+        function = self.builder.module.declare_intrinsic(full_name, fnty=signature)
         return self.builder.call(function, self.values)
 
 
@@ -135,7 +135,7 @@ def _at_least(call: _Call) -> Any:
     kind, builder = call.types[0], call.builder
     compare = builder.icmp_signed if kind.dtype.signed else builder.icmp_unsigned
     flags = compare(">=", call.values[0], call.broadcast(1, kind))
-    return builder.zext(builder.bitcast(flags, ir.IntType(kind.vector.count)), ir.IntType(64))
+    return builder.zext(builder.bitcast(flags, ir.IntType(kind.vector.count)), _INT64)
 
 
 def popcounts(lanes: Lanes) -> Lanes:
@@ -208,9 +208,9 @@ def carve(words: NDArray[np.uint64], start: int, size: int, dtype: type[Any]) ->
 
 @_compiles(carve, lambda words, start, size, dtype: types.Array(dtype.dtype, 1, "C"))
 def _carve(call: _Call) -> Any:
-    builder, size, intp = call.builder, call.cast(2), cgutils.intp_t
-    itemsize = intp(call.result.dtype.bitwidth // 8)
-    words = builder.udiv(builder.add(builder.mul(size, itemsize), intp(7)), intp(8))
+    builder, size = call.builder, call.cast(2)
+    itemsize = _INT64(call.result.dtype.bitwidth // 8)
+    words = builder.udiv(builder.add(builder.mul(size, itemsize), _INT64(7)), _INT64(8))
     data = call.address(words, call.context.get_data_type(call.result.dtype))
     view = call.context.make_array(call.result)(call.context, builder)
     call.context.populate_array(
@@ -226,7 +226,7 @@ def peek(flags: NDArray[np.int64], index: int) -> int:
 
 @_compiles(peek, lambda flags, index: types.int64)
 def _peek(call: _Call) -> Any:
-    address = call.address(cgutils.intp_t(1), ir.IntType(64))
+    address = call.address(_INT64(1), _INT64)
     return call.builder.load_atomic(address, "monotonic", align=8)
 
 
