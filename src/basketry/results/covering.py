@@ -3,9 +3,11 @@
 import numpy as np
 
 from basketry.data import Transactions
+from basketry.data.index.support_counter import source_of
 from basketry.data.vocabulary import recode
 from basketry.kernels.arrays import Counts, ItemCodes, RowIds
-from basketry.kernels.rules.coverage import Coverage, fill_bitmaps, next_useful
+from basketry.kernels.bitmaps import Bitmaps, Columns, add_transactions, words_for
+from basketry.kernels.rules.coverage import Coverage, next_useful
 from basketry.results.rules import Rules
 
 _RULES_PER_CALL = 1 << 12
@@ -17,9 +19,10 @@ def decision_list(rules: Rules, data: Transactions, classes: ItemCodes) -> tuple
     `rules` are in order of precedence, and `classes` are the codes of their consequents. One more
     tally at the end counts the rows left to the default. The list stops where it errs least.
     """
-    code_of = recode(data.names, rules.origin.names)
-    items = np.zeros((len(rules.origin.names), (len(data) + 63) // 64), np.uint64)
-    fill_bitmaps(data.rows, code_of, items)
+    slots, width = recode(data.names, rules.origin.names) + 1, words_for(len(data))
+    words = np.zeros((1 + len(rules.origin.names), width), np.uint64)
+    add_transactions(source_of(data), Columns(Bitmaps(words.ravel(), width, 0), slots))
+    items = words[1:]
     remaining = np.bitwise_or.reduce(items[classes])
     coverage = Coverage(items, items[classes], remaining, np.empty_like(remaining))
     label_of = np.zeros(len(items), np.int64)

@@ -7,8 +7,7 @@ from basketry.data.disk.chunk_store import ChunkStore
 from basketry.data.rows import lengths_of, offsets_of
 from basketry.data.transactions import Transactions
 from basketry.kernels.arrays import Counts, Rows, Source
-from basketry.kernels.eclat.forms.bitmaps import Bitmaps
-from basketry.kernels.eclat.memory import BLOCK_WORDS, blocks_for
+from basketry.kernels.bitmaps import BLOCK_WORDS, Bitmaps, Columns, add_transactions, blocks_for
 from basketry.kernels.indexes import support as kernels
 
 _COMMON = 32
@@ -41,9 +40,10 @@ class SupportCounter:
         width, planes = blocks_for(len(transactions)) * BLOCK_WORDS, planes_of(self._source)
         words = np.zeros((planes + 1 + int(is_common.sum())) * width, np.uint64)
         slots = (np.cumsum(is_common) * is_common).astype(np.int32)
-        common = kernels.Columns(Bitmaps(words, width, planes), slots)
+        common = Columns(Bitmaps(words, width, planes), slots)
         self._index = kernels.ItemIndex(starts, np.empty(starts[-1], np.uint32), common)
-        kernels.build_index(self._source, self._index, starts.copy())
+        add_transactions(self._source, common)
+        kernels.fill_tid_lists(self._source, self._index, starts.copy())
 
     def count(self, sets: Rows, threads: int | None = None) -> Counts:
         """The weight of the transactions that hold each set, whose items may be in any order."""

@@ -4,13 +4,13 @@ from typing import Any
 
 from basketry.common.limits import NEVER
 from basketry.kernels.arrays import Records
-from basketry.kernels.eclat.memory import BLOCK_WORDS, fill
+from basketry.kernels.bitmaps import BLOCK_WORDS
 from basketry.kernels.eclat.output import fill_entry
 from basketry.kernels.eclat.state import FIXED, OPTIONAL, ROOT, Search
 from basketry.kernels.eclat.targets import CLOSED, GENERATORS, MAXIMAL, RULES
 from basketry.kernels.jit.bits import popcount
 from basketry.kernels.jit.compiling import inlined
-from basketry.kernels.jit.vectors import at_least, load
+from basketry.kernels.jit.vectors import at_least, fill, load
 
 
 @inlined

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from basketry.kernels.bitmaps import BLOCK_WORDS, Bitmaps
 from basketry.kernels.eclat.extensions import offer
 from basketry.kernels.eclat.forms.bitmaps import (
     BLOCK_SHIFT,
-    Bitmaps,
     Cover,
     bitmaps_of,
     cover_of,
@@ -18,7 +18,6 @@ from basketry.kernels.eclat.forms.bitmaps import (
     reserve_cover,
     shortfall,
 )
-from basketry.kernels.eclat.memory import BLOCK_WORDS
 from basketry.kernels.eclat.state import ROOT, Search
 from basketry.kernels.eclat.targets import CLOSED, MAXIMAL
 from basketry.kernels.jit.compiling import inlined

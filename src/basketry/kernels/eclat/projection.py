@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from basketry.kernels.arrays import Records
+from basketry.kernels.bitmaps import BLOCK_WORDS, Bitmaps, whole_blocks
 from basketry.kernels.eclat.extensions import sort_candidates
 from basketry.kernels.eclat.forms.bitmaps import (
-    Bitmaps,
     Cover,
     bitmaps_of,
     cover_all,
@@ -33,7 +33,6 @@ from basketry.kernels.eclat.forms.masks import (
     reserve_masks,
 )
 from basketry.kernels.eclat.forms.tiles import pack_tiles, tile_cover_of, tiles_of
-from basketry.kernels.eclat.memory import BLOCK_WORDS, reserve, whole_blocks
 from basketry.kernels.eclat.state import (
     BITMAPS,
     INPUT,
@@ -43,6 +42,7 @@ from basketry.kernels.eclat.state import (
     RUNNING,
     TILES,
     Search,
+    reserve,
 )
 from basketry.kernels.jit.compiling import inlined
 from basketry.kernels.jit.vectors import carve

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from basketry.kernels.arrays import Counts, ItemCodes, Records, Source, Words
-from basketry.kernels.eclat.forms.bitmaps import Bitmaps, fill_bitmaps, fill_planes
+from basketry.kernels.bitmaps import Bitmaps
+from basketry.kernels.eclat.forms.bitmaps import fill_bitmaps, fill_planes
 from basketry.kernels.eclat.forms.lists import (
     HEADER,
     Cells,

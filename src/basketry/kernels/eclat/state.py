@@ -1,11 +1,13 @@
 """All that a search knows, as plain arrays, so that Python can pause, resume and split it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from basketry.kernels.arrays import Counts, Records, Words, record
+from basketry.kernels.bitmaps import whole_blocks
+from basketry.kernels.jit.compiling import inlined
 
 # The form of a node's rows. INPUT means that it has none, as the counts of its columns suffice.
 INPUT, LISTS, BITMAPS, MASKS, TILES = range(5)
@@ -107,3 +109,11 @@ class Search(NamedTuple):
     """Sets by threshold and length, flattened."""
     signal: Counts
     """Another thread sets signal[0] to make the search pause."""
+
+
+@inlined
+def reserve(node: Any, words: int) -> int:
+    """Claim whole blocks of memory, a stack on which each node lies above its parent."""
+    start: int = node.end
+    node.end += whole_blocks(words)
+    return start

@@ -11,7 +11,6 @@ import numpy as np
 
 from basketry.kernels.eclat.forms.lists import Cells
 from basketry.kernels.eclat.forms.masks import MAX_MASK_TOTAL, Masks
-from basketry.kernels.eclat.memory import fill
 from basketry.kernels.eclat.output import add_to_census, fill_entry, write_path
 from basketry.kernels.eclat.state import BRANCH, OVERFLOWED, RUNNING, Search
 from basketry.kernels.eclat.targets import CLOSED, SURVEY
@@ -22,6 +21,7 @@ from basketry.kernels.jit.vectors import (
     Lanes,
     at_least,
     carve,
+    fill,
     load,
     splat,
     store,

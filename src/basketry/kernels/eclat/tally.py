@@ -30,12 +30,11 @@ from basketry.kernels.eclat.forms.tiles import (
     tile_cover_of,
     tiles_of,
 )
-from basketry.kernels.eclat.memory import fill, reserve
-from basketry.kernels.eclat.state import INPUT, LISTS, MASKS, TILES, Search
+from basketry.kernels.eclat.state import INPUT, LISTS, MASKS, TILES, Search, reserve
 from basketry.kernels.eclat.targets import CLOSED, MAXIMAL
 from basketry.kernels.jit.bits import lowest_bit
 from basketry.kernels.jit.compiling import inlined
-from basketry.kernels.jit.vectors import at_least, carve, load
+from basketry.kernels.jit.vectors import at_least, carve, fill, load
 
 SPARSE_TALLY = 40
 """With fewer cells than one for this many columns, visiting the cells is faster than scanning."""

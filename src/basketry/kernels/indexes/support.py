@@ -7,14 +7,21 @@ hold its rarest, its anchor, and the sets of one anchor share the bitmaps built 
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from basketry.kernels.arrays import Counts, ItemCodes, Offsets, RowIds, Rows, Source, Words
-from basketry.kernels.eclat.forms.bitmaps import Bitmaps, set_bit, set_weight, weigh
-from basketry.kernels.eclat.forms.lists import Cells
-from basketry.kernels.eclat.memory import BLOCK_BITS, BLOCK_WORDS, blocks_for, fill
+from basketry.kernels.bitmaps import (
+    BLOCK_BITS,
+    BLOCK_WORDS,
+    Bitmaps,
+    Columns,
+    add_transaction,
+    blocks_for,
+    weigh,
+)
 from basketry.kernels.jit.compiling import inlined, kernel, step
 from basketry.kernels.jit.prefetching import prefetch
-from basketry.kernels.jit.vectors import load, splat, total
+from basketry.kernels.jit.vectors import fill, load, splat, total
 
 NO_ANCHOR = -1
 COMMON = 2**63 - 1
@@ -22,18 +29,11 @@ COMMON = 2**63 - 1
 _AHEAD = 8
 
 
-class Columns(NamedTuple):
-    """Bitmaps, and each item's slot among them. Slot 0 takes the items that have none."""
-
-    bitmaps: Bitmaps
-    slots: ItemCodes
-
-
 class ItemIndex(NamedTuple):
-    """Rare item i is in the rows holders[starts[i]:starts[i + 1]]. Common items have columns."""
+    """Rare item i has the tid-list tids[starts[i]:starts[i + 1]]. Common items have columns."""
 
     starts: Offsets
-    holders: Cells
+    tids: NDArray[np.uint32]
     common: Columns
 
 
@@ -54,22 +54,13 @@ class Room(NamedTuple):
 
 
 @kernel
-def build_index(source: Source, index: ItemIndex, filled: Offsets) -> None:
-    for row in range(len(source.offsets) - 1):
-        for position in _positions(source, row):
+def fill_tid_lists(source: Source, index: ItemIndex, filled: Offsets) -> None:
+    for tid in range(len(source.offsets) - 1):
+        for position in _positions(source, tid):
             item = source.items[position]
-            if index.common.slots[item]:
-                set_bit(index.common.bitmaps, index.common.slots[item] + _planes(index.common), row)
-            else:
-                index.holders[filled[item]] = row
+            if index.common.slots[item] == 0:
+                index.tids[filled[item]] = tid
                 filled[item] += 1
-        if len(source.weights):
-            set_weight(index.common.bitmaps, row, source.weights[row])
-
-
-@inlined
-def _planes(columns: Columns) -> int:
-    return columns.bitmaps.planes
 
 
 @inlined
@@ -91,7 +82,7 @@ def find_anchors(sets: Rows, rarity: Counts, anchors: ItemCodes) -> None:
 def count_sets(source: Source, index: ItemIndex, work: Work, members: RowIds, room: Room) -> None:
     """Count the sets in `members`, which are grouped by anchor."""
     slots, given, words = room
-    start = 0
+    start, planes = 0, index.common.bitmaps.planes
     while start < len(members):
         anchor, stop = work.anchors[members[start]], start + 1
         while stop < len(members) and work.anchors[members[stop]] == anchor:
@@ -100,16 +91,16 @@ def count_sets(source: Source, index: ItemIndex, work: Work, members: RowIds, ro
         if anchor == NO_ANCHOR:
             _add_counts(index.common, work, group)
         else:
-            holders = index.holders[index.starts[anchor] : index.starts[anchor + 1]]
-            bitmaps = _planes(index.common) + _give_slots(work.sets, group, slots, given)
+            tids = index.tids[index.starts[anchor] : index.starts[anchor + 1]]
+            bitmaps = planes + _give_slots(work.sets, group, slots, given)
             slab = len(words) // (bitmaps * BLOCK_WORDS) * BLOCK_BITS
-            for first in range(0, len(holders), slab):
-                rows = holders[first : first + slab]
+            for first in range(0, len(tids), slab):
+                rows = tids[first : first + slab]
                 width = blocks_for(len(rows)) * BLOCK_WORDS
-                built = Bitmaps(words[: bitmaps * width], width, _planes(index.common))
+                built = Bitmaps(words[: bitmaps * width], width, planes)
                 _fill_columns(source, rows, Columns(built, slots))
                 _add_counts(Columns(built, slots), work, group)
-            for item in given[1 : bitmaps - _planes(index.common)]:
+            for item in given[1 : bitmaps - planes]:
                 slots[item] = 0
         start = stop
 
@@ -128,16 +119,12 @@ def _give_slots(sets: Rows, group: RowIds, slots: ItemCodes, given: ItemCodes) -
 
 
 @step
-def _fill_columns(source: Source, rows: Cells, columns: Columns) -> None:
+def _fill_columns(source: Source, rows: NDArray[np.uint32], columns: Columns) -> None:
     fill(columns.bitmaps.words, 0)
     for bit, row in enumerate(rows):
         prefetch(source.offsets, rows[min(bit + 2 * _AHEAD, len(rows) - 1)])
         prefetch(source.items, source.offsets[rows[min(bit + _AHEAD, len(rows) - 1)]])
-        for position in _positions(source, row):
-            slot = columns.slots[source.items[position]]
-            set_bit(columns.bitmaps, _planes(columns) + slot, bit)
-        if len(source.weights):
-            set_weight(columns.bitmaps, bit, source.weights[row])
+        add_transaction(source, row, columns, bit)
 
 
 @step

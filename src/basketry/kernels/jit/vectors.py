@@ -14,6 +14,8 @@ from numba import types
 from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
+from basketry.kernels.jit.compiling import inlined
+
 Lanes = NDArray[Any]
 BITS = 512
 LANES = BITS // 32
@@ -228,6 +230,13 @@ def peek(flags: NDArray[np.int64], index: int) -> int:
 def _peek(call: _Call) -> Any:
     address = call.address(_INT64(1), _INT64)
     return call.builder.load_atomic(address, "monotonic", align=8)
+
+
+@inlined
+def fill(array: Any, value: int) -> None:
+    """As the array's own method does, which takes four times as long to compile."""
+    for position in range(len(array)):
+        array[position] = value
 
 
 def _compile_operator(instruction: str, *functions: Callable[..., Any]) -> None:

@@ -2,10 +2,8 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
-from basketry.kernels.arrays import Counts, ItemCodes, RowIds, Rows, Words
-from basketry.kernels.jit.bits import ONE, popcount
+from basketry.kernels.arrays import Counts, RowIds, Rows, Words
+from basketry.kernels.jit.bits import popcount
 from basketry.kernels.jit.compiling import inlined, kernel
 
 
@@ -16,15 +14,6 @@ class Coverage(NamedTuple):
     classes: Words
     remaining: Words
     covered: Words
-
-
-@kernel
-def fill_bitmaps(rows: Rows, bitmap_of: ItemCodes, bitmaps: Words) -> None:
-    """Set each row's bit in the bitmaps of its items, skipping those whose bitmap is -1."""
-    for row in range(len(rows.offsets) - 1):
-        for item in rows.items[rows.offsets[row] : rows.offsets[row + 1]]:
-            if bitmap_of[item] >= 0:
-                bitmaps[bitmap_of[item], row >> 6] |= ONE << np.uint64(row & 63)
 
 
 @inlined

@@ -12,11 +12,11 @@ from basketry.data import Transactions
 from basketry.data.equal_rows import with_equal_rows_merged
 from basketry.data.index.support_counter import planes_of, source_of
 from basketry.kernels.arrays import Counts, Records, Source, Words, pooled
+from basketry.kernels.bitmaps import BLOCK_WORDS
 from basketry.kernels.eclat import root as kernels
 from basketry.kernels.eclat.forms import bitmaps, lists, masks
 from basketry.kernels.eclat.forms import choice as forms
-from basketry.kernels.eclat.memory import BLOCK_WORDS, reserve
-from basketry.kernels.eclat.state import BITMAPS, LISTS, MASKS, ROOT, Search
+from basketry.kernels.eclat.state import BITMAPS, LISTS, MASKS, ROOT, Search, reserve
 from basketry.kernels.jit.vectors import LANES
 
 _SPAN_CELLS = 1 << 17

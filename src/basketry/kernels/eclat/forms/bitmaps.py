@@ -9,30 +9,21 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from basketry.kernels.arrays import Counts, Records, Words
+from basketry.kernels.bitmaps import BLOCK_WORDS, Bitmaps, blocks_for, set_weight, weigh
 from basketry.kernels.eclat.forms.lists import HEADER, Cells, mark_rows
-from basketry.kernels.eclat.memory import BLOCK_WORDS, blocks_for, reserve
-from basketry.kernels.jit.bits import ONE
+from basketry.kernels.eclat.state import reserve
 from basketry.kernels.jit.compiling import inlined, step
 from basketry.kernels.jit.vectors import (
     Lanes,
     at_least,
     carve,
     load,
-    popcounts,
     splat,
     store,
     total,
 )
 
 BLOCK_SHIFT = 3
-
-
-class Bitmaps(NamedTuple):
-    """Bitmaps of `width` words each: `planes` for the weights' binary digits, then the slots."""
-
-    words: Words
-    width: int
-    planes: int
 
 
 class Cover(NamedTuple):
@@ -107,18 +98,6 @@ def fill_planes(cells: Cells, weights: Counts, bitmaps: Bitmaps, row: int) -> No
 
 
 @inlined
-def set_bit(bitmaps: Bitmaps, bitmap: Any, row: int) -> None:
-    bitmaps.words[bitmap * bitmaps.width + (row >> 6)] |= ONE << np.uint64(row & 63)
-
-
-@inlined
-def set_weight(bitmaps: Bitmaps, row: int, weight: int) -> None:
-    for plane in range(bitmaps.planes):
-        if weight >> plane & 1:
-            set_bit(bitmaps, plane, row)
-
-
-@inlined
 def cover_all(cover: Cover) -> None:
     for block in range(len(cover.starts)):
         cover.starts[block] = block * BLOCK_WORDS
@@ -130,16 +109,6 @@ def _both(bitmaps: Bitmaps, slot: int, cover: Cover, block: int) -> Lanes:
     """The rows in one block of the cover that hold the column in `slot`."""
     column = load(bitmaps.words, (bitmaps.planes + slot) * bitmaps.width + cover.starts[block])
     return column & load(cover.words, block * BLOCK_WORDS)
-
-
-@inlined
-def weigh(bitmaps: Bitmaps, start: int, rows: Lanes) -> Lanes:
-    if bitmaps.planes == 0:
-        return popcounts(rows)
-    weights = splat(np.uint64(0))
-    for plane in range(bitmaps.planes):
-        weights += popcounts(rows & load(bitmaps.words, plane * bitmaps.width + start)) << plane
-    return weights
 
 
 @inlined

@@ -3,8 +3,8 @@
 from typing import Any
 
 from basketry.kernels.arrays import Records
+from basketry.kernels.bitmaps import BLOCK_WORDS, blocks_for, words_for
 from basketry.kernels.eclat.forms.masks import MASK_BITS, MAX_MASK_TOTAL
-from basketry.kernels.eclat.memory import BLOCK_WORDS, blocks_for, words_for
 from basketry.kernels.eclat.state import BITMAPS, LISTS, TILES
 from basketry.kernels.eclat.subset_table import MAX_CLOSED_COLUMNS, MAX_TABLE_BITS
 from basketry.kernels.eclat.targets import CLOSED, SURVEY

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from basketry.kernels.arrays import Counts, Records, Words
+from basketry.kernels.bitmaps import whole_blocks, words_for
 from basketry.kernels.eclat.extensions import is_watching
 from basketry.kernels.eclat.forms.bitmaps import (
     bitmaps_of,
@@ -29,10 +30,9 @@ from basketry.kernels.eclat.forms.lists import (
 )
 from basketry.kernels.eclat.forms.masks import MERGING_WORDS, fill_masks, masks_of, reserve_masks
 from basketry.kernels.eclat.forms.tiles import fill_tiles, tiles_of
-from basketry.kernels.eclat.memory import fill, reserve, whole_blocks, words_for
-from basketry.kernels.eclat.state import BITMAPS, MASKS, TILES, Search
+from basketry.kernels.eclat.state import BITMAPS, MASKS, TILES, Search, reserve
 from basketry.kernels.jit.compiling import inlined
-from basketry.kernels.jit.vectors import LANES, carve
+from basketry.kernels.jit.vectors import LANES, carve, fill
 
 
 @inlined

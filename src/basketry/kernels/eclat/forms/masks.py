@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from basketry.kernels.arrays import Counts, Records, Words
-from basketry.kernels.eclat.forms.bitmaps import Bitmaps, Cover, place_of
+from basketry.kernels.bitmaps import BLOCK_WORDS, Bitmaps, whole_blocks
+from basketry.kernels.eclat.forms.bitmaps import Cover, place_of
 from basketry.kernels.eclat.forms.lists import HEADER, Cells
-from basketry.kernels.eclat.memory import BLOCK_WORDS, fill, reserve, whole_blocks
+from basketry.kernels.eclat.state import reserve
 from basketry.kernels.jit.bits import GOLDEN, ONE
 from basketry.kernels.jit.compiling import inlined, step
-from basketry.kernels.jit.vectors import carve, load, splat, store, where_bits, widen
+from basketry.kernels.jit.vectors import carve, fill, load, splat, store, where_bits, widen
 
 MASK_BITS = 64
 MAX_MASK_TOTAL = 2**31 - 1

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from basketry.kernels.arrays import Counts, Records, Words
-from basketry.kernels.eclat.forms.bitmaps import Bitmaps, Cover, place_of
+from basketry.kernels.bitmaps import BLOCK_WORDS, Bitmaps, whole_blocks
+from basketry.kernels.eclat.forms.bitmaps import Cover, place_of
 from basketry.kernels.eclat.forms.lists import Cells, mark_rows
-from basketry.kernels.eclat.memory import BLOCK_WORDS, whole_blocks
 from basketry.kernels.jit.bits import popcount
 from basketry.kernels.jit.compiling import inlined, step
 from basketry.kernels.jit.vectors import at_least, carve, load, popcounts, splat, store, where_bits

@@ -1,0 +1,80 @@
+"""The vertical layout: for each item, a bitmap of the transactions that hold it."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from basketry.kernels.arrays import ItemCodes, Source, Words
+from basketry.kernels.jit.bits import ONE
+from basketry.kernels.jit.compiling import inlined, kernel
+from basketry.kernels.jit.vectors import Lanes, load, popcounts, splat
+
+BLOCK_WORDS = 8
+BLOCK_BITS = 512
+
+
+class Bitmaps(NamedTuple):
+    """Bitmaps of `width` words each: `planes` for the weights' binary digits, then the slots."""
+
+    words: Words
+    width: int
+    planes: int
+
+
+class Columns(NamedTuple):
+    """Bitmaps, and each item's slot among them. Slot 0 takes the items that have none."""
+
+    bitmaps: Bitmaps
+    slots: ItemCodes
+
+
+@inlined
+def whole_blocks(words: int) -> int:
+    """`words`, rounded up."""
+    return (words + BLOCK_WORDS - 1) & -BLOCK_WORDS
+
+
+@inlined
+def blocks_for(rows: int) -> int:
+    return (rows + BLOCK_BITS - 1) >> 9
+
+
+@inlined
+def words_for(rows: int) -> int:
+    return (rows + 63) >> 6
+
+
+@inlined
+def _set_bit(bitmaps: Bitmaps, bitmap: Any, row: int) -> None:
+    bitmaps.words[bitmap * bitmaps.width + (row >> 6)] |= ONE << np.uint64(row & 63)
+
+
+@inlined
+def set_weight(bitmaps: Bitmaps, row: int, weight: int) -> None:
+    for plane in range(bitmaps.planes):
+        if weight >> plane & 1:
+            _set_bit(bitmaps, plane, row)
+
+
+@inlined
+def add_transaction(source: Source, tid: int, into: Columns, row: int) -> None:
+    for position in range(source.offsets[tid], source.offsets[tid + 1]):
+        _set_bit(into.bitmaps, into.bitmaps.planes + into.slots[source.items[position]], row)
+    if len(source.weights):
+        set_weight(into.bitmaps, row, source.weights[tid])
+
+
+@kernel
+def add_transactions(source: Source, into: Columns) -> None:
+    for tid in range(len(source.offsets) - 1):
+        add_transaction(source, tid, into, tid)
+
+
+@inlined
+def weigh(bitmaps: Bitmaps, start: int, rows: Lanes) -> Lanes:
+    if bitmaps.planes == 0:
+        return popcounts(rows)
+    weights = splat(np.uint64(0))
+    for plane in range(bitmaps.planes):
+        weights += popcounts(rows & load(bitmaps.words, plane * bitmaps.width + start)) << plane
+    return weights
