@@ -18,7 +18,7 @@ from basketry.mining import stream_itemsets
 from basketry.mining.eclat import output as listing
 from basketry.mining.eclat import root as rooting
 from basketry.mining.eclat.plan import Plan, Scope
-from basketry.mining.eclat.worker import Worker
+from basketry.mining.eclat.worker import EclatWorker
 from basketry.mining.itemsets.query import KINDS
 from tests.mining.oracle import Oracle, make, rows_of
 
@@ -70,7 +70,7 @@ SHAPES += ["crowd, weighted", "wide, with a cluster", "tall", "tall, weighted"]
 def root_of(oracle, count, kind=targets.FREQUENT):
     data = oracle.data
     floors = np.full(np.sum(data.counts >= count), count) if kind == targets.RULES else None
-    return Worker.at_root(
+    return EclatWorker.at_root(
         Plan(Scope.of(data, data.counts >= count), kind, count, consequent_floors=floors)
     )
 
@@ -112,7 +112,7 @@ def changes_of_form(name, kind):
     """The forms of parent and child, and whether the child has rows of its own, at each step."""
     root = root_of(*shape(name)[:2], kind)
     worker, children, is_done = root.fork(), root.search.nodes[ROOT], False
-    worker.assign(root, ROOT, children.next, children.stop)
+    worker.take(root, (children.next, children.stop))
     while not is_done:
         worker.search.signal[0] = 1
         is_done = worker.advance()
@@ -144,7 +144,7 @@ def test_a_search_split_at_any_step_gives_the_same_rows_in_order(name, kind):
 
     def rows(splits):
         lots, waiting = [], [root.fork()]
-        waiting[0].assign(root, ROOT, node.next, node.stop)
+        waiting[0].take(root, (node.next, node.stop))
         while waiting:
             worker, is_done = waiting.pop(), False
             while not is_done:
@@ -274,7 +274,7 @@ def test_a_request_to_pause_outlasts_the_growing_of_memory():
     oracle, count, _ = shape("dense")
     root = root_of(oracle, count)
     worker, children = root.fork(), root.search.nodes[ROOT]
-    worker.assign(root, ROOT, children.next, children.stop)
+    worker.take(root, (children.next, children.stop))
     worker.search = worker.search._replace(entries=worker.search.entries[:0])
     worker.state.pause_at, worker.search.signal[0] = 1 << 20, 1
     assert not worker.advance()

@@ -7,7 +7,7 @@ import basketry as bk
 from basketry.common.limits import NEVER
 from basketry.kernels.eclat.state import ROOT
 from basketry.mining.eclat import worker as workers
-from basketry.mining.eclat.worker import Worker
+from basketry.mining.eclat.worker import EclatWorker
 from basketry.mining.itemsets.query import KINDS
 from tests.mining.test_large import SHAPES, shape
 
@@ -19,7 +19,7 @@ def cramp(monkeypatch, one_in):
 
     New room is dirty, and has a guard behind it that shows an overrun without bounds checks.
     """
-    advance, random, guards = Worker.advance, np.random.default_rng(0), []
+    advance, random, guards = EclatWorker.advance, np.random.default_rng(0), []
 
     def grow(worker, name, wanted, in_use):
         old = getattr(worker.search, name)
@@ -45,8 +45,8 @@ def cramp(monkeypatch, one_in):
         assert not (search.tally[:-1].any() or search.wide_tally.any() or search.renumber.any())
         return is_done
 
-    monkeypatch.setattr(Worker, "_grow", grow)
-    monkeypatch.setattr(Worker, "advance", advance_a_little)
+    monkeypatch.setattr(EclatWorker, "_grow", grow)
+    monkeypatch.setattr(EclatWorker, "advance", advance_a_little)
 
 
 @pytest.mark.parametrize("name", SHAPES)

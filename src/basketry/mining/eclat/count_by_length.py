@@ -11,7 +11,7 @@ from basketry.kernels.eclat.state import CENSUS_LENGTHS
 from basketry.kernels.eclat.targets import SURVEY
 from basketry.mining.eclat.plan import Plan, Scope
 from basketry.mining.eclat.search import parts_of
-from basketry.mining.eclat.worker import Overflow
+from basketry.mining.eclat.worker import EclatWorker, Overflow
 from basketry.mining.framework.resources import Resources
 from basketry.mining.framework.scheduler import Scheduler
 
@@ -39,6 +39,6 @@ def count_by_length(
 
 
 def _censuses(plan: Plan, resources: Resources) -> list[Counts]:
-    scheduler = Scheduler(plan, resources, len)
+    scheduler = Scheduler(EclatWorker.at_root(plan, resources.threads), resources, len)
     scheduler.run()
     return [worker.search.census for worker in scheduler.workers]

@@ -17,8 +17,9 @@ from basketry.kernels.eclat.state import NO_ITEM
 from basketry.kernels.eclat.targets import RULES
 from basketry.kernels.jit.vectors import LANES
 from basketry.mining.eclat.plan import Plan
+from basketry.mining.eclat.worker import EclatWorker
 from basketry.mining.framework.resources import Resources
-from basketry.mining.framework.scheduler import Scheduler
+from basketry.mining.framework.scheduler import Result, Scheduler
 
 BATCH_ROWS = 1 << 17
 MAX_STREAMED = 10**11
@@ -103,23 +104,21 @@ class Lot:
         )
 
 
-def find_lots(plans: Iterable[Plan], resources: Resources) -> list[Lot]:
-    """Run the searches, refusing as soon as their results would pass the budget."""
-
-    def lots_of(plan: Plan) -> Scheduler[Lot]:
-        def measure(entries: Records) -> Lot:
-            lot = Lot(plan, entries)
-            resources.budget.spend(lot.nbytes)
-            return lot
-
-        return Scheduler(plan, resources, measure)
-
-    return [lot for plan in plans for lot in lots_of(plan)]
+def _search(
+    plan: Plan, resources: Resources, process: Callable[[Lot], Result], backlog: int = 0
+) -> Scheduler[EclatWorker, Result]:
+    root = EclatWorker.at_root(plan, resources.threads)
+    return Scheduler(root, resources, lambda entries: process(Lot(plan, entries)), backlog)
 
 
 def find_all(plans: Iterable[Plan], resources: Resources) -> Found:
-    """Every result, written straight into arrays of the final size."""
-    lots = find_lots(plans, resources)
+    """Every result, in arrays of the final size. Refuses as soon as it would pass the budget."""
+
+    def charge(lot: Lot) -> Lot:
+        resources.budget.spend(lot.nbytes)
+        return lot
+
+    lots = [lot for plan in plans for lot in _search(plan, resources, charge)]
     rows = np.cumsum([0, *(int(lot.size.rows) for lot in lots)]).tolist()
     items = np.cumsum([0, *(int(lot.size.items) for lot in lots)]).tolist()
     found = _allocate(rows.pop(), items.pop(), any(lot.has_heads for lot in lots))
@@ -132,7 +131,7 @@ def find_all(plans: Iterable[Plan], resources: Resources) -> Found:
 def find_in_batches(plan: Plan, resources: Resources) -> Iterator[Found]:
     """Every result, in one or more batches. The search waits for a slow reader."""
     is_empty = True
-    for lot in Scheduler(plan, resources, lambda entries: Lot(plan, entries), _BACKLOG):
+    for lot in _search(plan, resources, lambda lot: lot, _BACKLOG):
         for found in lot.batches():
             is_empty = False
             yield found
@@ -144,14 +143,14 @@ def feed(plan: Plan, resources: Resources, consider: Callable[[Found], None]) ->
     """Pass results to `consider` in any order and thread, so that it can raise the cutoff."""
     is_over = threading.Event()
 
-    def digest(entries: Records) -> None:
-        for found in Lot(plan, entries).batches():
+    def consider_all(lot: Lot) -> None:
+        for found in lot.batches():
             consider(found)
             if is_over.is_set():
                 return
 
     try:
-        Scheduler(plan, resources, digest).run()
+        _search(plan, resources, consider_all).run()
     finally:
         is_over.set()
 

@@ -1,5 +1,6 @@
 """A worker holds one thread's search: it sets it up, gives it room, and can split it."""
 
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -14,19 +15,22 @@ from basketry.kernels.eclat.search import walk
 from basketry.kernels.eclat.state import ROOT
 from basketry.mining.eclat.plan import Plan
 from basketry.mining.eclat.root import build_root
+from basketry.mining.framework.growth import grown
 
 _MAX_DEPTH = 2**16 - 32
 """An entry has 16 bits for its depth, to which a table adds."""
 _FIRST_ENTRIES = 1 << 10
 """Lots start small, so that a cutoff rises early and a small result is listed on all threads."""
 _MOST_ENTRIES = 1 << 16
+_ROWS_PER_TASK = 120_000
+_MOST_TASKS_PER_THREAD = 64
 
 
 class Overflow(Exception):
     """A census met more sets than it can count."""
 
 
-class Worker:
+class EclatWorker:
     def __init__(self, plan: Plan, search: s.Search) -> None:
         self.plan, self.search = plan, search
         self.state = search.state[0]
@@ -73,7 +77,7 @@ class Worker:
                     f"Raise the threshold, or set {option('max_length')}."
                 )
             if status == s.NEEDS_MEMORY:
-                self._grow("memory", wanted, self._memory_in_use())
+                self._grow("memory", wanted, self.search.nodes[self.state.depth].end)
             elif status == s.NEEDS_COLUMNS:
                 self._grow("columns", wanted, len(self.search.columns))
             elif status == s.NEEDS_ENTRIES:
@@ -94,15 +98,27 @@ class Worker:
     def is_full(self) -> bool:
         return bool(self.state.filled >= self.state.pause_at)
 
-    def root_counts(self) -> Counts:
-        """The count of each of the root's children that is still to be searched."""
-        root = self.search.nodes[ROOT]
-        stop = root.stop if self.state.depth == ROOT else 0
-        counts: Counts = self.search.columns["count"][root.first + root.next : root.first + stop]
-        return counts
+    def has_output(self) -> bool:
+        return bool(self.state.filled)
 
-    def assign(self, donor: "Worker", depth: int, start: int, stop: int) -> None:
-        """Take the children start..stop-1 of the donor's node at `depth`."""
+    def pause(self) -> None:
+        self.search.signal[0] = 1
+
+    def tasks(self, threads: int) -> list[tuple[int, int]]:
+        """Runs of the root's children, with about as many rows each."""
+        root = self.search.nodes[ROOT]
+        if self.state.depth != ROOT or root.next >= root.stop:
+            return []
+        counts = self.search.columns["count"][root.first + root.next : root.first + root.stop]
+        rows = np.cumsum(counts, dtype=np.float64)
+        runs = min(1 + int(rows[-1]) // _ROWS_PER_TASK, _MOST_TASKS_PER_THREAD * threads)
+        if runs == 1:
+            return [(int(root.next), int(root.stop))]
+        cuts = root.next + np.searchsorted(rows, rows[-1] * np.arange(1, runs) / runs)
+        return list(pairwise(np.union1d(cuts[cuts >= root.table], [root.next, root.stop]).tolist()))
+
+    def take(self, donor: Self, task: tuple[int, int], depth: int = ROOT) -> None:
+        """Start on a range of the children of the donor's node at `depth`."""
         theirs = donor.search
         node = theirs.nodes[depth]
         self._adopt("memory", theirs.memory[: node.end], 0)
@@ -114,16 +130,16 @@ class Worker:
         nodes = self.search.nodes
         nodes[: depth + 1] = theirs.nodes[: depth + 1]
         nodes["stop"][:depth] = 0
-        nodes[depth].next, nodes[depth].stop, self.state.depth = start, stop, depth
+        (nodes[depth].next, nodes[depth].stop), self.state.depth = task, depth
 
-    def share_with(self, idle: "Worker") -> bool:
+    def share_with(self, idle: Self) -> bool:
         """Hand over the later half of the children left nearest the root, if there are any."""
         for depth in range(ROOT, self.state.depth + 1):
             node = self.search.nodes[depth]
             keep = max(node.next + (depth == self.state.depth), node.table)
             if keep < node.stop:
                 middle = (keep + node.stop) // 2
-                idle.assign(self, depth, middle, node.stop)
+                idle.take(self, (middle, node.stop), depth)
                 node.stop = middle
                 return True
         return False
@@ -148,14 +164,9 @@ class Worker:
         if plan.consequent_floors is not None and count > 0 and has_moved:
             self.search.heads.floors[:] = np.maximum(plan.consequent_floors, _floors_to_gain(plan))
 
-    def _memory_in_use(self) -> int:
-        return int(self.search.nodes[self.state.depth].end)
-
     def _grow(self, name: str, wanted: int, in_use: int) -> None:
-        old = getattr(self.search, name)
-        new: Any = pooled(2 * wanted, old.dtype)
-        new[:in_use] = old[:in_use]
-        self.search = self.search._replace(**{name: new})
+        array: Any = grown(getattr(self.search, name), wanted, in_use)
+        self.search = self.search._replace(**{name: array})
 
     def _adopt(self, name: str, values: Records, same: int) -> None:
         if len(getattr(self.search, name)) < len(values):

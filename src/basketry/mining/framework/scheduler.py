@@ -1,34 +1,23 @@
 """Threads that share one search, and hand back what they find in the order of a single thread.
 
-Workers take runs of the root's children in turn. When those run out, an idle worker asks a busy
-one for the later part of its work, so that one heavy subtree does not leave cores waiting.
+Workers take the search's tasks in turn. When those run out, an idle worker asks a busy one for
+the later part of its work, so that one heavy subtree does not leave cores waiting.
 """
 
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextvars import copy_context
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import pairwise
-from typing import Generic, TypeVar
-
-import numpy as np
+from typing import Any, Generic, Protocol, Self, TypeVar
 
 from basketry.common.limits import NEVER
 from basketry.common.progress import ProgressBar
-from basketry.kernels.arrays import Records
-from basketry.kernels.eclat.state import ROOT
-from basketry.mining.eclat.plan import Plan
-from basketry.mining.eclat.worker import Worker
 from basketry.mining.framework.resources import Resources
 
-Digest = TypeVar("Digest")
-
-_CELLS_PER_RUN = 120_000
-_MOST_RUNS_PER_THREAD = 64
-_FEW_RUNS = 4
+_FEW_TASKS = 4
 _MOMENT = 0.0003
 """About the seconds that starting and joining threads takes."""
 _PATIENCE = 0.00005
@@ -36,60 +25,89 @@ _MOST_PATIENCE = 0.005
 """Seconds that an idle worker waits before it asks. They double while it gets nothing."""
 
 
+class Worker(Protocol):
+    """One thread's part in a search. The first worker is only forked, and drained once."""
+
+    def tasks(self, threads: int) -> Sequence[Any]:
+        """The whole search, in order, as parts of about equal size."""
+
+    def fork(self) -> Self:
+        """An idle worker for the same search."""
+
+    def take(self, first: Self, task: Any) -> None:
+        """Start on one of the first worker's tasks."""
+
+    def advance(self, steps: int) -> bool:
+        """Search until done, full, paused or out of steps. Return whether done."""
+
+    def pause(self) -> None:
+        """Make `advance` return soon. Other threads call this."""
+
+    def share_with(self, idle: Self) -> bool:
+        """Hand over the later part of the work that is left, if it can be split."""
+
+    def has_output(self) -> bool: ...
+    def is_full(self) -> bool: ...
+    def drain(self) -> Any: ...
+
+
+AnyWorker = TypeVar("AnyWorker", bound=Worker)
+Result = TypeVar("Result")
+
+
 @dataclass(eq=False)
-class _Piece(Generic[Digest]):
-    """A stretch of the search's output."""
+class _Job(Generic[Result]):
+    """A task, or a part split off one, with its share of the search and its unread results."""
 
     share: float
-    digests: deque[Digest] = field(default_factory=deque)
+    results: deque[Result] = field(default_factory=deque)
     is_done: bool = False
 
 
-class Scheduler(Generic[Digest]):
-    """Iterate over it to run the search. Workers pass each lot of entries through `digest`.
+class Scheduler(Generic[AnyWorker, Result]):
+    """Iterate over it to run the search. Each thread passes what it drains through `process`.
 
-    With a `backlog`, workers wait while that many digests for each thread lie unread.
+    With a `backlog`, workers wait while that many results for each thread lie unread.
     """
 
     def __init__(
         self,
-        plan: Plan,
+        first: AnyWorker,
         resources: Resources,
-        digest: Callable[[Records], Digest],
+        process: Callable[[Any], Result],
         backlog: int = 0,
     ) -> None:
-        self._resources, self._digest = resources, digest
+        self._first, self._resources, self._process = first, resources, process
         self._room = backlog * resources.threads or float("inf")
-        self._root = Worker.at_root(plan, resources.threads)
-        self.workers = [self._root]
-        self._runs = deque(_cut_runs(self._root, resources.threads))
-        self._share_of_run = 1 / max(len(self._runs), 1)
+        self.workers = [first]
+        self._tasks = deque(first.tasks(resources.threads))
+        self._share_of_task = 1 / max(len(self._tasks), 1)
         # Entering the lock itself is atomic. Ctrl-C could leave it held by entering the condition.
         self._lock = threading.RLock()
         self._turn = threading.Condition(self._lock)
-        self._pieces: deque[_Piece[Digest]] = deque()
-        self._idle: dict[Worker, _Piece[Digest] | None] = {}
+        self._jobs: deque[_Job[Result]] = deque()
+        self._idle: dict[AnyWorker, _Job[Result] | None] = {}
         self._busy = 0
         self._progress = 0.0
         self._failure: BaseException | None = None
         self._is_stopped = False
 
-    def __iter__(self) -> Iterator[Digest]:
-        if self._root.state.filled:
-            yield self._digest(self._root.drain())
+    def __iter__(self) -> Iterator[Result]:
+        if self._first.has_output():
+            yield self._process(self._first.drain())
         threads: list[threading.Thread] = []
         try:
             begun = self._begin()
-            while len(threads) < self._resources.threads and (self._runs or self._busy):
+            while len(threads) < self._resources.threads and (self._tasks or self._busy):
                 if threads:
-                    self.workers.append(self._root.fork())
-                piece = None if threads else begun
-                work = partial(copy_context().run, self._work, self.workers[-1], piece)
+                    self.workers.append(self._first.fork())
+                job = None if threads else begun
+                work = partial(copy_context().run, self._work, self.workers[-1], job)
                 thread = threading.Thread(target=work, daemon=True)
                 thread.start()
                 threads.append(thread)
             with ProgressBar("Searching", self._resources.progress) as bar:
-                while self._runs or self._pieces:  # In this order: a run becomes a piece.
+                while self._tasks or self._jobs:  # In this order: a task becomes a job.
                     yield from self._read()
                     self._resources.check_time()
                     bar.update(self._progress)
@@ -102,55 +120,55 @@ class Scheduler(Generic[Digest]):
                 thread.join(timeout=0.5 / len(threads))
 
     def run(self) -> None:
-        """Search to the end, for digests that keep their own results."""
+        """Search to the end, for a `process` that keeps its own results."""
         deque(self, maxlen=0)
 
-    def _read(self) -> list[Digest]:
-        """The digests that are next in order, after a short wait if there are none."""
+    def _read(self) -> list[Result]:
+        """The results that are next in order, after a short wait if there are none."""
         with self._lock:
-            if not (self._pieces and (self._pieces[0].digests or self._pieces[0].is_done)):
+            if not (self._jobs and (self._jobs[0].results or self._jobs[0].is_done)):
                 self._turn.wait(timeout=0.1)
             if self._failure:
                 raise self._failure
-            ready: list[Digest] = []
-            while self._pieces:
-                ready += self._pieces[0].digests
-                self._pieces[0].digests.clear()
-                if not self._pieces[0].is_done:
+            ready: list[Result] = []
+            while self._jobs:
+                ready += self._jobs[0].results
+                self._jobs[0].results.clear()
+                if not self._jobs[0].is_done:
                     break
-                self._pieces.popleft()
+                self._jobs.popleft()
             self._room += len(ready)
             self._turn.notify_all()
             return ready
 
-    def _begin(self) -> _Piece[Digest] | None:
+    def _begin(self) -> _Job[Result] | None:
         """Search on this thread for a moment, which may be enough. Return what is unfinished."""
-        self.workers.append(worker := self._root.fork())
-        piece, steps, until = None, 4, time.monotonic() + _MOMENT
-        is_small = len(self._runs) <= _FEW_RUNS
+        self.workers.append(worker := self._first.fork())
+        job, steps, until = None, 4, time.monotonic() + _MOMENT
+        is_small = len(self._tasks) <= _FEW_TASKS
         while is_small and time.monotonic() < until and self._room > 1:
-            if not (piece := piece or self._claim(worker)):
+            if not (job := job or self._claim(worker)):
                 break
-            piece, steps = self._search(worker, piece, steps), min(4 * steps, 1024)
-        return piece
+            job, steps = self._search(worker, job, steps), min(4 * steps, 1024)
+        return job
 
-    def _work(self, worker: Worker, piece: _Piece[Digest] | None) -> None:
+    def _work(self, worker: AnyWorker, job: _Job[Result] | None) -> None:
         try:
-            while not self._is_stopped and (piece := piece or self._claim(worker)):
-                piece = self._search(worker, piece, NEVER)
+            while not self._is_stopped and (job := job or self._claim(worker)):
+                job = self._search(worker, job, NEVER)
         except BaseException as error:
             with self._lock:
                 self._failure = self._failure or error
                 self._turn.notify_all()
 
-    def _claim(self, worker: Worker) -> _Piece[Digest] | None:
+    def _claim(self, worker: AnyWorker) -> _Job[Result] | None:
         with self._lock:
-            if self._runs and not self._is_stopped:
-                worker.assign(self._root, ROOT, *self._runs[0])
-                self._pieces.append(_Piece(self._share_of_run))
+            if self._tasks and not self._is_stopped:
+                worker.take(self._first, self._tasks[0])
+                self._jobs.append(_Job(self._share_of_task))
                 self._busy += 1
-                self._runs.popleft()
-                return self._pieces[-1]
+                self._tasks.popleft()
+                return self._jobs[-1]
             self._idle[worker], patience = None, _PATIENCE
             while self._idle[worker] is None and self._busy and not self._is_stopped:
                 if not self._turn.wait(timeout=patience):
@@ -158,53 +176,40 @@ class Scheduler(Generic[Digest]):
                     patience = min(2 * patience, _MOST_PATIENCE)
             return self._idle.pop(worker)
 
-    def _search(self, worker: Worker, piece: _Piece[Digest], steps: int) -> _Piece[Digest] | None:
-        """Go on until the worker pauses. Return the piece, unless it is done."""
+    def _search(self, worker: AnyWorker, job: _Job[Result], steps: int) -> _Job[Result] | None:
+        """Go on until the worker pauses. Return the job, unless it is done."""
         is_done = worker.advance(steps)
-        if worker.is_full() or (is_done and worker.state.filled):
-            self._deliver(piece, self._digest(worker.drain()))
+        if worker.is_full() or (is_done and worker.has_output()):
+            self._deliver(job, self._process(worker.drain()))
         if not is_done:
             if self._idle:
-                self._share(worker, piece)
-            return piece
+                self._share(worker, job)
+            return job
         with self._lock:
-            piece.is_done = True
+            job.is_done = True
             self._busy -= 1
-            self._progress += piece.share
+            self._progress += job.share
             self._turn.notify_all()
         return None
 
-    def _deliver(self, piece: _Piece[Digest], digest: Digest) -> None:
+    def _deliver(self, job: _Job[Result], result: Result) -> None:
         with self._lock:
-            piece.digests.append(digest)
+            job.results.append(result)
             self._room -= 1
             self._turn.notify_all()
-            # The reader takes the first piece's digests, so that piece can always go on.
-            self._turn.wait_for(lambda: self._room > 0 or not piece.digests or self._is_stopped)
+            # The reader takes the first job's results, so that job can always go on.
+            self._turn.wait_for(lambda: self._room > 0 or not job.results or self._is_stopped)
 
-    def _share(self, worker: Worker, piece: _Piece[Digest]) -> None:
+    def _share(self, worker: AnyWorker, job: _Job[Result]) -> None:
         with self._lock:
             idle = next((one for one, given in self._idle.items() if given is None), None)
             if idle and worker.share_with(idle):
-                piece.share /= 2
-                later = self._idle[idle] = _Piece[Digest](piece.share)
-                self._pieces.insert(self._pieces.index(piece) + 1, later)
+                job.share /= 2
+                later = self._idle[idle] = _Job[Result](job.share)
+                self._jobs.insert(self._jobs.index(job) + 1, later)
                 self._busy += 1
                 self._turn.notify_all()
 
     def _interrupt(self) -> None:
         for worker in self.workers:
-            worker.search.signal[0] = 1
-
-
-def _cut_runs(root: Worker, threads: int) -> list[tuple[int, int]]:
-    """Runs of the root's children with about as many rows each."""
-    counts, node = root.root_counts(), root.search.nodes[ROOT]
-    if len(counts) == 0:
-        return []
-    reached = np.cumsum(counts, dtype=np.float64)
-    runs = min(1 + int(reached[-1]) // _CELLS_PER_RUN, _MOST_RUNS_PER_THREAD * threads)
-    if runs == 1:
-        return [(int(node.next), int(node.stop))]
-    cuts = node.next + np.searchsorted(reached, reached[-1] * np.arange(1, runs) / runs)
-    return list(pairwise(np.union1d(cuts[cuts >= node.table], [node.next, node.stop]).tolist()))
+            worker.pause()
