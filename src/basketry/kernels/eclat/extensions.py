@@ -7,26 +7,28 @@ from basketry.kernels.arrays import Records
 from basketry.kernels.bitmaps import BLOCK_WORDS
 from basketry.kernels.eclat.output import fill_entry
 from basketry.kernels.eclat.state import FIXED, OPTIONAL, ROOT, Search
-from basketry.kernels.eclat.targets import CLOSED, GENERATORS, MAXIMAL, RULES
+from basketry.kernels.eclat.targets import RULES
 from basketry.kernels.jit.bits import popcount
 from basketry.kernels.jit.compiling import inlined
 from basketry.kernels.jit.vectors import at_least, fill, load
 
 
 @inlined
-def is_watching(query: Any) -> bool:
-    """Whether candidates that a branch leaves behind still matter to its child."""
-    return bool(query.kind >= CLOSED)
+def _implies_branch(query: Any, depth: int, column: Any, count: Any) -> Any:
+    """If all of a column's rows hold the branch too, no generator holds both."""
+    return (depth >= query.prunes_generators_at) & (count == column.count)
 
 
 @inlined
 def offer(search: Search, end: int, column: Any, count: Any, depth: int) -> int:
-    """Append a column, and keep it if it is frequent enough, without a branch."""
-    query, added = search.query[0], search.columns[end]
-    # If the branch loses the column no rows, the column implies it: no generator holds both.
-    implies_branch = (query.kind == GENERATORS) & (depth > query.in_shard) & (count == column.count)
-    added.item, added.slot, added.count = column.item, column.slot, count
-    return end + ((count >= query.floor) & ~implies_branch)  # type: ignore[no-any-return]
+    """Give a child the column of its parent at `depth`, with its count in the child's rows.
+
+    Return the new end of the child's columns, which moves by arithmetic to spare a jump.
+    """
+    query = search.query[0]
+    is_kept = (count >= query.floor) & ~_implies_branch(query, depth, column, count)
+    _fill_column(search.columns[end], column.item, column.slot, count)
+    return end + is_kept  # type: ignore[no-any-return]
 
 
 @inlined
@@ -36,17 +38,14 @@ def settle_candidates(search: Search, node: Any, depth: int) -> None:
     candidates_end = kept = node.first
     for position in range(node.first, node.first + node.columns):
         item, slot, count = columns[position].item, columns[position].slot, columns[position].count
-        # A generators_only set holds no item that the others imply. The root's are left to be judged later.
-        is_perfect = count == node.count and not (
-            depth == ROOT and (query.generators_only or query.in_shard)
-        )
+        is_perfect = count == node.count and not (depth == ROOT and query.keeps_root)
         if is_perfect and not query.generators_only:
             _extend_perfectly(search, node, item, depth)
         elif count >= query.bound and not is_perfect:
             columns[kept] = columns[candidates_end]
             _fill_column(columns[candidates_end], item, slot, count)
             candidates_end, kept = candidates_end + 1, kept + 1
-        elif is_watching(query):
+        elif query.counts_excluded:
             _fill_column(columns[kept], item, slot, count)
             kept += 1
     node.candidates, node.columns = candidates_end - node.first, kept - node.first
@@ -79,18 +78,21 @@ def _fill_column(column: Any, item: int, slot: int, count: int) -> None:
 
 @inlined
 def _extend_perfectly(search: Search, node: Any, item: int, depth: int) -> None:
-    kind = search.query[0].kind
-    is_fixed = CLOSED <= kind <= MAXIMAL
+    query = search.query[0]
+    is_fixed = query.takes_closure
     fill_entry(search.path[node.path_end], FIXED if is_fixed else OPTIONAL, item, node.count, depth)
     node.path_end += 1
     node.length += is_fixed
     node.optional += not is_fixed
-    node.implied += kind == RULES and search.heads.floors[item] < NEVER
+    node.implied += query.target == RULES and search.heads.floors[item] < NEVER
 
 
 @inlined
 def may_be_closed(columns: Records, node: Any) -> bool:
-    """If a watched item is in all rows, every set below could hold it at no loss, but none does."""
+    """LCM's prefix-preserving test, which prunes the search for closed and for maximal sets.
+
+    If an excluded item is in all rows, every set below could hold it at no loss, but none does.
+    """
     most = 0
     for position in range(node.first + node.candidates, node.first + node.columns):
         most = max(most, columns[position].count)

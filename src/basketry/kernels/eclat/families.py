@@ -65,11 +65,17 @@ class Output(NamedTuple):
 
 
 @inlined
+def _adds_item(entry: Any) -> Any:
+    """Whether every set of the entry's node holds its item."""
+    return (entry.role == BRANCH) | (entry.role == FIXED)
+
+
+@inlined
 def _follow(entry: Any, shapes: Records) -> Any:
     """Update the length and the optional items of the entry's node, and return them."""
     shape = shapes[entry.depth]
     above = shapes[entry.depth - (entry.role == BRANCH)]
-    shape.length = above.length + ((entry.role <= FIXED) & (entry.item != NO_ITEM))
+    shape.length = above.length + (_adds_item(entry) & (entry.item != NO_ITEM))
     shape.optional = above.optional + (entry.role == OPTIONAL)
     return shape
 
@@ -133,7 +139,7 @@ def unfold(entries: Records, limits: Limits, stack: Stack, output: Output) -> in
 @inlined
 def _take_entry(entry: Any, stack: Stack) -> Any:
     shape = _follow(entry, stack.shapes)
-    if entry.role <= FIXED:
+    if _adds_item(entry):
         length = shape.length - (entry.item != NO_ITEM)
         _insert(stack, entry.depth - (entry.role == BRANCH), entry.depth, length, entry.item)
         stack.place[0].count = entry.count

@@ -1,4 +1,4 @@
-"""Counting a child in bitmaps: one column at a time, by intersecting it with the child's cover."""
+"""Counting a child in bitmaps, as Eclat does: by intersecting each column with its cover."""
 
 from typing import Any
 
@@ -31,57 +31,95 @@ CORE_WORDS = (CORE_BLOCKS + 1) * BLOCK_WORDS
 
 @inlined
 def intersect_candidates(search: Search, depth: int) -> None:
-    query, parent, child = search.query[0], search.nodes[depth], search.nodes[depth + 1]
+    parent, child = search.nodes[depth], search.nodes[depth + 1]
     bitmaps = bitmaps_of(parent, search.root if parent.shared else search.memory)
-    # A few blocks usually show that a leaf is closed, so the rest wait until they are needed.
-    is_sampled = query.kind == CLOSED and child.branch == 0
-    cover, end = _cover_child(search, bitmaps, depth, is_sampled), child.first
-    for position in range(parent.first, parent.first + child.branch):
+    blocks = CORE_BLOCKS if _defers_cover(search, depth) else parent.blocks
+    _cover_child(search, bitmaps, depth, blocks)
+    if search.query[0].target == MAXIMAL and child.branch == 0:
+        _look_ahead(search, bitmaps, parent, child)
+    _count_each(search, bitmaps, depth, range(parent.first, parent.first + child.branch))
+
+
+@inlined
+def intersect_watched(search: Search, depth: int) -> None:
+    parent, child = search.nodes[depth], search.nodes[depth + 1]
+    bitmaps = bitmaps_of(parent, search.root if parent.shared else search.memory)
+    excluded = range(parent.first + child.branch + 1, parent.first + parent.columns)
+    if search.query[0].target == CLOSED:
+        _check_closed(search, bitmaps, depth, excluded)
+    elif search.query[0].target == MAXIMAL:
+        _check_maximal(search, bitmaps, depth, excluded)
+    else:  # Each may be a consequent, whose count is that of its rule.
+        _count_each(search, bitmaps, depth, excluded)
+
+
+@inlined
+def _count_each(search: Search, bitmaps: Bitmaps, depth: int, positions: range) -> None:
+    child = search.nodes[depth + 1]
+    cover, end = cover_of(child, search.memory), child.first + child.columns
+    for position in positions:
         column = search.columns[position]
         end = offer(search, end, column, overlap(bitmaps, column.slot, cover), depth)
     child.columns = end - child.first
 
 
 @inlined
-def intersect_watched(search: Search, depth: int) -> None:
-    query, parent, child = search.query[0], search.nodes[depth], search.nodes[depth + 1]
-    bitmaps = bitmaps_of(parent, search.root if parent.shared else search.memory)
+def _check_closed(search: Search, bitmaps: Bitmaps, depth: int, excluded: range) -> None:
+    """Count the excluded items that may yet be in a closure, until one is in the child's."""
+    child, is_deferred = search.nodes[depth + 1], _defers_cover(search, depth)
     cover, end = cover_of(child, search.memory), child.first + child.columns
     core = _core_of(search, bitmaps, cover, child)
-    is_sampled = query.kind == CLOSED and child.branch == 0 and parent.blocks > CORE_BLOCKS
-    is_leaf, slack = child.columns == 0, child.count - query.min_count
-    # A few rows show that a column is not perfect. It takes more to show that it is infrequent,
-    # which pays where that decides whether the set is maximal, or may drop many columns.
-    tolerance = slack if is_leaf or parent.columns - child.branch > MANY_WATCHED else 0
-    fatal = query.min_count if query.kind == MAXIMAL and is_leaf else child.count
-    for position in range(parent.first + child.branch + 1, parent.first + parent.columns):
+    for position in excluded:
         column = search.columns[position]
         if is_lacking(bitmaps, column.slot, core):
             continue
-        if is_sampled:
-            cover, is_sampled = _cover_child(search, bitmaps, depth, False), False
-        if query.kind == MAXIMAL and len(cover.starts) > FEW_BLOCKS:
-            count = child.count - shortfall(bitmaps, column.slot, cover, tolerance)
-        else:
-            count = overlap(bitmaps, column.slot, cover)
+        if is_deferred:
+            _cover_child(search, bitmaps, depth, search.nodes[depth].blocks)
+            cover, is_deferred = cover_of(child, search.memory), False
+        count = overlap(bitmaps, column.slot, cover)
         end = offer(search, end, column, count, depth)
-        if count >= fatal and query.kind <= MAXIMAL:
+        if count == child.count:
             break
     child.columns = end - child.first
 
 
 @inlined
-def _cover_child(search: Search, bitmaps: Bitmaps, depth: int, is_sampled: bool) -> Cover:
+def _check_maximal(search: Search, bitmaps: Bitmaps, depth: int, excluded: range) -> None:
+    """Bound the excluded items' counts, until one is perfect or, at a leaf, just frequent."""
+    child, min_count = search.nodes[depth + 1], search.query[0].min_count
+    cover, end = cover_of(child, search.memory), child.first + child.columns
+    is_leaf = child.columns == 0
+    # A few rows show that an item is not perfect. It takes more to show that it is infrequent,
+    # which pays where that decides whether the set is maximal, or may drop many columns.
+    tolerance = child.count - min_count if is_leaf or len(excluded) >= MANY_WATCHED else 0
+    for position in excluded:
+        column = search.columns[position]
+        if len(cover.starts) > FEW_BLOCKS:
+            count = child.count - shortfall(bitmaps, column.slot, cover, tolerance)
+        else:
+            count = overlap(bitmaps, column.slot, cover)
+        end = offer(search, end, column, count, depth)
+        if count >= (min_count if is_leaf else child.count):
+            break
+    child.columns = end - child.first
+
+
+@inlined
+def _defers_cover(search: Search, depth: int) -> bool:
+    """A few blocks usually show that a leaf is closed, so the rest wait until they are needed."""
+    is_closed_leaf = search.query[0].target == CLOSED and search.nodes[depth + 1].branch == 0
+    return bool(is_closed_leaf and search.nodes[depth].blocks > CORE_BLOCKS)
+
+
+@inlined
+def _cover_child(search: Search, bitmaps: Bitmaps, depth: int, blocks: int) -> None:
+    """Intersect the branch's bitmap with this many blocks of the parent's cover."""
     parent, child = search.nodes[depth], search.nodes[depth + 1]
     child.width, child.blocks, child.end = parent.width, parent.blocks, parent.end
     reserve_cover(child)
-    above = cover_of(parent, search.root if depth == ROOT else search.memory)
-    above = first_blocks(above, CORE_BLOCKS if is_sampled else parent.blocks)
+    above = first_blocks(cover_of(parent, search.root if depth == ROOT else search.memory), blocks)
     slot = search.columns[parent.first + child.branch].slot
     child.blocks = narrow(bitmaps, slot, above, cover_of(child, search.memory))
-    if search.query[0].kind == MAXIMAL and child.branch == 0:
-        _look_ahead(search, bitmaps, parent, child)
-    return cover_of(child, search.memory)
 
 
 @inlined
@@ -100,11 +138,11 @@ def _look_ahead(search: Search, bitmaps: Bitmaps, parent: Any, child: Any) -> No
 
 @inlined
 def _core_of(search: Search, bitmaps: Bitmaps, cover: Cover, node: Any) -> Cover:
-    """For closed sets, some rows that hold every candidate, and so every set below the node.
+    """Some rows that hold every candidate, and so every set below the node.
 
-    A column that one of them lacks can never become perfect, so it need not be watched.
+    A column that one of them lacks can never become perfect, so it need not be counted.
     """
-    blocks = min(len(cover.starts), CORE_BLOCKS) if search.query[0].kind == CLOSED else 0
+    blocks = min(len(cover.starts), CORE_BLOCKS)
     room = Cover(
         carve(search.memory, node.end + BLOCK_WORDS, CORE_BLOCKS * BLOCK_WORDS, np.uint64),
         carve(search.memory, node.end, CORE_BLOCKS, np.uint32),

@@ -4,7 +4,6 @@ from typing import Any
 
 from basketry.kernels.eclat.counting import count_candidates, count_watched, counting_words
 from basketry.kernels.eclat.extensions import (
-    is_watching,
     may_be_closed,
     settle_candidates,
     settle_heads,
@@ -72,7 +71,7 @@ def _lacks(state: Any, wanted: int, size: int) -> bool:
 @inlined
 def _take_table(search: Search, depth: int) -> int:
     state, node = search.state[0], search.nodes[depth]
-    entries = 0 if search.query[0].kind == SURVEY else node.path_end + table_cells(node)
+    entries = 0 if search.query[0].target == SURVEY else node.path_end + table_cells(node)
     if _lacks(state, state.filled + entries, len(search.entries)):
         return NEEDS_ENTRIES
     if _lacks(state, node.end + table_words(node, len(search.thresholds)), len(search.memory)):
@@ -85,7 +84,7 @@ def _take_table(search: Search, depth: int) -> int:
 @inlined
 def _bears_only_leaves(query: Any, node: Any) -> bool:
     """Whether the node's children are sets of the greatest length, which only need listing."""
-    is_listing = query.kind == FREQUENT or query.kind == GENERATORS
+    is_listing = query.target == FREQUENT or query.target == GENERATORS
     return bool(is_listing and node.length + 1 == query.max_length)
 
 
@@ -118,7 +117,7 @@ def _visit_child(search: Search, depth: int) -> int:
         return NEEDS_COLUMNS
     if _lacks(state, child.end + counting_words(parent), len(search.memory)):
         return NEEDS_MEMORY
-    needs_counts = is_watching(query) or (child.branch > 0 and child.length < query.max_length)
+    needs_counts = query.counts_excluded or (child.branch > 0 and child.length < query.max_length)
     if needs_counts and not count_candidates(search, depth):
         parent.next += 1
         return RUNNING
@@ -136,11 +135,13 @@ def _visit_child(search: Search, depth: int) -> int:
 @inlined
 def _survives_watching(search: Search, depth: int) -> bool:
     query, child = search.query[0], search.nodes[depth + 1]
-    if not is_watching(query):
+    if not query.counts_excluded:
         return True
     count_watched(search, depth)
     return (
-        settle_heads(search, child) if query.kind == RULES else may_be_closed(search.columns, child)
+        settle_heads(search, child)
+        if query.target == RULES
+        else may_be_closed(search.columns, child)
     )
 
 
@@ -160,7 +161,7 @@ def _begin_child(search: Search, parent: Any, child: Any) -> None:
 def _is_promising(query: Any, node: Any, candidates: int) -> bool:
     """Whether the node's subtree has sets of a wanted count and length."""
     longest = query.tie_length if node.count == query.bound else query.max_length
-    may_look_ahead = query.kind == MAXIMAL and node.branch == 0
+    may_look_ahead = query.target == MAXIMAL and node.branch == 0
     is_long_enough = may_look_ahead or node.length + node.optional + candidates >= query.min_length
     return bool(node.count >= query.bound and node.length <= longest and is_long_enough)
 
@@ -170,11 +171,11 @@ def _enter_child(search: Search, depth: int) -> int:
     """Report the child, and make it the current node if it has children of its own."""
     query, state, child = search.query[0], search.state[0], search.nodes[depth + 1]
     entries = 2 * child.path_end + child.columns
-    if query.kind != SURVEY and _lacks(state, state.filled + entries, len(search.entries)):
+    if query.target != SURVEY and _lacks(state, state.filled + entries, len(search.entries)):
         return NEEDS_ENTRIES
     if child.candidates and child.length < query.max_length:
         # Children that cannot grow, and watch nothing, need no rows.
-        if is_watching(query) or (child.candidates > 1 and child.length + 1 < query.max_length):
+        if query.counts_excluded or (child.candidates > 1 and child.length + 1 < query.max_length):
             status = project(search, depth)
             if status != RUNNING:
                 return status
@@ -188,15 +189,15 @@ def _report(search: Search, node: Any, depth: int) -> int:
     query, state = search.query[0], search.state[0]
     if node.length + node.optional < query.min_length:
         return RUNNING
-    if query.kind == SURVEY:
+    if query.target == SURVEY:
         for level in range(len(search.thresholds)):
             if node.count >= search.thresholds[level] and not add_to_census(
                 search.census, level, 1, node.length, node.optional, query.max_length
             ):
                 return OVERFLOWED
-    elif query.kind == RULES:
+    elif query.target == RULES:
         write_rules(search, node, depth)
-    elif query.kind != MAXIMAL or node.columns == 0:
+    elif query.target != MAXIMAL or node.columns == 0:
         write_path(search.path, node, search.entries, state)
         search.entries[state.filled - 1].reported = True
     return RUNNING

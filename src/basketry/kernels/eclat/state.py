@@ -26,7 +26,11 @@ CENSUS_LENGTHS = 68
 
 
 QUERY = record(
-    kind=np.int64,
+    target=np.int64,
+    counts_excluded=np.bool_,  # Excluded items still matter to a node.
+    takes_closure=np.bool_,  # Perfect extensions belong to every set of a node.
+    allows_masks=np.bool_,  # Masks undercount excluded items, and a table lists all subsets.
+    prunes_generators_at=np.int64,  # The first depth whose counts can rule out a generator.
     min_count=np.int64,  # What "frequent" means.
     bound=np.int64,  # The least count worth visiting: min_count, until a search for the best gains.
     tie_length=np.int64,  # The longest set worth visiting at exactly that count.
@@ -37,7 +41,7 @@ QUERY = record(
     min_lift=np.float64,
     min_leverage=np.float64,
     generators_only=np.bool_,  # Skip sets that hold the same rows as one of their subsets.
-    in_shard=np.bool_,  # The root's counts are partial, so its candidates stay just as given.
+    keeps_root=np.bool_,  # No candidate of the root is taken for a perfect extension.
     total=np.int64,  # The weight of all transactions.
 )
 STATE = record(

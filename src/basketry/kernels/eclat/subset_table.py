@@ -61,12 +61,12 @@ def finish_by_table(search: Search, rows: Masks, depth: int) -> int:
     size, levels = table_cells(node), len(search.thresholds)
     table = Table(
         carve(search.memory, node.end, size, np.uint32),
-        carve(search.memory, node.end + size // 2, size * (query.kind == CLOSED), np.uint32),
+        carve(search.memory, node.end + size // 2, size * (query.target == CLOSED), np.uint32),
     )
     tallies = carve(search.memory, node.end + size, levels * TALLY_CELLS, np.uint32)
     fill(tallies, 0)
     _fill(table, rows, node.table)
-    if query.kind != SURVEY:
+    if query.target != SURVEY:
         write_path(search.path, node, search.entries, search.state[0])
     start = 0
     while start < size:
@@ -74,10 +74,10 @@ def finish_by_table(search: Search, rows: Masks, depth: int) -> int:
         room = query.max_length - node.length - popcount(start)
         counts = _fold(table, start, span)
         frequent = at_least(counts, query.bound) if room >= 0 else 0
-        if frequent == 0 or (start and _implied(table, start) >= span):
+        if frequent == 0 or (start and not _preserves_prefix(start, _closure_adds(table, start))):
             start += span
             continue
-        if query.kind == SURVEY:
+        if query.target == SURVEY:
             _tally_block(search, counts, popcount(start), tallies)
         else:
             _write_block(search, table, start, frequent & NO_LONGER[min(room, 4)], depth)
@@ -114,25 +114,32 @@ def _fold(table: Table, start: int, span: int) -> Lanes:
 
 
 @inlined
-def _implied(table: Table, index: int) -> int:
-    """The other columns that all rows of a set hold. A closed set has none.
-
-    The sets below it add only lower bits than its own, so with a higher one none of them is closed.
-    """
+def _closure_adds(table: Table, index: int) -> int:
+    """The other columns that all rows of a set hold, or none unless closed sets are sought."""
     return int((table.lacked[index] | index) ^ 0xFFFFFFFF) if len(table.lacked) else 0
 
 
 @inlined
+def _preserves_prefix(index: int, added: int) -> bool:
+    """LCM's test, that a set's closure lies in its subtree, which adds only bits below its lowest.
+
+    If the closure adds a higher bit, every set of the subtree lacks that item, and none is closed.
+    """
+    return added < index & -index
+
+
+@inlined
 def _write_block(search: Search, table: Table, start: int, frequent: int, depth: int) -> None:
+    """Write the block's frequent sets as branches. Bit s of `frequent` is for set start + s."""
     first, state = search.nodes[depth].first, search.state[0]
     filled, frequent = state.filled, frequent & ~int(start == 0)  # Index 0 is the node itself.
     while frequent:
         index = start + lowest_bit(frequent)
-        item, below = search.columns[first + lowest_bit(index)].item, depth + popcount(index)
-        entry, implied = search.entries[filled], _implied(table, index)
-        fill_entry(entry, BRANCH, item, table.counts[index], below)
-        entry.reported = implied == 0
-        filled += implied < index & -index
+        last_item = search.columns[first + lowest_bit(index)].item
+        entry, added = search.entries[filled], _closure_adds(table, index)
+        fill_entry(entry, BRANCH, last_item, table.counts[index], depth + popcount(index))
+        entry.reported = added == 0  # A closed set is its own closure.
+        filled += _preserves_prefix(index, added)  # Others stay only as the path to a closed one.
         frequent &= frequent - 1
     state.filled = filled
 

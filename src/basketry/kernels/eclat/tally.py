@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from basketry.kernels.arrays import Counts, Words
-from basketry.kernels.eclat.extensions import is_watching, offer
+from basketry.kernels.eclat.extensions import offer
 from basketry.kernels.eclat.forms.lists import (
     Cells,
     cell_words,
@@ -47,12 +47,12 @@ def tally_candidates(search: Search, depth: int) -> bool:
     """Return False if a watched column shows that no set below the child is closed."""
     query, parent, child = search.query[0], search.nodes[depth], search.nodes[depth + 1]
     memory = search.root if parent.shared else search.memory
-    limit = parent.columns if is_watching(query) else child.branch
+    limit = parent.columns if query.counts_excluded else child.branch
     if parent.form == LISTS:
         _tally_lists(search, memory, parent, child, limit)
     else:
         _tally_words(search, memory, parent, child, limit)
-        if query.kind == CLOSED and _has_perfect_watched(search.memory, parent, child):
+        if query.target == CLOSED and _has_perfect_watched(search.memory, parent, child):
             return False
     _offer_tallies(search, depth, 0, child.branch)
     return True
@@ -61,7 +61,7 @@ def tally_candidates(search: Search, depth: int) -> bool:
 @inlined
 def tally_watched(search: Search, depth: int) -> None:
     parent, child = search.nodes[depth], search.nodes[depth + 1]
-    if search.query[0].kind == CLOSED and parent.form != LISTS:
+    if search.query[0].target == CLOSED and parent.form != LISTS:
         # Only a column in all rows that hold every candidate can yet become perfect.
         if child.candidates == 0:
             return
@@ -101,7 +101,7 @@ def _tally_words(search: Search, memory: Words, parent: Any, child: Any, limit: 
         child.width = child.blocks = parent.width
         child.blocks = cover_holders(tiles, child.branch, tile_cover_of(child, own))
         cover = tile_cover_of(child, own)
-        if query.kind == MAXIMAL and child.branch == 0:
+        if query.target == MAXIMAL and child.branch == 0:
             look_ahead_in_tiles(tiles, cover, child, parent.stop, query.min_count)
         count_in_tiles(tiles, cover, limit, _counts_of(own, parent, child)[0])
 

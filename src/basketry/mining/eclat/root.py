@@ -20,7 +20,7 @@ from basketry.kernels.eclat.state import BITMAPS, LISTS, MASKS, ROOT, Search, re
 from basketry.kernels.jit.vectors import LANES
 
 _SPAN_CELLS = 1 << 17
-_MOST_SPANS = 256
+_MOST_SPANS = 32
 _CELLS_PER_THREAD = 400_000
 """Fewer are picked before a thread has started."""
 _WORTH_MERGING = 1 << 22
@@ -50,7 +50,7 @@ def build_root(search: Search, data: Transactions, threads: int) -> tuple[Words,
     if forms.suits_masks(search.query[0], node, search.columns):
         memory = builder.as_masks()
         node.table = forms.table_bits(search.query[0], node)
-    elif forms.form_for_cells(node, float(node.cells - node.rows), False) == BITMAPS:
+    elif forms.suits_bitmaps(node, float(node.cells - node.rows)):
         memory = builder.as_bitmaps(columns)
     else:
         memory = builder.as_lists()
@@ -70,8 +70,8 @@ class _Builder:
         """Copy the transactions with only the root's columns. Each span has room for all it has."""
         source, node = self._source, self._node
         rows, items = len(source.offsets) - 1, len(source.items)
-        count = min(1 + items // max(_SPAN_CELLS, 8 * node.columns), _MOST_SPANS)
-        count = min(count, 16 + count // 16)
+        wanted = 1 + items // max(_SPAN_CELLS, 8 * node.columns)
+        count = min(wanted, 16 + wanted // 16, _MOST_SPANS)  # Past 16, spans mostly grow longer.
         cuts = [*np.searchsorted(source.offsets, np.arange(count) * items // count).tolist(), rows]
         room = rows + items + _GAP * count
         # The index will follow the cells. Pages that it does not need are never touched.

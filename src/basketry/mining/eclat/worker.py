@@ -13,6 +13,7 @@ from basketry.kernels.arrays import Counts, Flags, Records, pooled
 from basketry.kernels.eclat import state as s
 from basketry.kernels.eclat.search import walk
 from basketry.kernels.eclat.state import ROOT
+from basketry.kernels.eclat.targets import CLOSED, FREQUENT, GENERATORS, MAXIMAL, RULES, SURVEY
 from basketry.mining.eclat.plan import Plan
 from basketry.mining.eclat.root import build_root
 from basketry.mining.framework.growth import grown
@@ -202,23 +203,28 @@ def _first_columns(plan: Plan, data: Transactions) -> tuple[Records, int]:
     return columns, candidates
 
 
+def _query_of(plan: Plan) -> Records:
+    """All that follows from the target is decided here. `_follow_cutoff` adds the thresholds."""
+    queries = np.zeros(1, s.QUERY)
+    query, target, in_shard = queries[0], plan.target, plan.shard is not None
+    query.target, query.min_count, query.total = target, plan.min_count, plan.scope.data.total
+    query.min_length, query.max_length = plan.min_length, plan.max_length
+    query.min_confidence, query.min_lift = plan.min_confidence, plan.min_lift
+    query.counts_excluded = target in (CLOSED, MAXIMAL, RULES)
+    query.takes_closure = target in (CLOSED, MAXIMAL)
+    query.allows_masks = target in (FREQUENT, SURVEY, CLOSED)
+    query.generators_only = plan.generators_only
+    # A shard's root has partial counts, and what the root implies of generators is judged later.
+    query.keeps_root = in_shard or plan.generators_only
+    first_exact = ROOT + 1 if in_shard else ROOT
+    query.prunes_generators_at = first_exact if target == GENERATORS else NEVER
+    return queries
+
+
 def _blank_search(plan: Plan, columns: int) -> s.Search:
-    query = np.zeros(1, s.QUERY)
-    asked = query[0]
-    asked.kind, asked.min_count, asked.generators_only = (
-        plan.target,
-        plan.min_count,
-        plan.generators_only,
-    )
-    asked.in_shard = plan.shard is not None
-    asked.min_length, asked.max_length = plan.min_length, plan.max_length
-    asked.min_confidence, asked.min_lift = plan.min_confidence, plan.min_lift
-    asked.total = plan.scope.data.total
-    floors = (
-        np.empty(0, np.int64) if plan.consequent_floors is None else plan.consequent_floors.copy()
-    )
+    floors = np.array(() if plan.consequent_floors is None else plan.consequent_floors, np.int64)
     return s.Search(
-        query=query,
+        query=_query_of(plan),
         state=np.zeros(1, s.STATE),
         nodes=np.zeros(min(columns + 2, _MAX_DEPTH), s.NODE),
         columns=np.empty(0, s.COLUMN),

@@ -7,7 +7,7 @@ from basketry.kernels.bitmaps import BLOCK_WORDS, blocks_for, words_for
 from basketry.kernels.eclat.forms.masks import MASK_BITS, MAX_MASK_TOTAL
 from basketry.kernels.eclat.state import BITMAPS, LISTS, TILES
 from basketry.kernels.eclat.subset_table import MAX_CLOSED_COLUMNS, MAX_TABLE_BITS
-from basketry.kernels.eclat.targets import CLOSED, SURVEY
+from basketry.kernels.eclat.targets import CLOSED
 from basketry.kernels.jit.compiling import inlined
 
 MANY_SETS = 1000
@@ -20,8 +20,7 @@ MAX_BITMAP_WORDS = 1 << 21
 
 @inlined
 def fits_masks(query: Any, node: Any) -> bool:
-    is_served = query.kind <= SURVEY or query.kind == CLOSED
-    return bool(is_served and node.count <= MAX_MASK_TOTAL and node.columns <= MASK_BITS)
+    return bool(query.allows_masks and node.count <= MAX_MASK_TOTAL and node.columns <= MASK_BITS)
 
 
 @inlined
@@ -46,19 +45,28 @@ def bitmap_words(node: Any) -> int:
 
 
 @inlined
-def form_for_cells(node: Any, cells: float, may_tile: bool) -> int:
+def _beats_lists(node: Any, cells: float, cost: float) -> bool:
     """Compare the cost of counting all children: every pair of columns, or of cells in a row.
 
     The weights are measured, and halving or doubling any of them changes little.
     """
-    if bitmap_words(node) > max(MAX_BITMAP_WORDS, cells):
-        return LISTS
-    pairs = float(node.candidates * node.columns)
     in_lists = cells * (cells / max(node.rows, 1) + 10) + node.candidates * 100
-    if may_tile and node.planes == 0:
-        return TILES if pairs * words_for(node.rows) * 0.1 < in_lists else LISTS
+    return bool(cost < in_lists and bitmap_words(node) <= max(MAX_BITMAP_WORDS, cells))
+
+
+@inlined
+def suits_bitmaps(node: Any, cells: float) -> bool:
     blocks = blocks_for(node.rows) * (1 + node.planes / 2)
-    return BITMAPS if pairs * (2 * blocks + 5) < in_lists else LISTS
+    return _beats_lists(node, cells, float(node.candidates * node.columns) * (2 * blocks + 5))
+
+
+@inlined
+def form_for_cells(node: Any, cells: float) -> int:
+    """The form for a child of lists. Tiles cannot hold weights."""
+    if node.planes:
+        return BITMAPS if suits_bitmaps(node, cells) else LISTS
+    in_tiles = float(node.candidates * node.columns) * words_for(node.rows) * 0.1
+    return TILES if _beats_lists(node, cells, in_tiles) else LISTS
 
 
 @inlined
@@ -76,9 +84,9 @@ def suits_squeezing(node: Any) -> bool:
 @inlined
 def table_bits(query: Any, node: Any) -> int:
     """Size a table so that it costs about as much as one more pass over the rows."""
-    if query.kind == CLOSED and node.columns > MAX_CLOSED_COLUMNS:
+    if query.target == CLOSED and node.columns > MAX_CLOSED_COLUMNS:
         return 0
-    cells = node.rows * (CLOSED_CELLS_PER_ROW if query.kind == CLOSED else TABLE_CELLS_PER_ROW)
+    cells = node.rows * (CLOSED_CELLS_PER_ROW if query.target == CLOSED else TABLE_CELLS_PER_ROW)
     bits: int = min(node.candidates, MAX_TABLE_BITS)
     while bits > 4 and 1 << bits > cells:
         bits -= 1

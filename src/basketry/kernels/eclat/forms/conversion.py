@@ -6,7 +6,6 @@ import numpy as np
 
 from basketry.kernels.arrays import Counts, Records, Words
 from basketry.kernels.bitmaps import whole_blocks, words_for
-from basketry.kernels.eclat.extensions import is_watching
 from basketry.kernels.eclat.forms.bitmaps import (
     bitmaps_of,
     cover_all,
@@ -43,7 +42,7 @@ def form_for_gathered(search: Search, node: Any) -> int:
     for position in range(node.first, node.first + node.columns):
         occurrences += search.columns[position].count
     # These are the cells of the node's own columns or, with weights, an estimate of them.
-    return form_for_cells(node, min(occurrences * node.rows / node.count, node.cells), True)
+    return form_for_cells(node, min(occurrences * node.rows / node.count, node.cells))
 
 
 @inlined
@@ -69,7 +68,7 @@ def lay_out(search: Search, parent: Any, node: Any) -> None:
         weights = search.weights[: len(search.weights) if node.planes else 0]
         fill_masks(cells, weights, masks_of(node, memory))
         return
-    if not (is_in_order or is_watching(search.query[0])):
+    if not (is_in_order or search.query[0].counts_excluded):
         row = carve(memory, node.end, node.columns + 2 * LANES, np.uint32)
         sort_rows(cells_of(node, memory)[0], 0, node.cells, row)
     node.index_at = node.end
