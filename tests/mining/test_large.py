@@ -143,7 +143,7 @@ def test_a_search_split_at_any_step_gives_the_same_rows_in_order(name, kind):
     node, random = root.search.nodes[ROOT], np.random.default_rng(0)
 
     def rows(splits):
-        lots, waiting = [], [root.fork()]
+        chunks, waiting = [], [root.fork()]
         waiting[0].take(root, (node.next, node.stop))
         while waiting:
             worker, is_done = waiting.pop(), False
@@ -153,8 +153,8 @@ def test_a_search_split_at_any_step_gives_the_same_rows_in_order(name, kind):
                 if splits and random.random() < 0.2 and worker.share_with(idle := root.fork()):
                     waiting.append(idle)
                     splits -= 1
-            lots.append(listing.Lot(root.plan, worker.drain()))
-        batches = [found for lot in lots for found in lot.batches()]
+            chunks.append(listing.Chunk(root.plan, worker.drain()))
+        batches = [found for chunk in chunks for found in chunk.batches()]
         return [
             np.concatenate(part).tolist()
             for part in zip(*((f.sets.items, *f[1:]) for f in batches), strict=True)

@@ -16,7 +16,7 @@ from tests.mining.oracle import counts_in, oracles
 def rows_found(plans):
     found = find_all(plans, Resources())
     sets = [tuple(one) for one in np.split(found.sets.items, found.sets.offsets[1:])][:-1]
-    heads = found.heads if len(found.heads) else [None] * len(sets)
+    heads = found.consequents if len(found.consequents) else [None] * len(sets)
     return sorted(zip(sets, heads, found.counts, strict=True))
 
 

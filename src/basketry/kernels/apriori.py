@@ -31,7 +31,7 @@ class Joinable(NamedTuple):
     level: Level
     later: Counts
     table: HashTable
-    min_body_count: int
+    min_antecedent_count: int
 
 
 @inlined
@@ -102,4 +102,4 @@ def _is_possible(joinable: Joinable, candidate: ItemCodes, code: int, commonest:
         if subset < 0:
             return False
         commonest = max(commonest, joinable.level.counts[subset])
-    return commonest >= joinable.min_body_count
+    return commonest >= joinable.min_antecedent_count

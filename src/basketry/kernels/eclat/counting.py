@@ -1,6 +1,6 @@
 """Count a node's columns in the rows of its next child, and give the child those that are frequent.
 
-The candidates come first. The watched columns follow once it is known which candidates stay.
+The candidates come first. The excluded columns follow once it is known which candidates stay.
 """
 
 from typing import Any
@@ -10,10 +10,10 @@ from basketry.kernels.eclat.forms.masks import MASK_BITS
 from basketry.kernels.eclat.intersection import (
     CORE_WORDS,
     intersect_candidates,
-    intersect_watched,
+    intersect_excluded,
 )
 from basketry.kernels.eclat.state import BITMAPS, LISTS, MASKS, Search
-from basketry.kernels.eclat.tally import tally_candidates, tally_watched
+from basketry.kernels.eclat.tally import tally_candidates, tally_excluded
 from basketry.kernels.jit.compiling import inlined
 
 
@@ -38,9 +38,9 @@ def count_candidates(search: Search, depth: int) -> bool:
 
 
 @inlined
-def count_watched(search: Search, depth: int) -> None:
-    """Add the watched columns. One that shows the child to be of no use may be the last added."""
+def count_excluded(search: Search, depth: int) -> None:
+    """Add the excluded columns. One that shows the child to be of no use may be the last added."""
     if search.nodes[depth].form == BITMAPS:
-        intersect_watched(search, depth)
+        intersect_excluded(search, depth)
     else:
-        tally_watched(search, depth)
+        tally_excluded(search, depth)

@@ -1,4 +1,4 @@
-"""Sort a child's columns into perfect extensions, candidates and watched items."""
+"""Classify a child's columns as perfect extensions, candidates and excluded items."""
 
 from typing import Any
 
@@ -20,7 +20,7 @@ def _implies_branch(query: Any, depth: int, column: Any, count: Any) -> Any:
 
 
 @inlined
-def offer(search: Search, end: int, column: Any, count: Any, depth: int) -> int:
+def add_if_frequent(search: Search, end: int, column: Any, count: Any, depth: int) -> int:
     """Give a child the column of its parent at `depth`, with its count in the child's rows.
 
     Return the new end of the child's columns, which moves by arithmetic to spare a jump.
@@ -32,7 +32,7 @@ def offer(search: Search, end: int, column: Any, count: Any, depth: int) -> int:
 
 
 @inlined
-def settle_candidates(search: Search, node: Any, depth: int) -> None:
+def classify_candidates(search: Search, node: Any, depth: int) -> None:
     """Move perfect extensions to the path, and columns that are no use as branches to the back."""
     query, columns = search.query[0], search.columns
     candidates_end = kept = node.first
@@ -84,7 +84,7 @@ def _extend_perfectly(search: Search, node: Any, item: int, depth: int) -> None:
     node.path_end += 1
     node.length += is_fixed
     node.optional += not is_fixed
-    node.implied += query.target == RULES and search.heads.floors[item] < NEVER
+    node.implied += query.target == RULES and search.consequents.floors[item] < NEVER
 
 
 @inlined
@@ -100,13 +100,13 @@ def may_be_closed(columns: Records, node: Any) -> bool:
 
 
 @inlined
-def settle_heads(search: Search, node: Any) -> bool:
-    """Stop watching items that can be no head below the node. Return whether any item can be."""
-    columns, kept, heads = search.columns, node.first, node.implied
+def prune_consequents(search: Search, node: Any) -> bool:
+    """Drop excluded items that can be no consequent below the node. Say whether any item can."""
+    columns, kept, consequents = search.columns, node.first, node.implied
     for position in range(node.first, node.first + node.columns):
-        is_head = columns[position].count >= search.heads.floors[columns[position].item]
+        is_consequent = columns[position].count >= search.consequents.floors[columns[position].item]
         columns[kept] = columns[position]
-        kept += is_head | (position < node.first + node.candidates)
-        heads += is_head
+        kept += is_consequent | (position < node.first + node.candidates)
+        consequents += is_consequent
     node.columns = kept - node.first
-    return bool(heads)
+    return bool(consequents)

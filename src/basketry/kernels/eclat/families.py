@@ -1,4 +1,7 @@
-"""List the sets or rules that a search's entries stand for, each set in ascending order."""
+"""List the sets or rules that a search's entries stand for, each set in ascending order.
+
+A family is a node's set with any of its perfect extensions: LCM's hypercube decomposition.
+"""
 
 from typing import Any, NamedTuple
 
@@ -7,7 +10,7 @@ from numpy.typing import NDArray
 
 from basketry.common.limits import NEVER
 from basketry.kernels.arrays import Counts, ItemCodes, Offsets, Records, record
-from basketry.kernels.eclat.state import BRANCH, FIXED, IMPLIED_HEAD, NO_ITEM, OPTIONAL
+from basketry.kernels.eclat.state import BRANCH, FIXED, IMPLIED_CONSEQUENT, NO_ITEM, OPTIONAL
 from basketry.kernels.jit.compiling import inlined, kernel
 from basketry.kernels.jit.vectors import LANES, load, maximum, minimum, shift_in, splat, store
 
@@ -60,8 +63,8 @@ class Output(NamedTuple):
     items: ItemCodes
     first_item: int
     counts: Counts
-    heads: ItemCodes
-    set_counts: Counts
+    consequents: ItemCodes
+    antecedent_counts: Counts
 
 
 @inlined
@@ -105,14 +108,14 @@ def _measure(length: int, optional: int, limits: Limits) -> tuple[float, float, 
 def size_of(
     entries: Records, limits: Limits, shapes: Records
 ) -> tuple[float, float, int, int, int]:
-    """The fields of a `Size`: what `unfold` will write, and how large a stack it needs."""
+    """The fields of a `Size`: what `list_families` will write, and how large a stack it needs."""
     rows, items, longest, deepest, most_optional = 0.0, 0.0, 0, 0, 0
     for position in range(len(entries)):
         entry = entries[position]
         shape = _follow(entry, shapes)
         length = shape.length
         if entry.reported and entry.count >= limits.min_count:
-            family = _measure(length, shape.optional - (entry.role == IMPLIED_HEAD), limits)
+            family = _measure(length, shape.optional - (entry.role == IMPLIED_CONSEQUENT), limits)
             rows, items, length = rows + family[0], items + family[1], max(length, family[2])
         longest, most_optional = max(longest, length), max(most_optional, shape.optional)
         deepest = max(deepest, entry.depth + length - shape.length)
@@ -120,7 +123,7 @@ def size_of(
 
 
 @kernel
-def unfold(entries: Records, limits: Limits, stack: Stack, output: Output) -> int:
+def list_families(entries: Records, limits: Limits, stack: Stack, output: Output) -> int:
     """Go on listing until the entries end or the output is full. Return the rows written."""
     place, rows = stack.place[0], 0
     place.filled = 0
@@ -168,7 +171,7 @@ def _begin_family(entry: Any, shape: Any, limits: Limits, stack: Stack) -> None:
     for position in range(shape.optional if shape.length < limits.max_length else 0):
         item = stack.optional[position]
         stack.choices[choices] = item
-        choices += entry.role != IMPLIED_HEAD or item != entry.item
+        choices += entry.role != IMPLIED_CONSEQUENT or item != entry.item
     place.picks, place.choices = 0, choices
     place.longest, place.left = min(shape.length + choices, limits.max_length), NEVER
     if limits.quota < NEVER:
@@ -231,5 +234,5 @@ def _write_row(entry: Any, stack: Stack, level: int, length: int, output: Output
             output.items[start + position] = stack.sets[source + position]
     place.filled += length
     output.ends[row], output.counts[row] = output.first_item + place.filled, entry.count
-    if len(output.heads):
-        output.heads[row], output.set_counts[row] = entry.item, place.count
+    if len(output.consequents):
+        output.consequents[row], output.antecedent_counts[row] = entry.item, place.count

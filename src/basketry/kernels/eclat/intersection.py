@@ -5,25 +5,25 @@ from typing import Any
 import numpy as np
 
 from basketry.kernels.bitmaps import BLOCK_WORDS, Bitmaps
-from basketry.kernels.eclat.extensions import offer
+from basketry.kernels.eclat.extensions import add_if_frequent
 from basketry.kernels.eclat.forms.bitmaps import (
     BLOCK_SHIFT,
     Cover,
     bitmaps_of,
+    count_diffset,
+    count_in_cover,
     cover_of,
     first_blocks,
-    is_lacking,
-    narrow,
-    overlap,
+    has_diffset,
+    intersect,
     reserve_cover,
-    shortfall,
 )
 from basketry.kernels.eclat.state import ROOT, Search
 from basketry.kernels.eclat.targets import CLOSED, MAXIMAL
 from basketry.kernels.jit.compiling import inlined
-from basketry.kernels.jit.vectors import carve
+from basketry.kernels.jit.vectors import view_as
 
-MANY_WATCHED = 64
+MANY_EXCLUDED = 64
 FEW_BLOCKS = 4
 CORE_BLOCKS = 8
 CORE_WORDS = (CORE_BLOCKS + 1) * BLOCK_WORDS
@@ -41,7 +41,7 @@ def intersect_candidates(search: Search, depth: int) -> None:
 
 
 @inlined
-def intersect_watched(search: Search, depth: int) -> None:
+def intersect_excluded(search: Search, depth: int) -> None:
     parent, child = search.nodes[depth], search.nodes[depth + 1]
     bitmaps = bitmaps_of(parent, search.root if parent.shared else search.memory)
     excluded = range(parent.first + child.branch + 1, parent.first + parent.columns)
@@ -59,7 +59,9 @@ def _count_each(search: Search, bitmaps: Bitmaps, depth: int, positions: range) 
     cover, end = cover_of(child, search.memory), child.first + child.columns
     for position in positions:
         column = search.columns[position]
-        end = offer(search, end, column, overlap(bitmaps, column.slot, cover), depth)
+        end = add_if_frequent(
+            search, end, column, count_in_cover(bitmaps, column.slot, cover), depth
+        )
     child.columns = end - child.first
 
 
@@ -71,13 +73,13 @@ def _check_closed(search: Search, bitmaps: Bitmaps, depth: int, excluded: range)
     core = _core_of(search, bitmaps, cover, child)
     for position in excluded:
         column = search.columns[position]
-        if is_lacking(bitmaps, column.slot, core):
+        if has_diffset(bitmaps, column.slot, core):
             continue
         if is_deferred:
             _cover_child(search, bitmaps, depth, search.nodes[depth].blocks)
             cover, is_deferred = cover_of(child, search.memory), False
-        count = overlap(bitmaps, column.slot, cover)
-        end = offer(search, end, column, count, depth)
+        count = count_in_cover(bitmaps, column.slot, cover)
+        end = add_if_frequent(search, end, column, count, depth)
         if count == child.count:
             break
     child.columns = end - child.first
@@ -91,14 +93,14 @@ def _check_maximal(search: Search, bitmaps: Bitmaps, depth: int, excluded: range
     is_leaf = child.columns == 0
     # A few rows show that an item is not perfect. It takes more to show that it is infrequent,
     # which pays where that decides whether the set is maximal, or may drop many columns.
-    tolerance = child.count - min_count if is_leaf or len(excluded) >= MANY_WATCHED else 0
+    tolerance = child.count - min_count if is_leaf or len(excluded) >= MANY_EXCLUDED else 0
     for position in excluded:
         column = search.columns[position]
         if len(cover.starts) > FEW_BLOCKS:
-            count = child.count - shortfall(bitmaps, column.slot, cover, tolerance)
+            count = child.count - count_diffset(bitmaps, column.slot, cover, tolerance)
         else:
-            count = overlap(bitmaps, column.slot, cover)
-        end = offer(search, end, column, count, depth)
+            count = count_in_cover(bitmaps, column.slot, cover)
+        end = add_if_frequent(search, end, column, count, depth)
         if count >= (min_count if is_leaf else child.count):
             break
     child.columns = end - child.first
@@ -119,7 +121,7 @@ def _cover_child(search: Search, bitmaps: Bitmaps, depth: int, blocks: int) -> N
     reserve_cover(child)
     above = first_blocks(cover_of(parent, search.root if depth == ROOT else search.memory), blocks)
     slot = search.columns[parent.first + child.branch].slot
-    child.blocks = narrow(bitmaps, slot, above, cover_of(child, search.memory))
+    child.blocks = intersect(bitmaps, slot, above, cover_of(child, search.memory))
 
 
 @inlined
@@ -128,10 +130,10 @@ def _look_ahead(search: Search, bitmaps: Bitmaps, parent: Any, child: Any) -> No
     while child.branch + 1 < parent.stop:
         cover = cover_of(child, search.memory)
         slot = search.columns[parent.first + child.branch + 1].slot
-        count = overlap(bitmaps, slot, cover)
+        count = count_in_cover(bitmaps, slot, cover)
         if count < search.query[0].min_count:
             break
-        child.blocks = narrow(bitmaps, slot, cover, cover)
+        child.blocks = intersect(bitmaps, slot, cover, cover)
         child.branch += 1
         child.count = count
 
@@ -144,14 +146,14 @@ def _core_of(search: Search, bitmaps: Bitmaps, cover: Cover, node: Any) -> Cover
     """
     blocks = min(len(cover.starts), CORE_BLOCKS)
     room = Cover(
-        carve(search.memory, node.end + BLOCK_WORDS, CORE_BLOCKS * BLOCK_WORDS, np.uint64),
-        carve(search.memory, node.end, CORE_BLOCKS, np.uint32),
+        view_as(search.memory, node.end + BLOCK_WORDS, CORE_BLOCKS * BLOCK_WORDS, np.uint64),
+        view_as(search.memory, node.end, CORE_BLOCKS, np.uint32),
         BLOCK_SHIFT,
     )
     core = first_blocks(cover, blocks)
     for position in range(node.first, node.first + node.candidates):
         if blocks == 0:
             break
-        blocks = narrow(bitmaps, search.columns[position].slot, core, room)
+        blocks = intersect(bitmaps, search.columns[position].slot, core, room)
         core = first_blocks(room, blocks)
     return core

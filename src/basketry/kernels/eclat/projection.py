@@ -16,13 +16,13 @@ from basketry.kernels.eclat.forms.bitmaps import (
 )
 from basketry.kernels.eclat.forms.choice import (
     bitmap_words,
+    suits_compaction,
     suits_masks,
-    suits_squeezing,
     suits_tiles,
     table_bits,
 )
-from basketry.kernels.eclat.forms.compaction import MOVES_WORDS, covered_rows, squeeze
-from basketry.kernels.eclat.forms.conversion import form_for_gathered, lay_out, laying_words
+from basketry.kernels.eclat.forms.compaction import MOVES_WORDS, compact, covered_rows
+from basketry.kernels.eclat.forms.conversion import conversion_words, convert, form_for_gathered
 from basketry.kernels.eclat.forms.masks import (
     MASK_BITS,
     MERGING_WORDS,
@@ -45,7 +45,7 @@ from basketry.kernels.eclat.state import (
     reserve,
 )
 from basketry.kernels.jit.compiling import inlined
-from basketry.kernels.jit.vectors import carve
+from basketry.kernels.jit.vectors import view_as
 
 
 @inlined
@@ -57,7 +57,7 @@ def project(search: Search, depth: int) -> int:
         return RUNNING
     child.planes = parent.planes
     child.form = _choose_form(search, parent, child)
-    if child.form == parent.form == BITMAPS and not _is_worth_squeezing(search, child):
+    if child.form == parent.form == BITMAPS and not _is_worth_compacting(search, child):
         child.shared, child.rows_at, child.bitmaps = parent.shared, parent.rows_at, parent.bitmaps
         return RUNNING
     search.state[0].wanted = child.end + _words_needed(parent, child)
@@ -83,17 +83,17 @@ def _choose_form(search: Search, parent: Any, child: Any) -> int:
 
 
 @inlined
-def _is_worth_squeezing(search: Search, node: Any) -> bool:
+def _is_worth_compacting(search: Search, node: Any) -> bool:
     """Also counts the node's rows, which a cover does not keep track of."""
     node.rows = covered_rows(cover_of(node, search.memory)) if node.planes else node.count
-    return suits_squeezing(node)
+    return suits_compaction(node)
 
 
 @inlined
 def _words_needed(parent: Any, child: Any) -> int:
     """The most that the child's rows can take."""
     if parent.form == LISTS:
-        return laying_words(parent, child)
+        return conversion_words(parent, child)
     if parent.form == MASKS:
         return MERGING_WORDS
     covered = child.blocks * (BLOCK_WORDS if parent.form == BITMAPS else 1)
@@ -108,7 +108,7 @@ def _words_needed(parent: Any, child: Any) -> int:
 def _copy_rows(search: Search, parent: Any, child: Any) -> None:
     columns, memory = search.columns[child.first : child.first + child.columns], search.memory
     if parent.form == LISTS:
-        lay_out(search, parent, child)
+        convert(search, parent, child)
     elif parent.form == MASKS:
         renumber_masks(child, search.columns, memory)
     else:
@@ -134,8 +134,8 @@ def _copy_covered(search: Search, parent: Any, child: Any, columns: Records) -> 
         masks_from_bitmaps(source, cover, columns, masks_of(child, memory))
     else:
         reserve_bitmaps(child)
-        room = carve(memory, child.end, MOVES_WORDS + child.bitmaps * BLOCK_WORDS, np.uint64)
-        squeeze(source, cover, columns, bitmaps_of(child, memory), room)
+        room = view_as(memory, child.end, MOVES_WORDS + child.bitmaps * BLOCK_WORDS, np.uint64)
+        compact(source, cover, columns, bitmaps_of(child, memory), room)
         cover_all(cover_of(child, memory))
 
 

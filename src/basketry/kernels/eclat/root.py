@@ -10,8 +10,8 @@ from basketry.kernels.eclat.forms.bitmaps import fill_bitmaps, fill_planes
 from basketry.kernels.eclat.forms.lists import (
     HEADER,
     Cells,
-    Index,
-    file_rows,
+    TidLists,
+    deliver_occurrences,
     sort_rows,
     tally_cells,
 )
@@ -85,15 +85,15 @@ def _keep_columns(items: ItemCodes, picking: Picking) -> None:
 
 
 @kernel
-def count_holders(cells: Cells, holders: Counts) -> None:
-    tally_cells(cells, holders)
+def size_tid_lists(cells: Cells, sizes: Counts) -> None:
+    tally_cells(cells, sizes)
 
 
 @kernel
-def index_span(cells: Cells, span: Span, index: Index, row: Cells) -> None:
+def deliver_span(cells: Cells, span: Span, index: TidLists, row: Cells) -> None:
     """Sorting also keeps the order within baskets from showing in the order of results."""
     sort_rows(cells, span.start, span.stop, row)
-    file_rows(cells[: span.stop], span.start, index)
+    deliver_occurrences(cells[: span.stop], span.start, index)
 
 
 @kernel

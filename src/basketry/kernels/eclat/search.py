@@ -1,17 +1,17 @@
-"""The search loop. A step that runs out of room changes nothing, and is simply taken again."""
+"""Eclat's loop. A step that runs out of room changes nothing, and is simply taken again."""
 
 from typing import Any
 
-from basketry.kernels.eclat.counting import count_candidates, count_watched, counting_words
+from basketry.kernels.eclat.counting import count_candidates, count_excluded, counting_words
 from basketry.kernels.eclat.extensions import (
+    classify_candidates,
     may_be_closed,
-    settle_candidates,
-    settle_heads,
+    prune_consequents,
 )
 from basketry.kernels.eclat.forms.masks import masks_of
 from basketry.kernels.eclat.output import (
+    add_by_length,
     add_reported,
-    add_to_census,
     fill_entry,
     write_path,
     write_rules,
@@ -35,11 +35,11 @@ from basketry.kernels.eclat.state import (
 from basketry.kernels.eclat.subset_table import finish_by_table, table_cells, table_words
 from basketry.kernels.eclat.targets import FREQUENT, GENERATORS, MAXIMAL, RULES, SURVEY
 from basketry.kernels.jit.compiling import inlined, kernel
-from basketry.kernels.jit.vectors import peek
+from basketry.kernels.jit.vectors import load_atomic
 
 
 @kernel
-def walk(search: Search) -> int:
+def eclat(search: Search) -> int:
     """Search until done, out of room or asked to pause, and say which."""
     state = search.state[0]
     while state.depth >= 0:
@@ -57,7 +57,7 @@ def walk(search: Search) -> int:
         if status != RUNNING:
             return status
         state.steps -= 1
-        if state.filled >= state.pause_at or state.steps == 0 or peek(search.signal, 0):
+        if state.filled >= state.pause_at or state.steps == 0 or load_atomic(search.signal, 0):
             return PAUSED
     return DONE
 
@@ -123,8 +123,8 @@ def _visit_child(search: Search, depth: int) -> int:
         return RUNNING
     item = search.columns[parent.first + child.branch].item
     fill_entry(search.path[parent.path_end], BRANCH, item, child.count, depth + 1)
-    settle_candidates(search, child, depth + 1)
-    if _survives_watching(search, depth) and _is_promising(query, child, child.candidates):
+    classify_candidates(search, child, depth + 1)
+    if _survives_pruning(search, depth) and _is_promising(query, child, child.candidates):
         status = _enter_child(search, depth)
         if status != RUNNING:
             return status
@@ -133,13 +133,13 @@ def _visit_child(search: Search, depth: int) -> int:
 
 
 @inlined
-def _survives_watching(search: Search, depth: int) -> bool:
+def _survives_pruning(search: Search, depth: int) -> bool:
     query, child = search.query[0], search.nodes[depth + 1]
     if not query.counts_excluded:
         return True
-    count_watched(search, depth)
+    count_excluded(search, depth)
     return (
-        settle_heads(search, child)
+        prune_consequents(search, child)
         if query.target == RULES
         else may_be_closed(search.columns, child)
     )
@@ -174,7 +174,7 @@ def _enter_child(search: Search, depth: int) -> int:
     if query.target != SURVEY and _lacks(state, state.filled + entries, len(search.entries)):
         return NEEDS_ENTRIES
     if child.candidates and child.length < query.max_length:
-        # Children that cannot grow, and watch nothing, need no rows.
+        # Children that cannot grow, and count no excluded items, need no rows.
         if query.counts_excluded or (child.candidates > 1 and child.length + 1 < query.max_length):
             status = project(search, depth)
             if status != RUNNING:
@@ -191,13 +191,13 @@ def _report(search: Search, node: Any, depth: int) -> int:
         return RUNNING
     if query.target == SURVEY:
         for level in range(len(search.thresholds)):
-            if node.count >= search.thresholds[level] and not add_to_census(
-                search.census, level, 1, node.length, node.optional, query.max_length
+            if node.count >= search.thresholds[level] and not add_by_length(
+                search.by_length, level, 1, node.length, node.optional, query.max_length
             ):
                 return OVERFLOWED
     elif query.target == RULES:
         write_rules(search, node, depth)
-    elif query.target != MAXIMAL or node.columns == 0:
+    elif query.target != MAXIMAL or node.columns == 0:  # No item at all extends a maximal set.
         write_path(search.path, node, search.entries, state)
         search.entries[state.filled - 1].reported = True
     return RUNNING

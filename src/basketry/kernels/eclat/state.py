@@ -12,8 +12,8 @@ from basketry.kernels.jit.compiling import inlined
 # The form of a node's rows. INPUT means that it has none, as the counts of its columns suffice.
 INPUT, LISTS, BITMAPS, MASKS, TILES = range(5)
 # What an entry does: start a node, add an item to all of its sets, add one that they may hold or
-# not, or give them a head. An implied head is one of the optional items.
-BRANCH, FIXED, OPTIONAL, HEAD, IMPLIED_HEAD = range(5)
+# not, or give them a consequent. An implied consequent is one of the optional items.
+BRANCH, FIXED, OPTIONAL, CONSEQUENT, IMPLIED_CONSEQUENT = range(5)
 # Why the search returned to Python.
 RUNNING, DONE, PAUSED, NEEDS_ENTRIES, NEEDS_COLUMNS, NEEDS_MEMORY, OVERFLOWED, TOO_DEEP = range(8)
 
@@ -21,7 +21,7 @@ ROOT = 1
 """The root's depth. The node above it holds the items of the input."""
 NO_ITEM = 2**31 - 1
 """The root's branch, and the padding behind a sorted set."""
-CENSUS_LENGTHS = 68
+COUNTED_LENGTHS = 68
 """The subsets of any longer frequent set are too many to count in 64 bits."""
 
 
@@ -57,7 +57,7 @@ NODE = record(
     branch=np.int64,  # Its position among its parent's candidates.
     length=np.int64,  # Items in its shortest set.
     optional=np.int64,
-    implied=np.int64,  # Optional items that may be heads.
+    implied=np.int64,  # Optional items that may be consequents.
     path_end=np.int64,
     first=np.int64,  # Where its columns start.
     candidates=np.int64,
@@ -84,8 +84,8 @@ ENTRY = record(count=np.int64, item=np.int32, depth=np.uint16, role=np.uint8, re
 """A step along the path to a node. A reported entry completes a family of results."""
 
 
-class Heads(NamedTuple):
-    """Each item's count in all transactions, and the least count of a rule with it as the head."""
+class Consequents(NamedTuple):
+    """Each item's count in all transactions, and the least count of a rule that it concludes."""
 
     counts: Counts
     floors: Counts
@@ -107,10 +107,10 @@ class Search(NamedTuple):
     wide_tally: Counts
     renumber: NDArray[np.uint32]
     """This and the tallies have a place for each column, which steps leave zeroed, and spares."""
-    heads: Heads
+    consequents: Consequents
     thresholds: Counts
-    census: Counts
-    """Sets by threshold and length, flattened."""
+    by_length: Counts
+    """The numbers of sets for each threshold and length, flattened."""
     signal: Counts
     """Another thread sets signal[0] to make the search pause."""
 

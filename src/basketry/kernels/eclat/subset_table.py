@@ -11,7 +11,7 @@ import numpy as np
 
 from basketry.kernels.eclat.forms.lists import Cells
 from basketry.kernels.eclat.forms.masks import MAX_MASK_TOTAL, Masks
-from basketry.kernels.eclat.output import add_to_census, fill_entry, write_path
+from basketry.kernels.eclat.output import add_by_length, fill_entry, write_path
 from basketry.kernels.eclat.state import BRANCH, OVERFLOWED, RUNNING, Search
 from basketry.kernels.eclat.targets import CLOSED, SURVEY
 from basketry.kernels.jit.bits import lowest_bit, popcount
@@ -20,11 +20,11 @@ from basketry.kernels.jit.vectors import (
     LANES,
     Lanes,
     at_least,
-    carve,
     fill,
     load,
     splat,
     store,
+    view_as,
     where_bits,
 )
 
@@ -60,10 +60,10 @@ def finish_by_table(search: Search, rows: Masks, depth: int) -> int:
     query, node = search.query[0], search.nodes[depth]
     size, levels = table_cells(node), len(search.thresholds)
     table = Table(
-        carve(search.memory, node.end, size, np.uint32),
-        carve(search.memory, node.end + size // 2, size * (query.target == CLOSED), np.uint32),
+        view_as(search.memory, node.end, size, np.uint32),
+        view_as(search.memory, node.end + size // 2, size * (query.target == CLOSED), np.uint32),
     )
-    tallies = carve(search.memory, node.end + size, levels * TALLY_CELLS, np.uint32)
+    tallies = view_as(search.memory, node.end + size, levels * TALLY_CELLS, np.uint32)
     fill(tallies, 0)
     _fill(table, rows, node.table)
     if query.target != SURVEY:
@@ -132,7 +132,7 @@ def _preserves_prefix(index: int, added: int) -> bool:
 def _write_block(search: Search, table: Table, start: int, frequent: int, depth: int) -> None:
     """Write the block's frequent sets as branches. Bit s of `frequent` is for set start + s."""
     first, state = search.nodes[depth].first, search.state[0]
-    filled, frequent = state.filled, frequent & ~int(start == 0)  # Index 0 is the node itself.
+    filled, frequent = state.filled, frequent & ~int(start == 0)  # TidLists 0 is the node itself.
     while frequent:
         index = start + lowest_bit(frequent)
         last_item = search.columns[first + lowest_bit(index)].item
@@ -163,6 +163,8 @@ def _add_tallies(search: Search, node: Any, tallies: Cells) -> int:
                 if popcount(lane) <= items:
                     sets += tallies[level * TALLY_CELLS + (items - popcount(lane)) * LANES + lane]
             length = node.length + items
-            if sets and not add_to_census(search.census, level, sets, length, node.optional, limit):
+            if sets and not add_by_length(
+                search.by_length, level, sets, length, node.optional, limit
+            ):
                 return OVERFLOWED
     return RUNNING

@@ -5,27 +5,27 @@ from typing import Any
 import numpy as np
 
 from basketry.kernels.arrays import Counts, Words
-from basketry.kernels.eclat.extensions import offer
+from basketry.kernels.eclat.extensions import add_if_frequent
 from basketry.kernels.eclat.forms.lists import (
     Cells,
     cell_words,
     cells_of,
     gather,
-    index_of,
     tally_cells,
+    tid_lists_of,
     weigh_cells,
 )
 from basketry.kernels.eclat.forms.masks import (
     MASK_BITS,
     count_in_masks,
-    keep_holders,
     masks_of,
     reserve_masks,
+    select_rows,
 )
 from basketry.kernels.eclat.forms.tiles import (
     clear_lacking,
     count_in_tiles,
-    cover_holders,
+    cover_column,
     look_ahead_in_tiles,
     tile_cover_of,
     tiles_of,
@@ -34,17 +34,17 @@ from basketry.kernels.eclat.state import INPUT, LISTS, MASKS, TILES, Search, res
 from basketry.kernels.eclat.targets import CLOSED, MAXIMAL
 from basketry.kernels.jit.bits import lowest_bit
 from basketry.kernels.jit.compiling import inlined
-from basketry.kernels.jit.vectors import at_least, carve, fill, load
+from basketry.kernels.jit.vectors import at_least, fill, load, view_as
 
 SPARSE_TALLY = 40
 """With fewer cells than one for this many columns, visiting the cells is faster than scanning."""
-FEW_WATCHED = 8
-"""Up to this many are cheaper to keep watching than to rule out."""
+FEW_EXCLUDED = 8
+"""Up to this many are cheaper to keep counting than to rule out."""
 
 
 @inlined
 def tally_candidates(search: Search, depth: int) -> bool:
-    """Return False if a watched column shows that no set below the child is closed."""
+    """Return False if a excluded column shows that no set below the child is closed."""
     query, parent, child = search.query[0], search.nodes[depth], search.nodes[depth + 1]
     memory = search.root if parent.shared else search.memory
     limit = parent.columns if query.counts_excluded else child.branch
@@ -52,33 +52,33 @@ def tally_candidates(search: Search, depth: int) -> bool:
         _tally_lists(search, memory, parent, child, limit)
     else:
         _tally_words(search, memory, parent, child, limit)
-        if query.target == CLOSED and _has_perfect_watched(search.memory, parent, child):
+        if query.target == CLOSED and _has_perfect_excluded(search.memory, parent, child):
             return False
-    _offer_tallies(search, depth, 0, child.branch)
+    _add_tallied(search, depth, 0, child.branch)
     return True
 
 
 @inlined
-def tally_watched(search: Search, depth: int) -> None:
+def tally_excluded(search: Search, depth: int) -> None:
     parent, child = search.nodes[depth], search.nodes[depth + 1]
     if search.query[0].target == CLOSED and parent.form != LISTS:
         # Only a column in all rows that hold every candidate can yet become perfect.
         if child.candidates == 0:
             return
-        if parent.form == TILES and parent.columns - child.branch > FEW_WATCHED:
+        if parent.form == TILES and parent.columns - child.branch > FEW_EXCLUDED:
             candidates = search.columns[child.first : child.first + child.candidates]
             tiles, cover = tiles_of(parent, search.memory), tile_cover_of(child, search.memory)
             clear_lacking(tiles, cover, candidates, _counts_of(search.memory, parent, child)[0])
-    _offer_tallies(search, depth, child.branch + 1, parent.columns)
+    _add_tallied(search, depth, child.branch + 1, parent.columns)
 
 
 @inlined
 def _tally_lists(search: Search, memory: Words, parent: Any, child: Any, limit: int) -> None:
     """The rows that are gathered for it stay where the child can keep them."""
-    index = index_of(parent, memory)
+    index = tid_lists_of(parent, memory)
     child.rows_at = child.end
     child.rows = index.starts[child.branch + 1] - index.starts[child.branch]
-    room = carve(search.memory, child.end, 2 * cell_words(parent.cells), np.uint32)
+    room = view_as(search.memory, child.end, 2 * cell_words(parent.cells), np.uint32)
     child.cells = gather(cells_of(parent, memory)[0], index, child.branch, limit, room)
     if parent.planes:
         weigh_cells(room[: child.cells], search.weights, search.wide_tally)
@@ -91,7 +91,7 @@ def _tally_words(search: Search, memory: Words, parent: Any, child: Any, limit: 
     query, own = search.query[0], search.memory
     if parent.form == MASKS:
         reserve_masks(child, parent.rows)
-        child.rows = keep_holders(masks_of(parent, memory), child.branch, masks_of(child, own))
+        child.rows = select_rows(masks_of(parent, memory), child.branch, masks_of(child, own))
         count_in_masks(masks_of(child, own), limit, _counts_of(own, parent, child)[0])
     elif parent.form == INPUT:
         for position in range(limit):
@@ -99,7 +99,7 @@ def _tally_words(search: Search, memory: Words, parent: Any, child: Any, limit: 
     else:
         tiles, child.index_at = tiles_of(parent, memory), reserve(child, 2 * parent.width)
         child.width = child.blocks = parent.width
-        child.blocks = cover_holders(tiles, child.branch, tile_cover_of(child, own))
+        child.blocks = cover_column(tiles, child.branch, tile_cover_of(child, own))
         cover = tile_cover_of(child, own)
         if query.target == MAXIMAL and child.branch == 0:
             look_ahead_in_tiles(tiles, cover, child, parent.stop, query.min_count)
@@ -109,62 +109,64 @@ def _tally_words(search: Search, memory: Words, parent: Any, child: Any, limit: 
 @inlined
 def _counts_of(memory: Words, parent: Any, child: Any) -> tuple[Counts]:
     """A tally that is written whole, and so needs no clearing."""
-    return (carve(memory, child.end, parent.columns + MASK_BITS, np.int64),)
+    return (view_as(memory, child.end, parent.columns + MASK_BITS, np.int64),)
 
 
 @inlined
-def _has_perfect_watched(memory: Words, parent: Any, child: Any) -> bool:
-    counts, watched = _counts_of(memory, parent, child)[0], (child.branch + 1, parent.columns)
+def _has_perfect_excluded(memory: Words, parent: Any, child: Any) -> bool:
+    counts, excluded = _counts_of(memory, parent, child)[0], (child.branch + 1, parent.columns)
     perfect = 0
-    for start in range(watched[0] & -MASK_BITS, watched[1], MASK_BITS):
-        perfect |= _reaching(counts, start, watched, child.count)
+    for start in range(excluded[0] & -MASK_BITS, excluded[1], MASK_BITS):
+        perfect |= _bits_at_least(counts, start, excluded, child.count)
     return perfect != 0
 
 
 @inlined
-def _offer_tallies(search: Search, depth: int, low: int, high: int) -> None:
-    """Offer the frequent columns among low..high-1, and leave the search's own tallies clear."""
+def _add_tallied(search: Search, depth: int, low: int, high: int) -> None:
+    """Add the frequent columns among low..high-1, and leave the search's own tallies clear."""
     parent, child = search.nodes[depth], search.nodes[depth + 1]
     if parent.form != LISTS:
-        _offer_by_scan(search, _counts_of(search.memory, parent, child)[0], depth, low, high)
+        _add_by_scan(search, _counts_of(search.memory, parent, child)[0], depth, low, high)
     elif parent.planes:
-        _offer_listed(search, search.wide_tally, depth, low, high)
+        _add_listed(search, search.wide_tally, depth, low, high)
     else:
-        _offer_listed(search, search.tally, depth, low, high)
+        _add_listed(search, search.tally, depth, low, high)
 
 
 @inlined
-def _offer_listed(search: Search, tally: Cells | Counts, depth: int, low: int, high: int) -> None:
+def _add_listed(search: Search, tally: Cells | Counts, depth: int, low: int, high: int) -> None:
     floor, parent, child = search.query[0].floor, search.nodes[depth], search.nodes[depth + 1]
     tally[child.branch] = 0
     if child.cells * SPARSE_TALLY >= high - low:
-        _offer_by_scan(search, tally, depth, low, high)
+        _add_by_scan(search, tally, depth, low, high)
         fill(tally[low:high], 0)
         return
     end, columns = child.first + child.columns, search.columns[parent.first :]
-    for cell in carve(search.memory, child.end, child.cells, np.uint32):
+    for cell in view_as(search.memory, child.end, child.cells, np.uint32):
         if low <= cell < high:
             if tally[cell] >= floor:
-                end = offer(search, end, columns[cell], tally[cell], depth)
+                end = add_if_frequent(search, end, columns[cell], tally[cell], depth)
             tally[cell] = 0
     child.columns = end - child.first
 
 
 @inlined
-def _offer_by_scan(search: Search, tally: Cells | Counts, depth: int, low: int, high: int) -> None:
+def _add_by_scan(search: Search, tally: Cells | Counts, depth: int, low: int, high: int) -> None:
     floor, first, child = search.query[0].floor, search.nodes[depth].first, search.nodes[depth + 1]
     end = child.first + child.columns
     for start in range(low & -MASK_BITS, high, MASK_BITS):
-        frequent = _reaching(tally, start, (low, high), floor)
+        frequent = _bits_at_least(tally, start, (low, high), floor)
         while frequent:
             position = start + lowest_bit(frequent)
-            end = offer(search, end, search.columns[first + position], tally[position], depth)
+            end = add_if_frequent(
+                search, end, search.columns[first + position], tally[position], depth
+            )
             frequent &= frequent - 1
     child.columns = end - child.first
 
 
 @inlined
-def _reaching(tally: Cells | Counts, start: int, span: tuple[int, int], least: int) -> int:
+def _bits_at_least(tally: Cells | Counts, start: int, span: tuple[int, int], least: int) -> int:
     """Bit i says whether place start + i is in the span, and has a tally of `least` or more."""
     bits, before, until = 0, max(span[0] - start, 0), span[1] - start
     for lane in range(0, MASK_BITS, 64 // tally.itemsize):

@@ -3,6 +3,7 @@
 A node is an itemset. Its database holds, for each transaction with that set, the later items that
 could still be part of a result. Expanding a node reports the sets that are one item longer and
 stacks its children. Both of EFIM's bounds count only as many items as a set still has room for.
+They are local utility, which refines the transaction-weighted utility, and the sub-tree utility.
 Utilities are integers, so the bounds are exact.
 """
 
@@ -14,7 +15,7 @@ from basketry.kernels.arrays import Counts, ItemCodes, Records
 from basketry.kernels.jit.compiling import inlined, kernel, step
 from basketry.kernels.jit.prefetching import prefetch
 
-DONE, PAUSED, CRAMPED = range(3)
+DONE, PAUSED, NEEDS_ROOM = range(3)
 
 # An item in a transaction. `rest` more of that transaction follow it, and `link` leads to the
 # item's entry in another. `base` is the utility of the node's set there; `count`, the weight.
@@ -22,7 +23,7 @@ ENTRY = np.dtype(
     [("item", "i4"), ("rest", "i4"), ("link", "i8"), ("own", "i8"), ("base", "i8"), ("count", "i8")]
 )
 # A set of `length` items that ends in `item`. Its entries start at `link` and have `size` more
-# after them. No extension passes `bound`. Its own database will begin at `free`.
+# after them. `bound` is its sub-tree utility. Its own database will begin at `free`.
 NODE = np.dtype([(name, "i8") for name in ("item", "length", "link", "size", "bound", "free")])
 # By item, for the node being expanded. All of it is zero between expansions.
 TALLY = np.dtype([(name, "i8") for name in ("count", "utility", "local", "bound", "link", "size")])
@@ -36,7 +37,7 @@ class Goal(NamedTuple):
     floor: int
     min_count: int
     max_length: int
-    lot: int
+    batch: int
     """Pause after finding this many sets, so that the caller can raise the floor."""
     work: int
     """Pause after visiting this many entries, so that the caller can be interrupted."""
@@ -66,10 +67,10 @@ def search(space: Space, goal: Goal) -> int:
         if node.bound < goal.floor:
             state.nodes -= 1
             continue
-        if work >= goal.work or state.found >= goal.lot:
+        if work >= goal.work or state.found >= goal.batch:
             return PAUSED
         if not _has_room(space, node):
-            return CRAMPED
+            return NEEDS_ROOM
         state.nodes -= 1
         work += node.size
         touched = _tally(node, space, goal.max_length - node.length)
@@ -100,13 +101,13 @@ def _has_room(space: Space, node: Any) -> bool:
 
 
 @inlined
-def forget(largest: Counts, room: int, candidates: int) -> None:
+def clear_largest(largest: Counts, room: int, candidates: int) -> None:
     for place in range(room if room < candidates else 0):
         largest[place] = 0
 
 
 @inlined
-def admit(largest: Counts, room: int, candidates: int, value: int) -> int:
+def keep_largest(largest: Counts, room: int, candidates: int, value: int) -> int:
     """Keep the `room` largest values seen, ascending. Return by how much their sum grew."""
     if room >= candidates:
         return value
@@ -122,15 +123,15 @@ def admit(largest: Counts, room: int, candidates: int, value: int) -> int:
 
 @step
 def _tally(node: Any, space: Space, room: int) -> int:
-    """Add up each later item's count, utility and local bound. Return how many there are."""
+    """Add up each later item's count, utility and local utility. Return how many there are."""
     source, touched, link = space.entries, 0, node.link
     while link >= 0:
         entry = source[link]
         prefetch(source, entry.link)
         base, best = entry.base + entry.own, 0
-        forget(space.largest, room, entry.rest)
+        clear_largest(space.largest, room, entry.rest)
         for place in range(link + 1, link + 1 + entry.rest):
-            best += admit(space.largest, room, entry.rest, source[place].own)
+            best += keep_largest(space.largest, room, entry.rest, source[place].own)
         least = space.largest[0] if room < entry.rest else 0
         for place in range(link + 1, link + 1 + entry.rest):
             later = source[place]
@@ -182,18 +183,18 @@ def _project(node: Any, space: Space, goal: Goal) -> int:
         space.slots[slot] = -1
     source, end, link = space.entries, node.free, node.link
     while link >= 0:
-        entry, start, digest = source[link], end, 0
+        entry, start, hashed = source[link], end, 0
         for place in range(link + 1, link + 1 + entry.rest):
             tally = space.tallies[source[place].item]
             if tally.local >= goal.floor and tally.count >= goal.min_count:
                 copy = space.entries[end]
                 copy.item, copy.own = source[place].item, source[place].own
                 copy.base, copy.count = entry.base + entry.own, entry.count
-                digest = (digest + copy.item + 1) * 0x5851F42D4C957F2D
+                hashed = (hashed + copy.item + 1) * 0x5851F42D4C957F2D
                 end += 1
         for place in range(start, end):
             space.entries[place].rest = end - place - 1
-        slot = ((digest >> 20) & 0x7FFFFFFFFFF) % slots
+        slot = ((hashed >> 20) & 0x7FFFFFFFFFF) % slots
         if end - start < 2 or _merge(space.entries, start, space.slots[slot]):
             end = start  # A lone item has been reported, and has nothing to be extended by.
         else:
@@ -223,9 +224,9 @@ def _link(start: int, end: int, space: Space, room: int) -> None:
     """Chain each item's entries, and bound its extensions by up to `room` later items."""
     while start < end:
         rest, best = space.entries[start].rest, 0
-        forget(space.largest, room, rest)
+        clear_largest(space.largest, room, rest)
         for place in range(start + rest - 1, start - 1, -1):
-            best += admit(space.largest, room, rest, space.entries[place + 1].own)
+            best += keep_largest(space.largest, room, rest, space.entries[place + 1].own)
             entry = space.entries[place]
             tally = space.tallies[entry.item]
             entry.link = tally.link if tally.size else -1

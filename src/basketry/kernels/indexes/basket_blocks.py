@@ -18,7 +18,7 @@ class Block(NamedTuple):
     walk: Walk
     covers: Words
     """The baskets that hold the set of each of walk.nodes."""
-    holders: Words
+    tidsets: Words
     """The baskets that hold each item."""
     items: ItemCodes
     """Room for the different items of the baskets."""
@@ -26,21 +26,21 @@ class Block(NamedTuple):
 
 def block_for(walk: Walk) -> Block:
     nodes, items = len(walk.nodes), len(walk.held)
-    covers, holders = np.empty(nodes, np.uint64), np.zeros(items, np.uint64)
-    return Block(walk, covers, holders, np.empty(items + 1, np.int32))
+    covers, tidsets = np.empty(nodes, np.uint64), np.zeros(items, np.uint64)
+    return Block(walk, covers, tidsets, np.empty(items + 1, np.int32))
 
 
 @step
 def search_block(tree: Tree, baskets: Rows, start: int, stop: int, block: Block) -> int:
     """List in walk.nodes the nodes whose sets some of these baskets hold; return how many."""
-    walk, covers, holders, _ = block
+    walk, covers, tidsets, _ = block
     items = block.items[: _enter(baskets, start, stop, block)]
     walk.nodes[0], covers[0] = 0, ~np.uint64(0) >> np.uint64(BASKETS - (stop - start))
     visited, size = 0, 1
     while visited < size:
         cover = covers[visited]
         for child in walk.nodes[size : push_children(tree, walk.nodes[visited], items, walk, size)]:
-            shared = cover & holders[tree.labels[child]]
+            shared = cover & tidsets[tree.labels[child]]
             walk.nodes[size], covers[size] = child, shared
             size += shared != 0
         visited += 1
@@ -56,11 +56,11 @@ def _enter(baskets: Rows, start: int, stop: int, block: Block) -> int:
             block.items[different] = item
             different += not block.walk.held[item]
             block.walk.held[item] = True
-            block.holders[item] |= ONE << np.uint64(basket - start)
+            block.tidsets[item] |= ONE << np.uint64(basket - start)
     return different
 
 
 @inlined
 def leave_block(baskets: Rows, start: int, stop: int, block: Block) -> None:
     for item in baskets.items[baskets.offsets[start] : baskets.offsets[stop]]:
-        block.walk.held[item], block.holders[item] = False, 0
+        block.walk.held[item], block.tidsets[item] = False, 0

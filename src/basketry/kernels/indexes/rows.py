@@ -52,8 +52,8 @@ def sample_by_content(rows: Rows, one_in: int, is_sampled: Flags, span: tuple[in
 
 
 @kernel
-def describe_heads(item_counts: Counts, heads: Rows, counts: Counts) -> None:
+def describe_consequents(item_counts: Counts, consequents: Rows, counts: Counts) -> None:
     """Fill in the offsets of rows of one item each, and those items' counts."""
-    heads.offsets[0] = 0
+    consequents.offsets[0] = 0
     for row in range(len(counts)):
-        heads.offsets[row + 1], counts[row] = row + 1, item_counts[heads.items[row]]
+        consequents.offsets[row + 1], counts[row] = row + 1, item_counts[consequents.items[row]]

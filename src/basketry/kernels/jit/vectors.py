@@ -202,14 +202,14 @@ def _widen(call: _Call) -> Any:
     return call.builder.zext(chosen, call.result.vector)
 
 
-def carve(words: NDArray[np.uint64], start: int, size: int, dtype: type[Any]) -> NDArray[Any]:
+def view_as(words: NDArray[np.uint64], start: int, size: int, dtype: type[Any]) -> NDArray[Any]:
     """A view of `size` elements of type `dtype`, beginning at words[start]."""
     view: NDArray[Any] = words[start:].view(dtype)
     return view[:size]
 
 
-@_compiles(carve, lambda words, start, size, dtype: types.Array(dtype.dtype, 1, "C"))
-def _carve(call: _Call) -> Any:
+@_compiles(view_as, lambda words, start, size, dtype: types.Array(dtype.dtype, 1, "C"))
+def _view_as(call: _Call) -> Any:
     builder, size = call.builder, call.cast(2)
     itemsize = _INT64(call.result.dtype.bitwidth // 8)
     words = builder.udiv(builder.add(builder.mul(size, itemsize), _INT64(7)), _INT64(8))
@@ -221,13 +221,13 @@ def _carve(call: _Call) -> Any:
     return view._getvalue()
 
 
-def peek(flags: NDArray[np.int64], index: int) -> int:
+def load_atomic(flags: NDArray[np.int64], index: int) -> int:
     """Read a value that another thread may write. LLVM would hoist a plain read out of its loop."""
     return int(flags[index])
 
 
-@_compiles(peek, lambda flags, index: types.int64)
-def _peek(call: _Call) -> Any:
+@_compiles(load_atomic, lambda flags, index: types.int64)
+def _load_atomic(call: _Call) -> Any:
     address = call.address(_INT64(1), _INT64)
     return call.builder.load_atomic(address, "monotonic", align=8)
 

@@ -35,17 +35,17 @@ def list_matches(
         for at in range(search_block(sought.tree, baskets, first, last, block)):
             node = block.walk.nodes[at]
             for row in rows[offsets[node] : offsets[node + 1]]:
-                complete = _holders_of(sought.consequents, row, block)
+                complete = _tidset_of(sought.consequents, row, block)
                 _append(row, first, block.covers[at], complete, found)
         leave_block(baskets, first, last, block)
 
 
 @inlined
-def _holders_of(sets: Rows, row: int, block: Block) -> np.uint64:
-    holders = ~np.uint64(0)
+def _tidset_of(sets: Rows, row: int, block: Block) -> np.uint64:
+    tidset = ~np.uint64(0)
     for item in sets.items[sets.offsets[row] : sets.offsets[row + 1]]:
-        holders &= block.holders[item]
-    return holders
+        tidset &= block.tidsets[item]
+    return tidset
 
 
 @inlined

@@ -43,7 +43,7 @@ def best_offers(offers: Offers, baskets: Rows, block: Block, best: RowIds) -> No
         for at in range(search_block(offers.tree, baskets, first, last, block)):
             node, hopeful = block.walk.nodes[at], block.covers[at]
             for offer in entries[offsets[node] : offsets[node + 1]]:
-                lacking = hopeful & ~block.holders[offers.items[offer]]
+                lacking = hopeful & ~block.tidsets[offers.items[offer]]
                 while lacking:
                     bit = lowest_bit(lacking)
                     if offer < best[first + bit, -1]:

@@ -24,7 +24,7 @@ class Figures(NamedTuple):
 
 class Results(NamedTuple):
     sets: Rows
-    heads: ItemCodes
+    consequents: ItemCodes
     """Empty, unless the results are rules."""
     figures: Figures
 
@@ -51,8 +51,10 @@ def write_lines(results: Results, rows: RowIds, style: Style, room: Room) -> tup
     text, end, done = room.text, 0, 0
     while done < len(rows) and end + room.widest <= len(text):
         row = rows[done]
-        if len(results.heads):
-            end = _name(text, end, style, style.place_of[results.heads[row]]) - style.separator
+        if len(results.consequents):
+            end = (
+                _name(text, end, style, style.place_of[results.consequents[row]]) - style.separator
+            )
             text[end], text[end + 1], text[end + 2], text[end + 3] = SPACE, LESS, MINUS, SPACE
             end += 4 if len(room.places) else 3
         _find_places(results.sets.items[results.sets.offsets[row] :], style, room.places)

@@ -7,7 +7,7 @@ import numpy as np
 from basketry.common.errors import TooManyResults, option
 from basketry.common.limits import NEVER
 from basketry.kernels.arrays import Counts
-from basketry.kernels.eclat.state import CENSUS_LENGTHS
+from basketry.kernels.eclat.state import COUNTED_LENGTHS
 from basketry.kernels.eclat.targets import SURVEY
 from basketry.mining.eclat.plan import Plan, Scope
 from basketry.mining.eclat.search import parts_of
@@ -23,10 +23,14 @@ def count_by_length(
     plan = Plan(scope, SURVEY, min(thresholds), 1, max_length, thresholds=tuple(thresholds))
     try:
         parts = np.array(
-            [one for part in parts_of(plan, resources) for one in _censuses(part, resources)],
+            [
+                one
+                for part in parts_of(plan, resources)
+                for one in _counts_of_workers(part, resources)
+            ],
             np.int64,
         )
-        parts = parts.reshape(len(parts), len(thresholds), CENSUS_LENGTHS)[:, :, 1:]
+        parts = parts.reshape(len(parts), len(thresholds), COUNTED_LENGTHS)[:, :, 1:]
         if parts.sum(axis=(0, 2), dtype=float).max() >= NEVER:
             raise Overflow
     except Overflow:
@@ -38,7 +42,7 @@ def count_by_length(
     return counts
 
 
-def _censuses(plan: Plan, resources: Resources) -> list[Counts]:
+def _counts_of_workers(plan: Plan, resources: Resources) -> list[Counts]:
     scheduler = Scheduler(EclatWorker.at_root(plan, resources.threads), resources, len)
     scheduler.run()
-    return [worker.search.census for worker in scheduler.workers]
+    return [worker.search.by_length for worker in scheduler.workers]

@@ -1,6 +1,6 @@
 """From a search's entries to itemsets and rules: all at once, or in batches of bounded size.
 
-The transactions must be in memory. `searching` offers the same three ways for any.
+The transactions must be in memory. `search` offers the same three ways for any.
 """
 
 import threading
@@ -29,19 +29,19 @@ _BYTES_PER_RULE = 72
 
 
 class Found(NamedTuple):
-    """Sets with their counts. For rules: antecedents, rules' counts, heads, antecedents' counts."""
+    """Sets with their counts. For rules, the sets are the antecedents and the counts are the rules'."""
 
     sets: Rows
     counts: Counts
-    heads: ItemCodes
-    set_counts: Counts
+    consequents: ItemCodes
+    antecedent_counts: Counts
 
 
-class Lot:
-    """Entries, measured but not yet listed."""
+class Chunk:
+    """What a worker wrote between two pauses: entries, measured but not yet listed."""
 
     def __init__(self, plan: Plan, entries: Records) -> None:
-        self.entries, self.has_heads = entries, plan.target == RULES
+        self.entries, self.is_rules = entries, plan.target == RULES
         self._limits = kernels.Limits(
             plan.min_length, plan.max_length, plan.quota, plan.cutoff.count
         )
@@ -50,7 +50,7 @@ class Lot:
 
     @property
     def nbytes(self) -> float:
-        per_row = _BYTES_PER_RULE if self.has_heads else _BYTES_PER_SET
+        per_row = _BYTES_PER_RULE if self.is_rules else _BYTES_PER_SET
         return self.size.rows * per_row + 4 * self.size.items
 
     def batches(self) -> Iterator[Found]:
@@ -59,12 +59,14 @@ class Lot:
         stack, rows_left, items_left = self._stack(), int(self.size.rows), int(self.size.items)
         while rows_left:
             items = min(items_left, 16 * BATCH_ROWS + self.size.longest)
-            found = _allocate(min(rows_left, BATCH_ROWS), items, self.has_heads)
-            rows = self._unfold(stack, found, slice(0, len(found.counts)), slice(0, items))
+            found = _allocate(min(rows_left, BATCH_ROWS), items, self.is_rules)
+            rows = self._list(stack, found, slice(0, len(found.counts)), slice(0, items))
             offsets = found.sets.offsets[: rows + 1]
             sets = Rows(offsets, found.sets.items[: offsets[-1]])
             rows_left, items_left = rows_left - rows, items_left - len(sets.items)
-            yield Found(sets, found.counts[:rows], found.heads[:rows], found.set_counts[:rows])
+            yield Found(
+                sets, found.counts[:rows], found.consequents[:rows], found.antecedent_counts[:rows]
+            )
 
     def write(self, found: Found, row: int, item: int) -> Iterator[None]:
         """Fill `found` from the given row and item on, pausing after every million rows."""
@@ -72,20 +74,20 @@ class Lot:
         last_row, last_item = row + int(self.size.rows), item + int(self.size.items)
         while row < last_row:
             rows = slice(row, min(row + (1 << 20), last_row))
-            row += self._unfold(stack, found, rows, slice(item, last_item))
+            row += self._list(stack, found, rows, slice(item, last_item))
             item = int(found.sets.offsets[row])
             yield
 
-    def _unfold(self, stack: kernels.Stack, found: Found, rows: slice, items: slice) -> int:
+    def _list(self, stack: kernels.Stack, found: Found, rows: slice, items: slice) -> int:
         output = kernels.Output(
             found.sets.offsets[1:][rows],
             found.sets.items[items],
             items.start,
             found.counts[rows],
-            found.heads[rows],
-            found.set_counts[rows],
+            found.consequents[rows],
+            found.antecedent_counts[rows],
         )
-        return kernels.unfold(self.entries, self._limits, stack, output)
+        return kernels.list_families(self.entries, self._limits, stack, output)
 
     def _stack(self) -> kernels.Stack:
         size, place = self.size, np.zeros(1, kernels.PLACE)
@@ -105,25 +107,25 @@ class Lot:
 
 
 def _search(
-    plan: Plan, resources: Resources, process: Callable[[Lot], Result], backlog: int = 0
+    plan: Plan, resources: Resources, process: Callable[[Chunk], Result], backlog: int = 0
 ) -> Scheduler[EclatWorker, Result]:
     root = EclatWorker.at_root(plan, resources.threads)
-    return Scheduler(root, resources, lambda entries: process(Lot(plan, entries)), backlog)
+    return Scheduler(root, resources, lambda entries: process(Chunk(plan, entries)), backlog)
 
 
 def find_all(plans: Iterable[Plan], resources: Resources) -> Found:
     """Every result, in arrays of the final size. Refuses as soon as it would pass the budget."""
 
-    def charge(lot: Lot) -> Lot:
-        resources.budget.spend(lot.nbytes)
-        return lot
+    def charge(chunk: Chunk) -> Chunk:
+        resources.budget.spend(chunk.nbytes)
+        return chunk
 
-    lots = [lot for plan in plans for lot in _search(plan, resources, charge)]
-    rows = np.cumsum([0, *(int(lot.size.rows) for lot in lots)]).tolist()
-    items = np.cumsum([0, *(int(lot.size.items) for lot in lots)]).tolist()
-    found = _allocate(rows.pop(), items.pop(), any(lot.has_heads for lot in lots))
-    tasks = sorted(zip(lots, rows, items, strict=True), key=lambda task: -task[0].size.items)
-    writers = [lot.write(found, *place) for lot, *place in tasks]
+    chunks = [chunk for plan in plans for chunk in _search(plan, resources, charge)]
+    rows = np.cumsum([0, *(int(chunk.size.rows) for chunk in chunks)]).tolist()
+    items = np.cumsum([0, *(int(chunk.size.items) for chunk in chunks)]).tolist()
+    found = _allocate(rows.pop(), items.pop(), any(chunk.is_rules for chunk in chunks))
+    tasks = sorted(zip(chunks, rows, items, strict=True), key=lambda task: -task[0].size.items)
+    writers = [chunk.write(found, *place) for chunk, *place in tasks]
     run_in_steps(writers, resources.threads if len(found.counts) > 10_000 else 1)
     return found
 
@@ -131,8 +133,8 @@ def find_all(plans: Iterable[Plan], resources: Resources) -> Found:
 def find_in_batches(plan: Plan, resources: Resources) -> Iterator[Found]:
     """Every result, in one or more batches. The search waits for a slow reader."""
     is_empty = True
-    for lot in _search(plan, resources, lambda lot: lot, _BACKLOG):
-        for found in lot.batches():
+    for chunk in _search(plan, resources, lambda chunk: chunk, _BACKLOG):
+        for found in chunk.batches():
             is_empty = False
             yield found
     if is_empty:
@@ -143,8 +145,8 @@ def feed(plan: Plan, resources: Resources, consider: Callable[[Found], None]) ->
     """Pass results to `consider` in any order and thread, so that it can raise the cutoff."""
     is_over = threading.Event()
 
-    def consider_all(lot: Lot) -> None:
-        for found in lot.batches():
+    def consider_all(chunk: Chunk) -> None:
+        for found in chunk.batches():
             consider(found)
             if is_over.is_set():
                 return
@@ -155,12 +157,12 @@ def feed(plan: Plan, resources: Resources, consider: Callable[[Found], None]) ->
         is_over.set()
 
 
-def _allocate(rows: int, items: int, has_heads: bool) -> Found:
+def _allocate(rows: int, items: int, is_rules: bool) -> Found:
     offsets = pooled(rows + 1, np.int64)
     offsets[0] = 0
     return Found(
         Rows(offsets, pooled(items, np.int32)),
         pooled(rows, np.int64),
-        pooled(rows * has_heads, np.int32),
-        pooled(rows * has_heads, np.int64),
+        pooled(rows * is_rules, np.int32),
+        pooled(rows * is_rules, np.int64),
     )

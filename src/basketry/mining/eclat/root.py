@@ -99,27 +99,27 @@ class _Builder:
         node.form, node.cells = LISTS, len(cells) - _GAP
         node.rows_at = reserve(node, lists.cell_words(node.cells))
         node.index_at = node.end
-        index = lists.index_of(node, self._memory)
-        holders = np.zeros((len(self._spans), node.candidates + 1), np.int64)
-        tasks = list(zip(self._spans, holders, strict=True))
+        index = lists.tid_lists_of(node, self._memory)
+        cursors = np.zeros((len(self._spans), node.candidates + 1), np.int64)
+        tasks = list(zip(self._spans, cursors, strict=True))
 
         def count_span(task: tuple[kernels.Span, Counts]) -> None:
             span, tally = task
-            kernels.count_holders(cells[span.start : span.stop], tally)
+            kernels.size_tid_lists(cells[span.start : span.stop], tally)
 
         run_all(count_span, tasks, self._threads)
-        # Within a column, each span's holders follow those of the span before.
-        counts = holders[:, : node.candidates]
+        # Within a column, each span's tids follow those of the span before.
+        counts = cursors[:, : node.candidates]
         index.starts[0], index.starts[1:-1] = 0, counts.sum(axis=0).cumsum()
         counts[:] = index.starts[:-2] + counts.cumsum(axis=0) - counts
-        holders[:, -1] = index.starts[-2] + LANES * np.arange(len(holders))  # For the headers.
+        cursors[:, -1] = index.starts[-2] + LANES * np.arange(len(cursors))  # For the headers.
 
-        def index_span(task: tuple[kernels.Span, Counts]) -> None:
+        def deliver_span(task: tuple[kernels.Span, Counts]) -> None:
             span, starts = task
             row = np.empty(node.columns + _GAP, np.uint32)
-            kernels.index_span(cells, span, lists.Index(starts, index.holders), row)
+            kernels.deliver_span(cells, span, lists.TidLists(starts, index.tids), row)
 
-        run_all(index_span, tasks, self._threads)
+        run_all(deliver_span, tasks, self._threads)
         return self._memory
 
     def as_bitmaps(self, columns: Records) -> Words:

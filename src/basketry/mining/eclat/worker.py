@@ -1,4 +1,4 @@
-"""A worker holds one thread's search: it sets it up, gives it room, and can split it."""
+"""A worker holds one thread's Eclat search: it sets it up, gives it room, and can split it."""
 
 from itertools import pairwise
 from typing import Any, Self
@@ -11,7 +11,7 @@ from basketry.data import Transactions
 from basketry.data.selection import holding
 from basketry.kernels.arrays import Counts, Flags, Records, pooled
 from basketry.kernels.eclat import state as s
-from basketry.kernels.eclat.search import walk
+from basketry.kernels.eclat.search import eclat
 from basketry.kernels.eclat.state import ROOT
 from basketry.kernels.eclat.targets import CLOSED, FREQUENT, GENERATORS, MAXIMAL, RULES, SURVEY
 from basketry.mining.eclat.plan import Plan
@@ -21,14 +21,14 @@ from basketry.mining.framework.growth import grown
 _MAX_DEPTH = 2**16 - 32
 """An entry has 16 bits for its depth, to which a table adds."""
 _FIRST_ENTRIES = 1 << 10
-"""Lots start small, so that a cutoff rises early and a small result is listed on all threads."""
+"""Chunks start small, so that a cutoff rises early and a small result is listed on all threads."""
 _MOST_ENTRIES = 1 << 16
 _ROWS_PER_TASK = 120_000
 _MOST_TASKS_PER_THREAD = 64
 
 
 class Overflow(Exception):
-    """A census met more sets than it can count."""
+    """There are more sets than 64 bits can count."""
 
 
 class EclatWorker:
@@ -69,7 +69,7 @@ class EclatWorker:
         self.state.steps = steps
         while True:
             self._follow_cutoff()
-            status, wanted = walk(self.search), int(self.state.wanted)
+            status, wanted = eclat(self.search), int(self.state.wanted)
             if status == s.OVERFLOWED:
                 raise Overflow
             if status == s.TOO_DEEP:
@@ -151,7 +151,7 @@ class EclatWorker:
         items = self.search.columns["item"][root.first : root.first + root.stop]
         places = np.flatnonzero(group[items])
         root.next, root.stop = (places[0], places[-1] + 1) if len(places) else (0, 0)
-        root.table = self.state.filled = self.search.census[:] = 0
+        root.table = self.state.filled = self.search.by_length[:] = 0
 
     def _follow_cutoff(self) -> None:
         plan, query = self.plan, self.search.query[0]
@@ -163,7 +163,9 @@ class EclatWorker:
         query.min_leverage = plan.cutoff.leverage
         query.floor = plan.floor
         if plan.consequent_floors is not None and count > 0 and has_moved:
-            self.search.heads.floors[:] = np.maximum(plan.consequent_floors, _floors_to_gain(plan))
+            self.search.consequents.floors[:] = np.maximum(
+                plan.consequent_floors, _floors_to_gain(plan)
+            )
 
     def _grow(self, name: str, wanted: int, in_use: int) -> None:
         array: Any = grown(getattr(self.search, name), wanted, in_use)
@@ -176,14 +178,14 @@ class EclatWorker:
 
 
 def _floors_to_gain(plan: Plan) -> Counts:
-    """No rule, however it grows, has more leverage than its support * (1 - its head's support)."""
+    """No rule, however it grows, has more leverage than support * (1 - consequent's support)."""
     total, cutoff = plan.scope.data.total, plan.cutoff
     floors = max(cutoff.leverage, 0) * total * total / np.maximum(total - plan.scope.counts, 1)
     return np.maximum(np.minimum(floors, NEVER).astype(np.int64), cutoff.count)
 
 
 def _first_columns(plan: Plan, data: Transactions) -> tuple[Records, int]:
-    """The root is a branch like any other: candidates come before it, watched items after.
+    """The root is a branch like any other: candidates come before it, excluded items after.
 
     Two thirds of the array are room for the root's own columns.
     """
@@ -237,8 +239,8 @@ def _blank_search(plan: Plan, columns: int) -> s.Search:
         tally=np.zeros(columns + 2 * 64, np.uint32),
         wide_tally=np.zeros(columns + 64, np.int64),
         renumber=np.zeros(columns + 1, np.uint32),
-        heads=s.Heads(plan.scope.counts, floors),
+        consequents=s.Consequents(plan.scope.counts, floors),
         thresholds=np.array(plan.thresholds, np.int64),
-        census=np.zeros(len(plan.thresholds) * s.CENSUS_LENGTHS, np.int64),
+        by_length=np.zeros(len(plan.thresholds) * s.COUNTED_LENGTHS, np.int64),
         signal=np.zeros(1, np.int64),
     )

@@ -16,7 +16,7 @@ from basketry.data.rows import lengths_of
 from basketry.data.selection import holding
 from basketry.kernels.arrays import Flags, Rows, pooled
 from basketry.kernels.eclat.targets import FREQUENT, RULES
-from basketry.kernels.indexes.rows import describe_heads
+from basketry.kernels.indexes.rows import describe_consequents
 from basketry.mining.apriori.levels import levels
 from basketry.mining.eclat.count_by_length import count_by_length
 from basketry.mining.eclat.output import Found
@@ -248,10 +248,12 @@ def _raise_cutoff(cutoff: Cutoff, last: Rules, by: str) -> None:
 
 
 def rules_of(scope: Scope, found: Found) -> Rules:
-    heads = Rows(pooled(len(found.heads) + 1, np.int64), found.heads)
-    head_counts = pooled(len(found.heads), np.int64)
-    describe_heads(scope.counts, heads, head_counts)
-    return Rules(scope.origin, found.sets, heads, found.counts, found.set_counts, head_counts)
+    heads = Rows(pooled(len(found.consequents) + 1, np.int64), found.consequents)
+    head_counts = pooled(len(found.consequents), np.int64)
+    describe_consequents(scope.counts, heads, head_counts)
+    return Rules(
+        scope.origin, found.sets, heads, found.counts, found.antecedent_counts, head_counts
+    )
 
 
 def _holding_all(rules: Rules, items: tuple[int, ...]) -> Rules:

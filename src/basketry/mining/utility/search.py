@@ -12,7 +12,7 @@ from basketry.common.threads import run_in_steps, spans
 from basketry.data.rows import join_rows, offsets_of, rows_of_matrix, take_rows
 from basketry.kernels.arrays import Counts, ItemCodes, Records, RowIds, Rows
 from basketry.kernels.efim import search as kernels
-from basketry.kernels.efim.root import RATING, Holders, Root, gather, list_holders, rate_items
+from basketry.kernels.efim.root import RATING, Root, TidList, fill_tid_lists, gather, rate_items
 from basketry.kernels.efim.search import Goal, Space
 from basketry.mining.framework.resources import Resources
 
@@ -38,7 +38,7 @@ class _Task(NamedTuple):
     item: int
     bound: int
     size: int
-    holders: Holders
+    holders: TidList
 
 
 class UtilitySearch:
@@ -90,11 +90,11 @@ class UtilitySearch:
         firsts = firsts[(ratings["size"][firsts] > 0) & (ratings["bound"][firsts] >= self.floor)]
         firsts = firsts[np.argsort(-ratings["bound"][firsts], kind="stable")]
         chosen = ratings[firsts]
-        offsets = offsets_of(chosen["holders"])
+        offsets = offsets_of(chosen["rows"])
         cursors, holders = np.full(len(ratings), -1), np.empty(offsets[-1], np.int32)
         cursors[firsts] = offsets[:-1]
         for span in self._spans(root):
-            list_holders(root.rows, span, cursors, holders)
+            fill_tid_lists(root.rows, span, cursors, holders)
         figures = (column.tolist() for column in (firsts, chosen["bound"], chosen["size"]))
         return deque(map(_Task, *figures, np.split(holders, offsets[1:-1])))
 
@@ -111,7 +111,7 @@ class UtilitySearch:
             while space.state[0]["nodes"]:
                 utility, rival = self._last
                 goal = self._goal._replace(floor=utility + (task.item >= rival))
-                if kernels.search(space, goal) == kernels.CRAMPED:
+                if kernels.search(space, goal) == kernels.NEEDS_ROOM:
                     space = _grown(space)
                 with self._lock:
                     if space.state[0]["found"]:

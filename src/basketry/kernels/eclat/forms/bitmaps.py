@@ -1,6 +1,6 @@
 """Rows as one bitmap for each column, counted with vector AND and popcount.
 
-The nodes below share them, until one has few enough rows to squeeze its own. A node adds only its
+The nodes below share them, until one has few enough rows to compact its own. A node adds only its
 cover: the bitmap of its own rows, without the blocks that hold none.
 """
 
@@ -16,11 +16,11 @@ from basketry.kernels.jit.compiling import inlined, step
 from basketry.kernels.jit.vectors import (
     Lanes,
     at_least,
-    carve,
     load,
     splat,
     store,
     total,
+    view_as,
 )
 
 BLOCK_SHIFT = 3
@@ -36,15 +36,15 @@ class Cover(NamedTuple):
 
 @inlined
 def bitmaps_of(node: Any, memory: Words) -> Bitmaps:
-    words = carve(memory, node.rows_at, node.bitmaps * node.width, np.uint64)
+    words = view_as(memory, node.rows_at, node.bitmaps * node.width, np.uint64)
     return Bitmaps(words, node.width, node.planes)
 
 
 @inlined
 def cover_of(node: Any, memory: Words) -> Cover:
     return Cover(
-        carve(memory, node.index_at + _starts_room(node), node.blocks * BLOCK_WORDS, np.uint64),
-        carve(memory, node.index_at, node.blocks, np.uint32),
+        view_as(memory, node.index_at + _starts_room(node), node.blocks * BLOCK_WORDS, np.uint64),
+        view_as(memory, node.index_at, node.blocks, np.uint32),
         BLOCK_SHIFT,
     )
 
@@ -112,7 +112,7 @@ def _both(bitmaps: Bitmaps, slot: int, cover: Cover, block: int) -> Lanes:
 
 
 @inlined
-def narrow(bitmaps: Bitmaps, slot: int, cover: Cover, into: Cover) -> int:
+def intersect(bitmaps: Bitmaps, slot: int, cover: Cover, into: Cover) -> int:
     """Keep the rows that hold a column, and return their number of blocks. May work in place."""
     kept = 0
     for block in range(len(cover.starts)):
@@ -124,7 +124,7 @@ def narrow(bitmaps: Bitmaps, slot: int, cover: Cover, into: Cover) -> int:
 
 
 @inlined
-def overlap(bitmaps: Bitmaps, slot: int, cover: Cover) -> int:
+def count_in_cover(bitmaps: Bitmaps, slot: int, cover: Cover) -> int:
     """The weight of the covered rows that hold a column."""
     sums = splat(np.uint64(0))
     for block in range(len(cover.starts)):
@@ -133,8 +133,8 @@ def overlap(bitmaps: Bitmaps, slot: int, cover: Cover) -> int:
 
 
 @inlined
-def shortfall(bitmaps: Bitmaps, slot: int, cover: Cover, tolerance: int) -> int:
-    """The weight of the covered rows that lack a column, counted only until past `tolerance`."""
+def count_diffset(bitmaps: Bitmaps, slot: int, cover: Cover, tolerance: int) -> int:
+    """The weight of the covered rows that lack a column (Zaki's diffset), until past `tolerance`."""
     lacking = 0
     for block in range(len(cover.starts)):
         rows = load(cover.words, block * BLOCK_WORDS) ^ _both(bitmaps, slot, cover, block)
@@ -145,7 +145,7 @@ def shortfall(bitmaps: Bitmaps, slot: int, cover: Cover, tolerance: int) -> int:
 
 
 @inlined
-def is_lacking(bitmaps: Bitmaps, slot: int, cover: Cover) -> bool:
+def has_diffset(bitmaps: Bitmaps, slot: int, cover: Cover) -> bool:
     """Whether some covered row lacks a column."""
     for block in range(len(cover.starts)):
         if at_least(load(cover.words, block * BLOCK_WORDS) ^ _both(bitmaps, slot, cover, block), 1):

@@ -76,7 +76,7 @@ def suits_tiles(node: Any) -> bool:
 
 
 @inlined
-def suits_squeezing(node: Any) -> bool:
+def suits_compaction(node: Any) -> bool:
     """Whether a node in bitmaps would shed enough blocks, with enough left to search."""
     return bool(node.candidates >= 14 and 3 * blocks_for(node.rows) <= 2 * node.blocks)
 

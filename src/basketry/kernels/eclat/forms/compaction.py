@@ -26,7 +26,7 @@ def covered_rows(cover: Cover) -> int:
 
 
 @step
-def squeeze(bitmaps: Bitmaps, cover: Cover, columns: Records, into: Bitmaps, room: Words) -> None:
+def compact(bitmaps: Bitmaps, cover: Cover, columns: Records, into: Bitmaps, room: Words) -> None:
     """Copy the covered rows of the planes and of `columns`, whose positions become their slots."""
     fill(into.words, 0)
     moves, packed = room[:MOVES_WORDS], room[MOVES_WORDS:]

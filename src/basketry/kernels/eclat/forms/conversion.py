@@ -18,20 +18,20 @@ from basketry.kernels.eclat.forms.choice import bitmap_words, form_for_cells
 from basketry.kernels.eclat.forms.lists import (
     HEADER,
     Cells,
-    Index,
+    TidLists,
     cell_words,
     cells_of,
-    file_rows,
-    index_of,
+    deliver_occurrences,
     renumber_cells,
     sort_rows,
     tally_cells,
+    tid_lists_of,
 )
 from basketry.kernels.eclat.forms.masks import MERGING_WORDS, fill_masks, masks_of, reserve_masks
 from basketry.kernels.eclat.forms.tiles import fill_tiles, tiles_of
 from basketry.kernels.eclat.state import BITMAPS, MASKS, TILES, Search, reserve
 from basketry.kernels.jit.compiling import inlined
-from basketry.kernels.jit.vectors import LANES, carve, fill
+from basketry.kernels.jit.vectors import LANES, fill, view_as
 
 
 @inlined
@@ -46,8 +46,8 @@ def form_for_gathered(search: Search, node: Any) -> int:
 
 
 @inlined
-def laying_words(parent: Any, node: Any) -> int:
-    """The most memory that `lay_out` and the merging of masks can take."""
+def conversion_words(parent: Any, node: Any) -> int:
+    """The most memory that `convert` and the merging of masks can take."""
     gathered = MERGING_WORDS + cell_words(node.cells)
     if node.form == BITMAPS or node.form == TILES:  # `rows` is for a cover, or the tiles' padding.
         return int(gathered + bitmap_words(node) + node.rows + parent.columns)
@@ -55,7 +55,7 @@ def laying_words(parent: Any, node: Any) -> int:
 
 
 @inlined
-def lay_out(search: Search, parent: Any, node: Any) -> None:
+def convert(search: Search, parent: Any, node: Any) -> None:
     columns = search.columns[node.first : node.first + node.columns]
     if node.form == BITMAPS or node.form == TILES:
         _as_bits(search, node, columns, parent.columns)
@@ -69,25 +69,25 @@ def lay_out(search: Search, parent: Any, node: Any) -> None:
         fill_masks(cells, weights, masks_of(node, memory))
         return
     if not (is_in_order or search.query[0].counts_excluded):
-        row = carve(memory, node.end, node.columns + 2 * LANES, np.uint32)
+        row = view_as(memory, node.end, node.columns + 2 * LANES, np.uint32)
         sort_rows(cells_of(node, memory)[0], 0, node.cells, row)
     node.index_at = node.end
-    index = index_of(node, memory)
+    index = tid_lists_of(node, memory)
     _find_starts(cells, node, columns[: node.candidates], index.starts)
     reserve(node, len(index.starts) + cell_words(index.starts[-1]))
-    file_rows(cells, 0, Index(index.starts[1:], index.holders))
+    deliver_occurrences(cells, 0, TidLists(index.starts[1:], index.tids))
 
 
 @inlined
 def _gathered(node: Any, memory: Words) -> tuple[Cells]:
-    return (carve(memory, node.rows_at, node.cells, np.uint32),)
+    return (view_as(memory, node.rows_at, node.cells, np.uint32),)
 
 
 @inlined
 def _as_bits(search: Search, node: Any, columns: Records, slots: int) -> None:
     memory, cells = search.memory, _gathered(node, search.memory)[0]
     reserve(node, cell_words(node.cells))
-    marks = carve(memory, reserve(node, slots + 1), slots + 1, np.uint64)
+    marks = view_as(memory, reserve(node, slots + 1), slots + 1, np.uint64)
     if node.form == TILES:
         node.width = words_for(node.rows)
         node.rows_at = reserve(node, node.width * whole_blocks(node.columns))
@@ -128,12 +128,12 @@ def _planes_of(cells: Cells, weights: Counts) -> int:
 
 @inlined
 def _find_starts(cells: Cells, node: Any, columns: Records, starts: Counts) -> None:
-    """Put the start of column c's holders in starts[c + 1], from where filing moves it on."""
+    """Put the start of column c's tid-list in starts[c + 1], from where delivery moves it on."""
     fill(starts, 0)
     if node.planes:  # With weights, counts are not numbers of rows.
         tally_cells(cells, starts[1:])
     start = 0
     for column in range(len(columns)):
-        holders = starts[column + 1] if node.planes else columns[column].count
-        starts[column + 1], start = start, start + holders
+        size = starts[column + 1] if node.planes else columns[column].count
+        starts[column + 1], start = start, start + size
     starts[-1] = start

@@ -1,4 +1,4 @@
-"""Rows as lists of columns, with an index from each candidate to the rows that hold it.
+"""Rows as lists of columns, with a tid-list for each candidate, as in LCM.
 
 All rows lie in one array of cells. A row starts with a header, which holds its transaction's number
 and a flag that makes it greater than any column. Another header follows the last row, and room for
@@ -15,18 +15,18 @@ from basketry.kernels.arrays import Counts, Records, Words
 from basketry.kernels.jit.bits import ONE, lowest_bit, popcount
 from basketry.kernels.jit.compiling import inlined, step
 from basketry.kernels.jit.prefetching import prefetch
-from basketry.kernels.jit.vectors import LANES, at_least, carve, load, store
+from basketry.kernels.jit.vectors import LANES, at_least, load, store, view_as
 
 Cells = NDArray[np.uint32]
 HEADER = np.uint32(1 << 31)
 _AHEAD = 24
 
 
-class Index(NamedTuple):
-    """The headers of the rows that hold column c are at holders[starts[c]:starts[c + 1]]."""
+class TidLists(NamedTuple):
+    """Column c's tid-list is tids[starts[c]:starts[c + 1]]. A row goes by its header's position."""
 
     starts: Counts
-    holders: Cells
+    tids: Cells
 
 
 @inlined
@@ -37,13 +37,13 @@ def cell_words(cells: int) -> int:
 @inlined
 def cells_of(node: Any, memory: Words) -> tuple[Cells]:
     """In a tuple, since a step cannot return a bare array."""
-    return (carve(memory, node.rows_at, node.cells + 2 * LANES, np.uint32),)
+    return (view_as(memory, node.rows_at, node.cells + 2 * LANES, np.uint32),)
 
 
 @inlined
-def index_of(node: Any, memory: Words) -> Index:
-    starts = carve(memory, node.index_at, node.candidates + 2, np.int64)
-    return Index(starts, carve(memory, node.index_at + len(starts), node.cells + 1, np.uint32))
+def tid_lists_of(node: Any, memory: Words) -> TidLists:
+    starts = view_as(memory, node.index_at, node.candidates + 2, np.int64)
+    return TidLists(starts, view_as(memory, node.index_at + len(starts), node.cells + 1, np.uint32))
 
 
 @inlined
@@ -61,16 +61,16 @@ def _copy_row(cells: Cells, header: int, limit: Any, into: Cells, start: int) ->
 
 
 @step
-def gather(cells: Cells, index: Index, column: int, limit: int, into: Cells) -> int:
+def gather(cells: Cells, lists: TidLists, column: int, limit: int, into: Cells) -> int:
     """Copy a column's rows, each up to its first column of `limit` or more. Return the size."""
-    holders, size = index.holders, 0
-    for holder in range(index.starts[column], index.starts[column + 1]):
+    tids, size = lists.tids, 0
+    for at in range(lists.starts[column], lists.starts[column + 1]):
         # This runs on into the rows of the next columns, whose turn is near.
-        coming = holders[min(holder + _AHEAD, len(holders) - 1)]
+        coming = tids[min(at + _AHEAD, len(tids) - 1)]
         for line in range(2):
             prefetch(cells, coming + line * LANES)
-        into[size] = cells[holders[holder]]
-        size = _copy_row(cells, holders[holder], limit, into, size + 1)
+        into[size] = cells[tids[at]]
+        size = _copy_row(cells, tids[at], limit, into, size + 1)
     return size
 
 
@@ -122,18 +122,18 @@ def sort_rows(cells: Cells, start: int, stop: int, row: Cells) -> None:
 
 
 @step
-def file_rows(cells: Cells, start: int, index: Index) -> None:
-    """File the rows from `start` on under their columns.
+def deliver_occurrences(cells: Cells, start: int, lists: TidLists) -> None:
+    """LCM's occurrence deliver: add each row from `start` on to the tid-lists of its columns.
 
-    `index.starts` says where each column's next holder goes, and is moved on. Its last stays on a
+    `lists.starts` says where each column's next tid goes, and is moved on. Its last stays on a
     spare place, which takes the headers and all later columns.
     """
-    spare, header = np.uint32(len(index.starts) - 1), 0
+    spare, header = np.uint32(len(lists.starts) - 1), 0
     for position in range(start, len(cells)):
         header = position if cells[position] >= HEADER else header
         column = min(cells[position], spare)
-        index.holders[index.starts[column]] = header
-        index.starts[column] += column != spare
+        lists.tids[lists.starts[column]] = header
+        lists.starts[column] += column != spare
 
 
 @step

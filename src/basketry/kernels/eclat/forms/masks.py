@@ -1,6 +1,6 @@
 """Rows as one word each, for nodes of at most 64 columns.
 
-Rows with the same candidates merge into one weight, and keep the watched columns that all of them
+Rows with the same candidates merge into one weight, and keep the excluded columns that all of them
 hold. That undercounts those, but still shows which are perfect, which is all that closed sets ask.
 """
 
@@ -15,7 +15,7 @@ from basketry.kernels.eclat.forms.lists import HEADER, Cells
 from basketry.kernels.eclat.state import reserve
 from basketry.kernels.jit.bits import GOLDEN, ONE
 from basketry.kernels.jit.compiling import inlined, step
-from basketry.kernels.jit.vectors import carve, fill, load, splat, store, where_bits, widen
+from basketry.kernels.jit.vectors import fill, load, splat, store, view_as, where_bits, widen
 
 MASK_BITS = 64
 MAX_MASK_TOTAL = 2**31 - 1
@@ -32,8 +32,8 @@ class Masks(NamedTuple):
 @inlined
 def masks_of(node: Any, memory: Words) -> Masks:
     return Masks(
-        carve(memory, node.rows_at, node.rows, np.uint64),
-        carve(memory, node.weights_at, node.rows, np.int64),
+        view_as(memory, node.rows_at, node.rows, np.uint64),
+        view_as(memory, node.weights_at, node.rows, np.int64),
     )
 
 
@@ -44,7 +44,7 @@ def reserve_masks(node: Any, rows: int) -> None:
 
 
 @step
-def keep_holders(rows: Masks, branch: int, into: Masks) -> int:
+def select_rows(rows: Masks, branch: int, into: Masks) -> int:
     """Copy the rows that hold candidate `branch`, and return their number."""
     kept = np.uint64(0)
     for row in range(len(rows.masks)):
@@ -71,7 +71,7 @@ def count_in_masks(rows: Masks, columns: int, counts: Counts) -> None:
 @step
 def renumber_masks(node: Any, columns: Records, memory: Words) -> None:
     """Move each column's bit from its slot to its position, and drop the other bits."""
-    masks = carve(memory, node.rows_at, whole_blocks(node.rows), np.uint64)
+    masks = view_as(memory, node.rows_at, whole_blocks(node.rows), np.uint64)
     for row in range(0, node.rows, BLOCK_WORDS):
         old, new = load(masks, row), splat(np.uint64(0))
         for position in range(node.columns):
@@ -128,7 +128,7 @@ def merge_equal(node: Any, memory: Words) -> None:
     rows, bits = masks_of(node, memory), 4
     while bits < SEEN_BITS and 1 << bits < 2 * node.rows:
         bits += 1
-    seen = carve(memory, node.end, 1 << bits, np.uint32)
+    seen = view_as(memory, node.end, 1 << bits, np.uint32)
     fill(seen, 0)
     kept, candidates = np.uint64(0), ~np.uint64(0) >> np.uint64(MASK_BITS - node.candidates)
     for row in range(node.rows):

@@ -14,7 +14,15 @@ from basketry.kernels.eclat.forms.bitmaps import Cover, place_of
 from basketry.kernels.eclat.forms.lists import Cells, mark_rows
 from basketry.kernels.jit.bits import popcount
 from basketry.kernels.jit.compiling import inlined, step
-from basketry.kernels.jit.vectors import at_least, carve, load, popcounts, splat, store, where_bits
+from basketry.kernels.jit.vectors import (
+    at_least,
+    load,
+    popcounts,
+    splat,
+    store,
+    view_as,
+    where_bits,
+)
 
 
 class Tiles(NamedTuple):
@@ -27,18 +35,18 @@ class Tiles(NamedTuple):
 @inlined
 def tiles_of(node: Any, memory: Words) -> Tiles:
     stride = whole_blocks(node.columns)
-    return Tiles(carve(memory, node.rows_at, node.width * stride, np.uint64), stride)
+    return Tiles(view_as(memory, node.rows_at, node.width * stride, np.uint64), stride)
 
 
 @inlined
 def tile_cover_of(node: Any, memory: Words) -> Cover:
     """The node's rows in its parent's tiles. Each block of this cover is one word."""
-    words = carve(memory, node.index_at, node.blocks, np.uint64)
-    return Cover(words, carve(memory, node.index_at + node.width, node.blocks, np.uint32), 0)
+    words = view_as(memory, node.index_at, node.blocks, np.uint64)
+    return Cover(words, view_as(memory, node.index_at + node.width, node.blocks, np.uint32), 0)
 
 
 @inlined
-def cover_holders(tiles: Tiles, column: int, into: Cover) -> int:
+def cover_column(tiles: Tiles, column: int, into: Cover) -> int:
     """Cover the rows that hold a column, and return the number of tiles that have any."""
     kept = 0
     for tile in range(len(into.starts)):
