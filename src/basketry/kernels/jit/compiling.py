@@ -12,10 +12,11 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
+from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.extending import overload
+from numba.extending import intrinsic, overload
 
 from basketry.kernels.jit.caching import CACHE_ERRORS, announce_compiling, fingerprint
 
@@ -45,12 +46,36 @@ def inlined(function: Function) -> Function:
     return function
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def _borrowed(_: Any, values: Any) -> Any:
+    """The same values, with arrays that have no owner, so that no reference to them is counted."""
+
+    def borrow(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+        if isinstance(kind, numba.types.Array):
+            array = context.make_array(kind)(context, builder, value)
+            array.meminfo = array.meminfo.type(None)
+            return array._getvalue()
+        for place, member in enumerate(kind if isinstance(kind, numba.types.BaseTuple) else ()):
+            part = borrow(context, builder, member, builder.extract_value(value, place))
+            value = builder.insert_value(value, part, place)
+        return value
+
+    return values(values), lambda context, builder, _, got: borrow(context, builder, values, *got)
+
+
+def _entry(*arguments: Any) -> Any:
+    return _body(*_borrowed(arguments))  # type: ignore[name-defined]  # noqa: F821
+
+
 def _plain_kernel(function: Any, **options: Any) -> Any:
-    compiled = uncached = numba.njit(**options)(function)
+    _plain_step(function, forceinline=True, error_model="numpy")
+    names = {"__name__": __name__, "_body": function, "_borrowed": _borrowed}
+    entry = FunctionType(_entry.__code__, names)  # A closure would defeat the cache.
+    compiled = uncached = numba.njit(**options)(entry)
     with suppress(RuntimeError):  # With no writable folder or no sources, run uncached.
-        # Numba checks only the kernel's own file, but names its cache after the function.
-        function.__qualname__ += f"_{fingerprint()}"
-        compiled = numba.njit(cache=True, **options)(function)
+        # Numba checks only one source file, but names its cache after the function.
+        entry.__qualname__ = f"{function.__module__}.{function.__name__}_{fingerprint()}"
+        compiled = numba.njit(cache=True, **options)(entry)
 
     @wraps(compiled, updated=())
     def call(*arguments: Any) -> Any:
