@@ -13,7 +13,8 @@ for found in pkgutil.walk_packages(kernels.__path__, "basketry.kernels."):
     module = importlib.import_module(found.name)
     for name in re.findall(r"^@kernel\\ndef (\\w+)", Path(module.__file__).read_text(), re.M):
         kernel = getattr(module, name)
-        signatures = (kernel if hasattr(kernel, "stats") else kernel.__wrapped__).nopython_signatures
+        dispatcher = kernel if hasattr(kernel, "stats") else kernel.__wrapped__
+        signatures = dispatcher.nopython_signatures
         print(found.name, name, bool(signatures))
         # Returning a named tuple runs Python code, in which Ctrl-C would crash the process.
         assert not any(hasattr(one.return_type, "fields") for one in signatures), name

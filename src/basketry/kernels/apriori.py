@@ -6,13 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from basketry.kernels.arrays import Counts, ItemCodes, RowIds, Source
-from basketry.kernels.indexes.set_index import (
-    HashTable,
-    hash_item,
-    hash_set,
-    look_up,
-    prefetch_slot,
-)
+from basketry.kernels.indexes import set_index
+from basketry.kernels.indexes.set_index import HashTable, hash_item, hash_set, look_up
 from basketry.kernels.jit.compiling import inlined, kernel
 
 _AHEAD = 8
@@ -77,7 +72,7 @@ def join_and_prune(joinable: Joinable, rows: RowIds, sets: ItemCodes) -> int:
         first_subset, stop = row_hash - hash_item(level.sets[row, 0]), row + 1 + joinable.later[row]
         for sibling in range(row + 1, stop):
             coming = level.sets[min(sibling + _AHEAD, stop - 1), length - 1]
-            prefetch_slot(joinable.table, first_subset + hash_item(coming))
+            set_index.prefetch_slot(joinable.table, first_subset + hash_item(coming))
             for position in range(length):
                 sets[kept, position] = level.sets[row, position]
             sets[kept, length] = last = level.sets[sibling, length - 1]

@@ -10,7 +10,6 @@ from basketry.kernels.jit.compiling import inlined, kernel
 from basketry.kernels.jit.vectors import Lanes, load, popcounts, splat
 
 BLOCK_WORDS = 8
-BLOCK_BITS = 512
 
 
 class Bitmaps(NamedTuple):
@@ -36,7 +35,7 @@ def whole_blocks(words: int) -> int:
 
 @inlined
 def blocks_for(rows: int) -> int:
-    return (rows + BLOCK_BITS - 1) >> 9
+    return (rows + 511) >> 9
 
 
 @inlined

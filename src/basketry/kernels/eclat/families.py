@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from basketry.common.limits import NEVER
 from basketry.kernels.arrays import Counts, ItemCodes, Offsets, Records, record
 from basketry.kernels.eclat.state import BRANCH, FIXED, IMPLIED_CONSEQUENT, NO_ITEM, OPTIONAL
+from basketry.kernels.indexes.rows import sort_items
 from basketry.kernels.jit.compiling import inlined, kernel
 from basketry.kernels.jit.vectors import LANES, load, maximum, minimum, shift_in, splat, store
 
@@ -176,17 +177,7 @@ def _begin_family(entry: Any, shape: Any, limits: Limits, stack: Stack) -> None:
     place.longest, place.left = min(shape.length + choices, limits.max_length), NEVER
     if limits.quota < NEVER:
         _, _, place.longest, place.left = _measure(shape.length, choices, limits)
-        _sort(stack.choices, choices)
-
-
-@inlined
-def _sort(items: ItemCodes, size: int) -> None:
-    for position in range(1, size):
-        item = items[position]
-        while position and items[position - 1] > item:
-            items[position] = items[position - 1]
-            position -= 1
-        items[position] = item
+        sort_items(stack.choices, choices)
 
 
 @inlined

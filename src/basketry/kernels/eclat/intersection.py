@@ -6,18 +6,8 @@ import numpy as np
 
 from basketry.kernels.bitmaps import BLOCK_WORDS, Bitmaps
 from basketry.kernels.eclat.extensions import add_if_frequent
-from basketry.kernels.eclat.forms.bitmaps import (
-    BLOCK_SHIFT,
-    Cover,
-    bitmaps_of,
-    count_diffset,
-    count_in_cover,
-    cover_of,
-    first_blocks,
-    has_diffset,
-    intersect,
-    reserve_cover,
-)
+from basketry.kernels.eclat.forms import bitmaps
+from basketry.kernels.eclat.forms.bitmaps import Cover, cover_of, first_blocks
 from basketry.kernels.eclat.state import ROOT, Search
 from basketry.kernels.eclat.targets import CLOSED, MAXIMAL
 from basketry.kernels.jit.compiling import inlined
@@ -32,53 +22,53 @@ CORE_WORDS = (CORE_BLOCKS + 1) * BLOCK_WORDS
 @inlined
 def intersect_candidates(search: Search, depth: int) -> None:
     parent, child = search.nodes[depth], search.nodes[depth + 1]
-    bitmaps = bitmaps_of(parent, search.root if parent.shared else search.memory)
+    rows = bitmaps.bitmaps_of(parent, search.root if parent.shared else search.memory)
     blocks = CORE_BLOCKS if _defers_cover(search, depth) else parent.blocks
-    _cover_child(search, bitmaps, depth, blocks)
+    _cover_child(search, rows, depth, blocks)
     if search.query[0].target == MAXIMAL and child.branch == 0:
-        _look_ahead(search, bitmaps, parent, child)
-    _count_each(search, bitmaps, depth, range(parent.first, parent.first + child.branch))
+        _look_ahead(search, rows, parent, child)
+    _count_each(search, rows, depth, range(parent.first, parent.first + child.branch))
 
 
 @inlined
 def intersect_excluded(search: Search, depth: int) -> None:
     parent, child = search.nodes[depth], search.nodes[depth + 1]
-    bitmaps = bitmaps_of(parent, search.root if parent.shared else search.memory)
+    rows = bitmaps.bitmaps_of(parent, search.root if parent.shared else search.memory)
     excluded = range(parent.first + child.branch + 1, parent.first + parent.columns)
     if search.query[0].target == CLOSED:
-        _check_closed(search, bitmaps, depth, excluded)
+        _check_closed(search, rows, depth, excluded)
     elif search.query[0].target == MAXIMAL:
-        _check_maximal(search, bitmaps, depth, excluded)
+        _check_maximal(search, rows, depth, excluded)
     else:  # Each may be a consequent, whose count is that of its rule.
-        _count_each(search, bitmaps, depth, excluded)
+        _count_each(search, rows, depth, excluded)
 
 
 @inlined
-def _count_each(search: Search, bitmaps: Bitmaps, depth: int, positions: range) -> None:
+def _count_each(search: Search, rows: Bitmaps, depth: int, positions: range) -> None:
     child = search.nodes[depth + 1]
     cover, end = cover_of(child, search.memory), child.first + child.columns
     for position in positions:
         column = search.columns[position]
         end = add_if_frequent(
-            search, end, column, count_in_cover(bitmaps, column.slot, cover), depth
+            search, end, column, bitmaps.count_in_cover(rows, column.slot, cover), depth
         )
     child.columns = end - child.first
 
 
 @inlined
-def _check_closed(search: Search, bitmaps: Bitmaps, depth: int, excluded: range) -> None:
+def _check_closed(search: Search, rows: Bitmaps, depth: int, excluded: range) -> None:
     """Count the excluded items that may yet be in a closure, until one is in the child's."""
     child, is_deferred = search.nodes[depth + 1], _defers_cover(search, depth)
     cover, end = cover_of(child, search.memory), child.first + child.columns
-    core = _core_of(search, bitmaps, cover, child)
+    core = _core_of(search, rows, cover, child)
     for position in excluded:
         column = search.columns[position]
-        if has_diffset(bitmaps, column.slot, core):
+        if bitmaps.has_diffset(rows, column.slot, core):
             continue
         if is_deferred:
-            _cover_child(search, bitmaps, depth, search.nodes[depth].blocks)
+            _cover_child(search, rows, depth, search.nodes[depth].blocks)
             cover, is_deferred = cover_of(child, search.memory), False
-        count = count_in_cover(bitmaps, column.slot, cover)
+        count = bitmaps.count_in_cover(rows, column.slot, cover)
         end = add_if_frequent(search, end, column, count, depth)
         if count == child.count:
             break
@@ -86,7 +76,7 @@ def _check_closed(search: Search, bitmaps: Bitmaps, depth: int, excluded: range)
 
 
 @inlined
-def _check_maximal(search: Search, bitmaps: Bitmaps, depth: int, excluded: range) -> None:
+def _check_maximal(search: Search, rows: Bitmaps, depth: int, excluded: range) -> None:
     """Bound the excluded items' counts, until one is perfect or, at a leaf, just frequent."""
     child, min_count = search.nodes[depth + 1], search.query[0].min_count
     cover, end = cover_of(child, search.memory), child.first + child.columns
@@ -97,9 +87,9 @@ def _check_maximal(search: Search, bitmaps: Bitmaps, depth: int, excluded: range
     for position in excluded:
         column = search.columns[position]
         if len(cover.starts) > FEW_BLOCKS:
-            count = child.count - count_diffset(bitmaps, column.slot, cover, tolerance)
+            count = child.count - bitmaps.count_diffset(rows, column.slot, cover, tolerance)
         else:
-            count = count_in_cover(bitmaps, column.slot, cover)
+            count = bitmaps.count_in_cover(rows, column.slot, cover)
         end = add_if_frequent(search, end, column, count, depth)
         if count >= (min_count if is_leaf else child.count):
             break
@@ -114,32 +104,32 @@ def _defers_cover(search: Search, depth: int) -> bool:
 
 
 @inlined
-def _cover_child(search: Search, bitmaps: Bitmaps, depth: int, blocks: int) -> None:
+def _cover_child(search: Search, rows: Bitmaps, depth: int, blocks: int) -> None:
     """Intersect the branch's bitmap with this many blocks of the parent's cover."""
     parent, child = search.nodes[depth], search.nodes[depth + 1]
     child.width, child.blocks, child.end = parent.width, parent.blocks, parent.end
-    reserve_cover(child)
+    bitmaps.reserve_cover(child)
     above = first_blocks(cover_of(parent, search.root if depth == ROOT else search.memory), blocks)
     slot = search.columns[parent.first + child.branch].slot
-    child.blocks = intersect(bitmaps, slot, above, cover_of(child, search.memory))
+    child.blocks = bitmaps.intersect(rows, slot, above, cover_of(child, search.memory))
 
 
 @inlined
-def _look_ahead(search: Search, bitmaps: Bitmaps, parent: Any, child: Any) -> None:
+def _look_ahead(search: Search, rows: Bitmaps, parent: Any, child: Any) -> None:
     """While the first candidates are frequent all together, none of their subsets is maximal."""
     while child.branch + 1 < parent.stop:
         cover = cover_of(child, search.memory)
         slot = search.columns[parent.first + child.branch + 1].slot
-        count = count_in_cover(bitmaps, slot, cover)
+        count = bitmaps.count_in_cover(rows, slot, cover)
         if count < search.query[0].min_count:
             break
-        child.blocks = intersect(bitmaps, slot, cover, cover)
+        child.blocks = bitmaps.intersect(rows, slot, cover, cover)
         child.branch += 1
         child.count = count
 
 
 @inlined
-def _core_of(search: Search, bitmaps: Bitmaps, cover: Cover, node: Any) -> Cover:
+def _core_of(search: Search, rows: Bitmaps, cover: Cover, node: Any) -> Cover:
     """Some rows that hold every candidate, and so every set below the node.
 
     A column that one of them lacks can never become perfect, so it need not be counted.
@@ -148,12 +138,12 @@ def _core_of(search: Search, bitmaps: Bitmaps, cover: Cover, node: Any) -> Cover
     room = Cover(
         view_as(search.memory, node.end + BLOCK_WORDS, CORE_BLOCKS * BLOCK_WORDS, np.uint64),
         view_as(search.memory, node.end, CORE_BLOCKS, np.uint32),
-        BLOCK_SHIFT,
+        bitmaps.BLOCK_SHIFT,
     )
     core = first_blocks(cover, blocks)
     for position in range(node.first, node.first + node.candidates):
         if blocks == 0:
             break
-        blocks = intersect(bitmaps, search.columns[position].slot, core, room)
+        blocks = bitmaps.intersect(rows, search.columns[position].slot, core, room)
         core = first_blocks(room, blocks)
     return core

@@ -3,16 +3,9 @@
 from typing import Any
 
 from basketry.common.limits import NEVER
-from basketry.kernels.arrays import Counts, Records
-from basketry.kernels.eclat.state import (
-    CONSEQUENT,
-    COUNTED_LENGTHS,
-    IMPLIED_CONSEQUENT,
-    OPTIONAL,
-    Consequents,
-    Search,
-)
-from basketry.kernels.jit.compiling import inlined, step
+from basketry.kernels.eclat import state as s
+from basketry.kernels.eclat.state import Search
+from basketry.kernels.jit.compiling import inlined
 
 
 @inlined
@@ -22,34 +15,30 @@ def fill_entry(entry: Any, role: int, item: int, count: int, depth: int) -> None
 
 
 @inlined
-def add_reported(
-    entries: Records, state: Any, role: int, item: int, count: int, depth: int
-) -> None:
+def add_reported(search: Search, role: int, item: int, count: int, depth: int) -> None:
+    entries, state = search.entries, search.state[0]
     fill_entry(entries[state.filled], role, item, count, depth)
     entries[state.filled].reported = True
     state.filled += 1
 
 
 @inlined
-def write_path(path: Records, node: Any, entries: Records, state: Any) -> None:
+def write_path(search: Search, node: Any) -> None:
     """Write the part of the node's path that the output lacks."""
+    state = search.state[0]
     for position in range(state.written, node.path_end):
-        entries[state.filled] = path[position]
+        search.entries[state.filled] = search.path[position]
         state.filled += 1
     state.written = node.path_end
 
 
 @inlined
-def _is_wanted(
-    query: Any, node: Any, consequents: Consequents, consequent: int, count: int
-) -> bool:
+def _is_wanted(search: Search, node: Any, consequent: int, count: int) -> bool:
     """Whether a rule meets the thresholds, each compared with one quotient of integers."""
-    if count < consequents.floors[consequent] or count / node.count < query.min_confidence:
+    query, (counts, floors) = search.query[0], search.consequents
+    if count < floors[consequent] or count / node.count < query.min_confidence:
         return False
-    observed, expected = (
-        float(count) * query.total,
-        float(node.count) * consequents.counts[consequent],
-    )
+    observed, expected = float(count) * query.total, float(node.count) * counts[consequent]
     leverage = (observed - expected) / (float(query.total) * query.total)
     return observed / expected >= query.min_lift and leverage >= query.min_leverage  # type: ignore[no-any-return]
 
@@ -57,31 +46,29 @@ def _is_wanted(
 @inlined
 def write_rules(search: Search, node: Any, depth: int) -> None:
     """Write each consequent that makes wanted rules of the node's sets."""
-    query, state = search.query[0], search.state[0]
     for position in range(node.first, node.first + node.columns):
         column = search.columns[position]
-        if _is_wanted(query, node, search.consequents, column.item, column.count):
-            write_path(search.path, node, search.entries, state)
-            add_reported(search.entries, state, CONSEQUENT, column.item, column.count, depth)
+        if _is_wanted(search, node, column.item, column.count):
+            write_path(search, node)
+            add_reported(search, s.CONSEQUENT, column.item, column.count, depth)
     for position in range(node.path_end if node.implied else 0):
         item = search.path[position].item
-        is_optional = search.path[position].role == OPTIONAL
-        if is_optional and _is_wanted(query, node, search.consequents, item, node.count):
-            write_path(search.path, node, search.entries, state)
-            add_reported(search.entries, state, IMPLIED_CONSEQUENT, item, node.count, depth)
+        is_optional = search.path[position].role == s.OPTIONAL
+        if is_optional and _is_wanted(search, node, item, node.count):
+            write_path(search, node)
+            add_reported(search, s.IMPLIED_CONSEQUENT, item, node.count, depth)
 
 
-@step
-def add_by_length(
-    by_length: Counts, level: int, sets: int, length: int, optional: int, limit: int
-) -> bool:
-    """Count `sets` sets of one length with all their extensions by optional items.
+@inlined
+def count_family(search: Search, level: int, node: Any, length: int, sets: int) -> bool:
+    """Count `sets` sets of one length, each with any of the node's optional items.
 
     Return whether the numbers still fit in 64 bits.
     """
+    by_length, optional, limit = search.by_length, node.optional, search.query[0].max_length
     for extra in range(min(optional, limit - length) + 1):
-        cell = level * COUNTED_LENGTHS + length + extra
-        if length + extra >= COUNTED_LENGTHS or by_length[cell] >= NEVER - sets:
+        cell = level * s.COUNTED_LENGTHS + length + extra
+        if length + extra >= s.COUNTED_LENGTHS or by_length[cell] >= NEVER - sets:
             return False
         by_length[cell] += sets
         if extra < optional and length + extra < limit:

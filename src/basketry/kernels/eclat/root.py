@@ -6,19 +6,12 @@ import numpy as np
 
 from basketry.kernels.arrays import Counts, ItemCodes, Records, Source, Words
 from basketry.kernels.bitmaps import Bitmaps
+from basketry.kernels.eclat.forms import lists
 from basketry.kernels.eclat.forms.bitmaps import fill_bitmaps, fill_planes
-from basketry.kernels.eclat.forms.lists import (
-    HEADER,
-    Cells,
-    TidLists,
-    deliver_occurrences,
-    sort_rows,
-    tally_cells,
-)
+from basketry.kernels.eclat.forms.lists import HEADER, Cells, TidLists
 from basketry.kernels.eclat.forms.masks import Masks, fill_masks, merge_equal
 from basketry.kernels.jit.compiling import inlined, kernel
-from basketry.kernels.jit.prefetching import STREAM_AHEAD, prefetch
-from basketry.kernels.jit.vectors import LANES, load, store
+from basketry.kernels.jit.vectors import LANES, STREAM_AHEAD, load, prefetch, store
 
 ROWS_AT_ONCE = 128
 """The end of each row would be mispredicted, so picking runs flat over the items of this many."""
@@ -86,14 +79,14 @@ def _keep_columns(items: ItemCodes, picking: Picking) -> None:
 
 @kernel
 def size_tid_lists(cells: Cells, sizes: Counts) -> None:
-    tally_cells(cells, sizes)
+    lists.tally_cells(cells, sizes)
 
 
 @kernel
 def deliver_span(cells: Cells, span: Span, index: TidLists, row: Cells) -> None:
     """Sorting also keeps the order within baskets from showing in the order of results."""
-    sort_rows(cells, span.start, span.stop, row)
-    deliver_occurrences(cells[: span.stop], span.start, index)
+    lists.sort_rows(cells, span.start, span.stop, row)
+    lists.deliver_occurrences(cells[: span.stop], span.start, index)
 
 
 @kernel

@@ -2,36 +2,11 @@
 
 from typing import Any
 
-from basketry.kernels.eclat.counting import count_candidates, count_excluded, counting_words
-from basketry.kernels.eclat.extensions import (
-    classify_candidates,
-    may_be_closed,
-    prune_consequents,
-)
+from basketry.kernels.eclat import extensions, intersection, output, tally
+from basketry.kernels.eclat import state as s
 from basketry.kernels.eclat.forms.masks import masks_of
-from basketry.kernels.eclat.output import (
-    add_by_length,
-    add_reported,
-    fill_entry,
-    write_path,
-    write_rules,
-)
 from basketry.kernels.eclat.projection import project
-from basketry.kernels.eclat.state import (
-    BRANCH,
-    DONE,
-    INPUT,
-    NEEDS_COLUMNS,
-    NEEDS_ENTRIES,
-    NEEDS_MEMORY,
-    NO_ITEM,
-    OVERFLOWED,
-    PAUSED,
-    ROOT,
-    RUNNING,
-    TOO_DEEP,
-    Search,
-)
+from basketry.kernels.eclat.state import Search
 from basketry.kernels.eclat.subset_table import finish_by_table, table_cells, table_words
 from basketry.kernels.eclat.targets import FREQUENT, GENERATORS, MAXIMAL, RULES, SURVEY
 from basketry.kernels.jit.compiling import inlined, kernel
@@ -50,16 +25,16 @@ def eclat(search: Search) -> int:
         state.written = min(state.written, node.path_end)
         if node.next < node.table:
             status = _take_table(search, state.depth)
-        elif state.depth >= ROOT and _bears_only_leaves(search.query[0], node):
+        elif state.depth >= s.ROOT and _bears_only_leaves(search.query[0], node):
             status = _take_leaves(search, state.depth)
         else:
             status = _visit_child(search, state.depth)
-        if status != RUNNING:
+        if status != s.RUNNING:
             return status
         state.steps -= 1
         if state.filled >= state.pause_at or state.steps == 0 or load_atomic(search.signal, 0):
-            return PAUSED
-    return DONE
+            return s.PAUSED
+    return s.DONE
 
 
 @inlined
@@ -73,9 +48,9 @@ def _take_table(search: Search, depth: int) -> int:
     state, node = search.state[0], search.nodes[depth]
     entries = 0 if search.query[0].target == SURVEY else node.path_end + table_cells(node)
     if _lacks(state, state.filled + entries, len(search.entries)):
-        return NEEDS_ENTRIES
+        return s.NEEDS_ENTRIES
     if _lacks(state, node.end + table_words(node, len(search.thresholds)), len(search.memory)):
-        return NEEDS_MEMORY
+        return s.NEEDS_MEMORY
     node.next = node.table
     rows = masks_of(node, search.root if node.shared else search.memory)
     return finish_by_table(search, rows, depth)
@@ -92,69 +67,88 @@ def _bears_only_leaves(query: Any, node: Any) -> bool:
 def _take_leaves(search: Search, depth: int) -> int:
     query, state, node = search.query[0], search.state[0], search.nodes[depth]
     if _lacks(state, state.filled + node.path_end + node.stop - node.next, len(search.entries)):
-        return NEEDS_ENTRIES
+        return s.NEEDS_ENTRIES
     least = query.bound + (query.tie_length < query.max_length)
-    write_path(search.path, node, search.entries, state)
+    output.write_path(search, node)
     for position in range(node.first + node.next, node.first + node.stop):
         column = search.columns[position]
         if column.count >= least:
-            add_reported(search.entries, state, BRANCH, column.item, column.count, depth + 1)
+            output.add_reported(search, s.BRANCH, column.item, column.count, depth + 1)
     node.next = node.stop
-    return RUNNING
+    return s.RUNNING
 
 
 @inlined
 def _visit_child(search: Search, depth: int) -> int:
     if depth + 1 == len(search.nodes):
-        return TOO_DEEP
+        return s.TOO_DEEP
     query, state = search.query[0], search.state[0]
     parent, child = search.nodes[depth], search.nodes[depth + 1]
     _begin_child(search, parent, child)
     if not _is_promising(query, child, child.branch):
         parent.next += 1
-        return RUNNING
+        return s.RUNNING
     if _lacks(state, child.first + 2 * parent.columns, len(search.columns)):
-        return NEEDS_COLUMNS
-    if _lacks(state, child.end + counting_words(parent), len(search.memory)):
-        return NEEDS_MEMORY
+        return s.NEEDS_COLUMNS
+    if _lacks(state, child.end + _counting_words(parent), len(search.memory)):
+        return s.NEEDS_MEMORY
     needs_counts = query.counts_excluded or (child.branch > 0 and child.length < query.max_length)
-    if needs_counts and not count_candidates(search, depth):
+    if needs_counts and not _count_candidates(search, depth):
         parent.next += 1
-        return RUNNING
+        return s.RUNNING
     item = search.columns[parent.first + child.branch].item
-    fill_entry(search.path[parent.path_end], BRANCH, item, child.count, depth + 1)
-    classify_candidates(search, child, depth + 1)
+    output.fill_entry(search.path[parent.path_end], s.BRANCH, item, child.count, depth + 1)
+    extensions.classify_candidates(search, child, depth + 1)
     if _survives_pruning(search, depth) and _is_promising(query, child, child.candidates):
         status = _enter_child(search, depth)
-        if status != RUNNING:
+        if status != s.RUNNING:
             return status
     parent.next = child.branch + 1
-    return RUNNING
+    return s.RUNNING
+
+
+@inlined
+def _counting_words(parent: Any) -> int:
+    """The most memory that counting a child can take."""
+    if parent.form == s.BITMAPS:
+        return int(2 * (parent.width + intersection.CORE_WORDS))
+    return tally.tallying_words(parent)
+
+
+@inlined
+def _count_candidates(search: Search, depth: int) -> bool:
+    """Return False if the counts already show the child to be of no use."""
+    if search.nodes[depth].form != s.BITMAPS:
+        return tally.tally_candidates(search, depth)
+    intersection.intersect_candidates(search, depth)
+    return True
 
 
 @inlined
 def _survives_pruning(search: Search, depth: int) -> bool:
+    """Count the child's excluded items, now that its candidates are known, and judge it by them."""
     query, child = search.query[0], search.nodes[depth + 1]
     if not query.counts_excluded:
         return True
-    count_excluded(search, depth)
-    return (
-        prune_consequents(search, child)
-        if query.target == RULES
-        else may_be_closed(search.columns, child)
-    )
+    if search.nodes[depth].form == s.BITMAPS:
+        intersection.intersect_excluded(search, depth)
+    else:
+        tally.tally_excluded(search, depth)
+    if query.target == RULES:
+        return extensions.prune_consequents(search, child)
+    return extensions.may_be_closed(search.columns, child)
 
 
 @inlined
 def _begin_child(search: Search, parent: Any, child: Any) -> None:
     column = search.columns[parent.first + parent.next]
     child.branch, child.count = parent.next, column.count
-    child.length = parent.length + (column.item != NO_ITEM)
+    child.length = parent.length + (column.item != s.NO_ITEM)
     child.optional, child.implied = parent.optional, parent.implied
     child.path_end, child.end = parent.path_end + 1, parent.end
     child.first = parent.first + parent.columns
     child.columns = child.next = child.stop = child.table = 0
-    child.form = INPUT  # Until it is given rows.
+    child.form = s.INPUT  # Until it is given rows.
 
 
 @inlined
@@ -172,12 +166,12 @@ def _enter_child(search: Search, depth: int) -> int:
     query, state, child = search.query[0], search.state[0], search.nodes[depth + 1]
     entries = 2 * child.path_end + child.columns
     if query.target != SURVEY and _lacks(state, state.filled + entries, len(search.entries)):
-        return NEEDS_ENTRIES
+        return s.NEEDS_ENTRIES
     if child.candidates and child.length < query.max_length:
         # Children that cannot grow, and count no excluded items, need no rows.
         if query.counts_excluded or (child.candidates > 1 and child.length + 1 < query.max_length):
             status = project(search, depth)
-            if status != RUNNING:
+            if status != s.RUNNING:
                 return status
         child.stop = child.candidates
         state.depth += 1
@@ -188,16 +182,15 @@ def _enter_child(search: Search, depth: int) -> int:
 def _report(search: Search, node: Any, depth: int) -> int:
     query, state = search.query[0], search.state[0]
     if node.length + node.optional < query.min_length:
-        return RUNNING
+        return s.RUNNING
     if query.target == SURVEY:
         for level in range(len(search.thresholds)):
-            if node.count >= search.thresholds[level] and not add_by_length(
-                search.by_length, level, 1, node.length, node.optional, query.max_length
-            ):
-                return OVERFLOWED
+            is_frequent = node.count >= search.thresholds[level]
+            if is_frequent and not output.count_family(search, level, node, node.length, 1):
+                return s.OVERFLOWED
     elif query.target == RULES:
-        write_rules(search, node, depth)
+        output.write_rules(search, node, depth)
     elif query.target != MAXIMAL or node.columns == 0:  # No item at all extends a maximal set.
-        write_path(search.path, node, search.entries, state)
+        output.write_path(search, node)
         search.entries[state.filled - 1].reported = True
-    return RUNNING
+    return s.RUNNING

@@ -11,7 +11,7 @@ import numpy as np
 
 from basketry.kernels.eclat.forms.lists import Cells
 from basketry.kernels.eclat.forms.masks import MAX_MASK_TOTAL, Masks
-from basketry.kernels.eclat.output import add_by_length, fill_entry, write_path
+from basketry.kernels.eclat.output import count_family, fill_entry, write_path
 from basketry.kernels.eclat.state import BRANCH, OVERFLOWED, RUNNING, Search
 from basketry.kernels.eclat.targets import CLOSED, SURVEY
 from basketry.kernels.jit.bits import lowest_bit, popcount
@@ -67,7 +67,7 @@ def finish_by_table(search: Search, rows: Masks, depth: int) -> int:
     fill(tallies, 0)
     _fill(table, rows, node.table)
     if query.target != SURVEY:
-        write_path(search.path, node, search.entries, search.state[0])
+        write_path(search, node)
     start = 0
     while start < size:
         span = start & -start if start else size
@@ -155,16 +155,12 @@ def _tally_block(search: Search, counts: Lanes, high_items: int, tallies: Cells)
 
 @inlined
 def _add_tallies(search: Search, node: Any, tallies: Cells) -> int:
-    limit = search.query[0].max_length
     for level in range(len(search.thresholds)):
         for items in range(1, node.table + 1):
             sets = 0
             for lane in range(LANES):
                 if popcount(lane) <= items:
                     sets += tallies[level * TALLY_CELLS + (items - popcount(lane)) * LANES + lane]
-            length = node.length + items
-            if sets and not add_by_length(
-                search.by_length, level, sets, length, node.optional, limit
-            ):
+            if sets and not count_family(search, level, node, node.length + items, sets):
                 return OVERFLOWED
     return RUNNING

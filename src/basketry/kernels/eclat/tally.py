@@ -6,30 +6,9 @@ import numpy as np
 
 from basketry.kernels.arrays import Counts, Words
 from basketry.kernels.eclat.extensions import add_if_frequent
-from basketry.kernels.eclat.forms.lists import (
-    Cells,
-    cell_words,
-    cells_of,
-    gather,
-    tally_cells,
-    tid_lists_of,
-    weigh_cells,
-)
-from basketry.kernels.eclat.forms.masks import (
-    MASK_BITS,
-    count_in_masks,
-    masks_of,
-    reserve_masks,
-    select_rows,
-)
-from basketry.kernels.eclat.forms.tiles import (
-    clear_lacking,
-    count_in_tiles,
-    cover_column,
-    look_ahead_in_tiles,
-    tile_cover_of,
-    tiles_of,
-)
+from basketry.kernels.eclat.forms import lists, masks, tiles
+from basketry.kernels.eclat.forms.lists import Cells
+from basketry.kernels.eclat.forms.masks import MASK_BITS
 from basketry.kernels.eclat.state import INPUT, LISTS, MASKS, TILES, Search, reserve
 from basketry.kernels.eclat.targets import CLOSED, MAXIMAL
 from basketry.kernels.jit.bits import lowest_bit
@@ -40,6 +19,14 @@ SPARSE_TALLY = 40
 """With fewer cells than one for this many columns, visiting the cells is faster than scanning."""
 FEW_EXCLUDED = 8
 """Up to this many are cheaper to keep counting than to rule out."""
+
+
+@inlined
+def tallying_words(parent: Any) -> int:
+    if parent.form == LISTS:
+        return lists.cell_words(parent.cells)
+    rows = parent.rows if parent.form == MASKS else parent.width
+    return int(2 * rows + parent.columns + 2 * MASK_BITS)
 
 
 @inlined
@@ -67,43 +54,46 @@ def tally_excluded(search: Search, depth: int) -> None:
             return
         if parent.form == TILES and parent.columns - child.branch > FEW_EXCLUDED:
             candidates = search.columns[child.first : child.first + child.candidates]
-            tiles, cover = tiles_of(parent, search.memory), tile_cover_of(child, search.memory)
-            clear_lacking(tiles, cover, candidates, _counts_of(search.memory, parent, child)[0])
+            counts = _counts_of(search.memory, parent, child)[0]
+            cover = tiles.tile_cover_of(child, search.memory)
+            tiles.clear_lacking(tiles.tiles_of(parent, search.memory), cover, candidates, counts)
     _add_tallied(search, depth, child.branch + 1, parent.columns)
 
 
 @inlined
 def _tally_lists(search: Search, memory: Words, parent: Any, child: Any, limit: int) -> None:
     """The rows that are gathered for it stay where the child can keep them."""
-    index = tid_lists_of(parent, memory)
+    tid_lists = lists.tid_lists_of(parent, memory)
     child.rows_at = child.end
-    child.rows = index.starts[child.branch + 1] - index.starts[child.branch]
-    room = view_as(search.memory, child.end, 2 * cell_words(parent.cells), np.uint32)
-    child.cells = gather(cells_of(parent, memory)[0], index, child.branch, limit, room)
+    child.rows = tid_lists.starts[child.branch + 1] - tid_lists.starts[child.branch]
+    room = view_as(search.memory, child.end, 2 * lists.cell_words(parent.cells), np.uint32)
+    cells = lists.cells_of(parent, memory)[0]
+    child.cells = lists.gather(cells, tid_lists, child.branch, limit, room)
     if parent.planes:
-        weigh_cells(room[: child.cells], search.weights, search.wide_tally)
+        lists.weigh_cells(room[: child.cells], search.weights, search.wide_tally)
     else:
-        tally_cells(room[: child.cells], search.tally)
+        lists.tally_cells(room[: child.cells], search.tally)
 
 
 @inlined
 def _tally_words(search: Search, memory: Words, parent: Any, child: Any, limit: int) -> None:
     query, own = search.query[0], search.memory
     if parent.form == MASKS:
-        reserve_masks(child, parent.rows)
-        child.rows = select_rows(masks_of(parent, memory), child.branch, masks_of(child, own))
-        count_in_masks(masks_of(child, own), limit, _counts_of(own, parent, child)[0])
+        masks.reserve_masks(child, parent.rows)
+        into = masks.masks_of(child, own)
+        child.rows = masks.select_rows(masks.masks_of(parent, memory), child.branch, into)
+        masks.count_in_masks(masks.masks_of(child, own), limit, _counts_of(own, parent, child)[0])
     elif parent.form == INPUT:
         for position in range(limit):
             _counts_of(own, parent, child)[0][position] = search.columns[position].count
     else:
-        tiles, child.index_at = tiles_of(parent, memory), reserve(child, 2 * parent.width)
+        rows, child.index_at = tiles.tiles_of(parent, memory), reserve(child, 2 * parent.width)
         child.width = child.blocks = parent.width
-        child.blocks = cover_column(tiles, child.branch, tile_cover_of(child, own))
-        cover = tile_cover_of(child, own)
+        child.blocks = tiles.cover_column(rows, child.branch, tiles.tile_cover_of(child, own))
+        cover = tiles.tile_cover_of(child, own)
         if query.target == MAXIMAL and child.branch == 0:
-            look_ahead_in_tiles(tiles, cover, child, parent.stop, query.min_count)
-        count_in_tiles(tiles, cover, limit, _counts_of(own, parent, child)[0])
+            tiles.look_ahead_in_tiles(rows, cover, child, parent.stop, query.min_count)
+        tiles.count_in_tiles(rows, cover, limit, _counts_of(own, parent, child)[0])
 
 
 @inlined
@@ -153,14 +143,12 @@ def _add_listed(search: Search, tally: Cells | Counts, depth: int, low: int, hig
 @inlined
 def _add_by_scan(search: Search, tally: Cells | Counts, depth: int, low: int, high: int) -> None:
     floor, first, child = search.query[0].floor, search.nodes[depth].first, search.nodes[depth + 1]
-    end = child.first + child.columns
+    end, columns = child.first + child.columns, search.columns[first:]
     for start in range(low & -MASK_BITS, high, MASK_BITS):
         frequent = _bits_at_least(tally, start, (low, high), floor)
         while frequent:
             position = start + lowest_bit(frequent)
-            end = add_if_frequent(
-                search, end, search.columns[first + position], tally[position], depth
-            )
+            end = add_if_frequent(search, end, columns[position], tally[position], depth)
             frequent &= frequent - 1
     child.columns = end - child.first
 

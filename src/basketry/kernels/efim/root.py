@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from basketry.kernels.arrays import Counts, Offsets, Records, Rows
 from basketry.kernels.efim.search import clear_largest, keep_largest
 from basketry.kernels.jit.compiling import kernel
-from basketry.kernels.jit.prefetching import prefetch
+from basketry.kernels.jit.vectors import prefetch
 
 # By item. `bound` is EFIM's sub-tree utility. `rows` rows have later items, `size` of those in all.
 RATING = np.dtype([(name, "i8") for name in ("count", "utility", "bound", "rows", "size")])

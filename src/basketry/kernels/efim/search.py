@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from basketry.kernels.arrays import Counts, ItemCodes, Records
+from basketry.kernels.indexes.rows import sort_items
 from basketry.kernels.jit.compiling import inlined, kernel, step
-from basketry.kernels.jit.prefetching import prefetch
+from basketry.kernels.jit.vectors import prefetch
 
 DONE, PAUSED, NEEDS_ROOM = range(3)
 
@@ -74,7 +75,7 @@ def search(space: Space, goal: Goal) -> int:
         state.nodes -= 1
         work += node.size
         touched = _tally(node, space, goal.max_length - node.length)
-        _sort(space.touched, touched)
+        sort_items(space.touched, touched)  # So that the order of results is reproducible.
         _report(node, touched, space, goal)
         if node.length + 1 < goal.max_length:
             end = _project(node, space, goal)
@@ -143,20 +144,6 @@ def _tally(node: Any, space: Space, room: int) -> int:
             tally.local += base + best - max(least - later.own, 0)
         link = entry.link
     return touched
-
-
-@step
-def _sort(items: ItemCodes, size: int) -> None:
-    """Shell's sort. A fixed order of children makes the order of results reproducible."""
-    gap = size
-    while gap > 1:
-        gap = max(gap * 5 // 11, 1)
-        for place in range(gap, size):
-            item, hole = items[place], place
-            while hole >= gap and items[hole - gap] > item:
-                items[hole] = items[hole - gap]
-                hole -= gap
-            items[hole] = item
 
 
 @step

@@ -10,7 +10,7 @@ from numba.extending import intrinsic
 from basketry.kernels.arrays import Bytes, ItemCodes, Offsets, RowIds, Words
 from basketry.kernels.jit.bits import GOLDEN, ONE
 from basketry.kernels.jit.compiling import inlined, kernel
-from basketry.kernels.jit.prefetching import prefetch
+from basketry.kernels.jit.vectors import prefetch
 
 _WORD = 8
 _CACHED_BYTES = 1 << 18

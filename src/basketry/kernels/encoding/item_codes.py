@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from basketry.kernels.arrays import Counts, Flags, ItemCodes, Offsets, RowIds, Rows
 from basketry.kernels.jit.compiling import kernel
-from basketry.kernels.jit.prefetching import STREAM_AHEAD, prefetch
+from basketry.kernels.jit.vectors import STREAM_AHEAD, prefetch
 
 COUNT = 2**32 - 1
 

@@ -4,9 +4,16 @@ import numpy as np
 
 from basketry.kernels.arrays import Counts, Flags, ItemCodes, Offsets, Rows
 from basketry.kernels.indexes.set_index import hash_item
-from basketry.kernels.jit.compiling import kernel
-from basketry.kernels.jit.prefetching import STREAM_AHEAD, prefetch
-from basketry.kernels.jit.vectors import LANES, load, store, total, where_bits
+from basketry.kernels.jit.compiling import kernel, step
+from basketry.kernels.jit.vectors import (
+    LANES,
+    STREAM_AHEAD,
+    load,
+    prefetch,
+    store,
+    total,
+    where_bits,
+)
 
 _SHIFTS = np.arange(LANES, dtype=np.int32)
 
@@ -57,3 +64,17 @@ def describe_consequents(item_counts: Counts, consequents: Rows, counts: Counts)
     consequents.offsets[0] = 0
     for row in range(len(counts)):
         consequents.offsets[row + 1], counts[row] = row + 1, item_counts[consequents.items[row]]
+
+
+@step
+def sort_items(items: ItemCodes, size: int) -> None:
+    """Shell's sort of the first `size` items."""
+    gap = size
+    while gap > 1:
+        gap = max(gap * 5 // 11, 1)
+        for place in range(gap, size):
+            item, hole = items[place], place
+            while hole >= gap and items[hole - gap] > item:
+                items[hole] = items[hole - gap]
+                hole -= gap
+            items[hole] = item

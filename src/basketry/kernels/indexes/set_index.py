@@ -10,7 +10,7 @@ import numpy as np
 
 from basketry.kernels.arrays import ItemCodes, RowIds, Rows
 from basketry.kernels.jit.compiling import inlined, kernel
-from basketry.kernels.jit.prefetching import prefetch
+from basketry.kernels.jit.vectors import prefetch
 
 POSITION = (1 << 40) - 1
 EMPTY = -1
@@ -46,12 +46,6 @@ def hash_list(items: ItemCodes) -> int:
     for place in range(len(items)):
         total += hash_item(items[place] + (place << 32))
     return total
-
-
-@inlined
-def hash_rows(rows: Rows, start: int, stop: int, hashes: RowIds) -> None:
-    for row in range(start, stop):
-        hashes[row] = hash_set(rows.items[rows.offsets[row] : rows.offsets[row + 1]])
 
 
 @inlined
@@ -113,7 +107,8 @@ def insert_rows(table: HashTable, start: int, stop: int, as_lists: bool, firsts:
 @kernel
 def find_sets(table: HashTable, queries: Rows, start: int, stop: int, found: RowIds) -> None:
     """Set found[q] to the row that equals query q, or -1."""
-    hash_rows(queries, start, stop, found)
+    for query in range(start, stop):
+        found[query] = hash_set(queries.items[queries.offsets[query] : queries.offsets[query + 1]])
     for query in range(start, stop):
         prefetch_slot(table, found[min(query + GROUP, stop - 1)])
         items = queries.items[queries.offsets[query] : queries.offsets[query + 1]]

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from basketry.kernels.arrays import Counts, ItemCodes, Offsets, RowIds, Rows, Source, Words
 from basketry.kernels.bitmaps import (
-    BLOCK_BITS,
     BLOCK_WORDS,
     Bitmaps,
     Columns,
@@ -20,8 +19,7 @@ from basketry.kernels.bitmaps import (
     weigh,
 )
 from basketry.kernels.jit.compiling import inlined, kernel, step
-from basketry.kernels.jit.prefetching import prefetch
-from basketry.kernels.jit.vectors import fill, load, splat, total
+from basketry.kernels.jit.vectors import fill, load, prefetch, splat, total
 
 NO_ANCHOR = -1
 COMMON = 2**63 - 1
@@ -93,7 +91,7 @@ def count_sets(source: Source, index: ItemIndex, work: Work, members: RowIds, ro
         else:
             tids = index.tids[index.starts[anchor] : index.starts[anchor + 1]]
             bitmaps = planes + _give_slots(work.sets, group, slots, given)
-            slab = len(words) // (bitmaps * BLOCK_WORDS) * BLOCK_BITS
+            slab = len(words) // (bitmaps * BLOCK_WORDS) * BLOCK_WORDS * 64
             for first in range(0, len(tids), slab):
                 rows = tids[first : first + slab]
                 width = blocks_for(len(rows)) * BLOCK_WORDS

@@ -88,7 +88,7 @@ def _plain_kernel(function: Any, **options: Any) -> Any:
 
 
 def _plain_step(function: Any, **options: Any) -> None:
-    @overload(function, jit_options=options, strict=False)
+    @overload(function, jit_options=options, strict=False)  # type: ignore[untyped-decorator]
     def implementation(*types: Any) -> Any:
         announce_compiling()
         return function

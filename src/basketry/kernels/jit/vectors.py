@@ -1,4 +1,4 @@
-"""512-bit vectors for kernels. LLVM lowers them to the widest instructions that the processor has.
+"""512-bit vectors, which LLVM lowers to what the processor has, and other ways into memory.
 
 Each operation is defined in NumPy, which says what it means, and then in LLVM. The operators
 `&`, `|`, `^`, `+`, `<<` and `>>` work lane by lane.
@@ -20,6 +20,8 @@ Lanes = NDArray[Any]
 BITS = 512
 LANES = BITS // 32
 """The lanes in a vector of item codes or cells."""
+STREAM_AHEAD = 512
+"""How many items early a loop that reads all of them prefetches one."""
 _INT32, _INT64 = ir.IntType(32), ir.IntType(64)
 
 
@@ -43,10 +45,12 @@ class _Call:
     def cast(self, argument: int, to: Any = types.int64) -> Any:
         return self.context.cast(self.builder, self.values[argument], self.types[argument], to)
 
+    def array(self) -> Any:
+        return self.context.make_array(self.types[0])(self.context, self.builder, self.values[0])
+
     def address(self, size: Any, pointee: Any) -> Any:
         """A pointer to `size` elements of argument 0, from the index in argument 1."""
-        array = self.context.make_array(self.types[0])(self.context, self.builder, self.values[0])
-        start = self.cast(1)
+        array, start = self.array(), self.cast(1)
         if self.context.enable_boundscheck:
             for edge in (start, self.builder.add(start, size)):
                 with self.builder.if_then(self.builder.icmp_unsigned(">", edge, array.nitems)):
@@ -99,9 +103,8 @@ def store(array: NDArray[Any], start: int, lanes: Lanes) -> None:
 
 
 @_compiles(store, lambda array, start, lanes: types.none)
-def _store(call: _Call) -> Any:
+def _store(call: _Call) -> None:
     call.builder.store(call.values[2], call.lanes_address(), align=1)
-    return call.context.get_dummy_value()
 
 
 def splat(value: np.generic) -> Lanes:
@@ -230,6 +233,19 @@ def load_atomic(flags: NDArray[np.int64], index: int) -> int:
 def _load_atomic(call: _Call) -> Any:
     address = call.address(_INT64(1), _INT64)
     return call.builder.load_atomic(address, "monotonic", align=8)
+
+
+def prefetch(array: NDArray[Any], index: Any) -> None:
+    """Start loading array[index] into the cache. An index out of bounds does no harm."""
+
+
+@_compiles(prefetch, lambda array, index: types.none)
+def _prefetch(call: _Call) -> None:
+    builder, to_read, keep_close, is_data = call.builder, *map(_INT32, (0, 3, 1))
+    address = builder.gep(call.array().data, [call.cast(1)])
+    arguments = [builder.bitcast(address, ir.IntType(8).as_pointer()), to_read, keep_close, is_data]
+    kind = ir.FunctionType(ir.VoidType(), [one.type for one in arguments])
+    builder.call(builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind), arguments)
 
 
 @inlined

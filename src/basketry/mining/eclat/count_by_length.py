@@ -22,15 +22,8 @@ def count_by_length(
     """A row for each threshold, with the numbers of sets of 1, 2, ... items, from one search."""
     plan = Plan(scope, SURVEY, min(thresholds), 1, max_length, thresholds=tuple(thresholds))
     try:
-        parts = np.array(
-            [
-                one
-                for part in parts_of(plan, resources)
-                for one in _counts_of_workers(part, resources)
-            ],
-            np.int64,
-        )
-        parts = parts.reshape(len(parts), len(thresholds), COUNTED_LENGTHS)[:, :, 1:]
+        flat = [one for part in parts_of(plan, resources) for one in _by_worker(part, resources)]
+        parts = np.array(flat, np.int64).reshape(-1, len(thresholds), COUNTED_LENGTHS)[:, :, 1:]
         if parts.sum(axis=(0, 2), dtype=float).max() >= NEVER:
             raise Overflow
     except Overflow:
@@ -42,7 +35,7 @@ def count_by_length(
     return counts
 
 
-def _counts_of_workers(plan: Plan, resources: Resources) -> list[Counts]:
+def _by_worker(plan: Plan, resources: Resources) -> list[Counts]:
     scheduler = Scheduler(EclatWorker.at_root(plan, resources.threads), resources, len)
     scheduler.run()
     return [worker.search.by_length for worker in scheduler.workers]

@@ -5,7 +5,7 @@ The transactions must be in memory. `search` offers the same three ways for any.
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -29,7 +29,7 @@ _BYTES_PER_RULE = 72
 
 
 class Found(NamedTuple):
-    """Sets with their counts. For rules, the sets are the antecedents and the counts are the rules'."""
+    """Sets with their counts, or the antecedents of rules with the rules' counts."""
 
     sets: Rows
     counts: Counts
@@ -64,9 +64,8 @@ class Chunk:
             offsets = found.sets.offsets[: rows + 1]
             sets = Rows(offsets, found.sets.items[: offsets[-1]])
             rows_left, items_left = rows_left - rows, items_left - len(sets.items)
-            yield Found(
-                sets, found.counts[:rows], found.consequents[:rows], found.antecedent_counts[:rows]
-            )
+            columns: list[Any] = [column[:rows] for column in found[1:]]
+            yield Found(sets, *columns)
 
     def write(self, found: Found, row: int, item: int) -> Iterator[None]:
         """Fill `found` from the given row and item on, pausing after every million rows."""

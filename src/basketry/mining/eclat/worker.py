@@ -163,9 +163,8 @@ class EclatWorker:
         query.min_leverage = plan.cutoff.leverage
         query.floor = plan.floor
         if plan.consequent_floors is not None and count > 0 and has_moved:
-            self.search.consequents.floors[:] = np.maximum(
-                plan.consequent_floors, _floors_to_gain(plan)
-            )
+            floors = self.search.consequents.floors
+            floors[:] = np.maximum(plan.consequent_floors, _floors_to_gain(plan))
 
     def _grow(self, name: str, wanted: int, in_use: int) -> None:
         array: Any = grown(getattr(self.search, name), wanted, in_use)

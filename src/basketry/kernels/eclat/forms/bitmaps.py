@@ -134,7 +134,7 @@ def count_in_cover(bitmaps: Bitmaps, slot: int, cover: Cover) -> int:
 
 @inlined
 def count_diffset(bitmaps: Bitmaps, slot: int, cover: Cover, tolerance: int) -> int:
-    """The weight of the covered rows that lack a column (Zaki's diffset), until past `tolerance`."""
+    """The weight of the covered rows that lack a column (its diffset), until past `tolerance`."""
     lacking = 0
     for block in range(len(cover.starts)):
         rows = load(cover.words, block * BLOCK_WORDS) ^ _both(bitmaps, slot, cover, block)

@@ -6,27 +6,9 @@ import numpy as np
 
 from basketry.kernels.arrays import Counts, Records, Words
 from basketry.kernels.bitmaps import whole_blocks, words_for
-from basketry.kernels.eclat.forms.bitmaps import (
-    bitmaps_of,
-    cover_all,
-    cover_of,
-    fill_bitmaps,
-    fill_planes,
-    reserve_bitmaps,
-)
+from basketry.kernels.eclat.forms import bitmaps, lists
 from basketry.kernels.eclat.forms.choice import bitmap_words, form_for_cells
-from basketry.kernels.eclat.forms.lists import (
-    HEADER,
-    Cells,
-    TidLists,
-    cell_words,
-    cells_of,
-    deliver_occurrences,
-    renumber_cells,
-    sort_rows,
-    tally_cells,
-    tid_lists_of,
-)
+from basketry.kernels.eclat.forms.lists import HEADER, Cells, TidLists, cell_words, cells_of
 from basketry.kernels.eclat.forms.masks import MERGING_WORDS, fill_masks, masks_of, reserve_masks
 from basketry.kernels.eclat.forms.tiles import fill_tiles, tiles_of
 from basketry.kernels.eclat.state import BITMAPS, MASKS, TILES, Search, reserve
@@ -70,12 +52,12 @@ def convert(search: Search, parent: Any, node: Any) -> None:
         return
     if not (is_in_order or search.query[0].counts_excluded):
         row = view_as(memory, node.end, node.columns + 2 * LANES, np.uint32)
-        sort_rows(cells_of(node, memory)[0], 0, node.cells, row)
+        lists.sort_rows(cells_of(node, memory)[0], 0, node.cells, row)
     node.index_at = node.end
-    index = tid_lists_of(node, memory)
+    index = lists.tid_lists_of(node, memory)
     _find_starts(cells, node, columns[: node.candidates], index.starts)
     reserve(node, len(index.starts) + cell_words(index.starts[-1]))
-    deliver_occurrences(cells, 0, TidLists(index.starts[1:], index.tids))
+    lists.deliver_occurrences(cells, 0, TidLists(index.starts[1:], index.tids))
 
 
 @inlined
@@ -93,13 +75,13 @@ def _as_bits(search: Search, node: Any, columns: Records, slots: int) -> None:
         node.rows_at = reserve(node, node.width * whole_blocks(node.columns))
         fill_tiles(cells, columns, marks, tiles_of(node, memory))
         return
-    reserve_bitmaps(node)
-    bitmaps = bitmaps_of(node, memory)
-    fill(bitmaps.words, 0)
-    fill_bitmaps(cells, columns, marks, bitmaps, 0)
+    bitmaps.reserve_bitmaps(node)
+    into = bitmaps.bitmaps_of(node, memory)
+    fill(into.words, 0)
+    bitmaps.fill_bitmaps(cells, columns, marks, into, 0)
     if node.planes:
-        fill_planes(cells, search.weights, bitmaps, 0)
-    cover_all(cover_of(node, memory))
+        bitmaps.fill_planes(cells, search.weights, into, 0)
+    bitmaps.cover_all(bitmaps.cover_of(node, memory))
 
 
 @inlined
@@ -109,7 +91,7 @@ def _renumber(search: Search, node: Any, columns: Records) -> bool:
     for position in range(len(columns)):
         search.renumber[columns[position].slot] = position + 1
         is_in_order &= columns[position].slot >= columns[max(position - 1, 0)].slot
-    renumber_cells(node, cells_of(node, search.memory)[0], search.renumber)
+    lists.renumber_cells(node, cells_of(node, search.memory)[0], search.renumber)
     for position in range(len(columns)):
         search.renumber[columns[position].slot] = 0
     return is_in_order
@@ -131,7 +113,7 @@ def _find_starts(cells: Cells, node: Any, columns: Records, starts: Counts) -> N
     """Put the start of column c's tid-list in starts[c + 1], from where delivery moves it on."""
     fill(starts, 0)
     if node.planes:  # With weights, counts are not numbers of rows.
-        tally_cells(cells, starts[1:])
+        lists.tally_cells(cells, starts[1:])
     start = 0
     for column in range(len(columns)):
         size = starts[column + 1] if node.planes else columns[column].count

@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 from basketry.kernels.arrays import Counts, Records, Words
 from basketry.kernels.jit.bits import ONE, lowest_bit, popcount
 from basketry.kernels.jit.compiling import inlined, step
-from basketry.kernels.jit.prefetching import prefetch
-from basketry.kernels.jit.vectors import LANES, at_least, load, store, view_as
+from basketry.kernels.jit.vectors import LANES, at_least, load, prefetch, store, view_as
 
 Cells = NDArray[np.uint32]
 HEADER = np.uint32(1 << 31)
