@@ -8,9 +8,9 @@ from typing import Any
 
 import llvmlite.binding
 import numba
-from numba.core import codegen, compiler, ir, typed_passes, types, untyped_passes
+from numba.core import codegen, compiler, ir, typed_passes, types
 from numba.core.caching import FunctionCache
-from numba.core.compiler_machinery import FunctionPass, PassManager, register_pass
+from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.registry import cpu_target
 from numba.extending import lower_builtin, type_callable
 
@@ -107,6 +107,12 @@ def register_step(function: Any, **options: Any) -> None:
 
 @register_pass(mutates_CFG=False, analysis_only=False)
 class _UnsignedIndices(FunctionPass):  # type: ignore[misc]
+    """A computed index never counts from the end, so spare it three instructions for that.
+
+    A literal such as `[-1]`, a slice and a pair of indices keep their meaning. The bounds-checked
+    tests fail on any other negative index, so kernels mean the same without this pass.
+    """
+
     _name = "basketry_unsigned_indices"
 
     def __init__(self) -> None:
@@ -123,25 +129,11 @@ class _UnsignedIndices(FunctionPass):  # type: ignore[misc]
 
 
 class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
-    """No passes for closures, generators or array expressions: a tenth less time to compile."""
+    """Numba's own passes, and one more."""
 
     def define_pipelines(self) -> list[Any]:
-        passes = PassManager("basketry")
-        for one in (
-            untyped_passes.TranslateByteCode,
-            untyped_passes.FixupArgs,
-            untyped_passes.IRProcessing,
-            untyped_passes.GenericRewrites,
-            untyped_passes.ReconstructSSA,
-            typed_passes.NopythonTypeInference,
-            typed_passes.PreLowerStripPhis,
-            _UnsignedIndices,
-            typed_passes.IRLegalization,
-            typed_passes.AnnotateTypes,
-            typed_passes.NativeLowering,
-            typed_passes.NoPythonBackend,
-        ):
-            passes.add_pass(one)
+        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        passes.add_pass_after(_UnsignedIndices, typed_passes.NopythonRewrites)
         passes.finalize()
         return [passes]
 
