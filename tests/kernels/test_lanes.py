@@ -12,7 +12,7 @@ from basketry.kernels.jit.vectors import (
     splat,
     store,
     total,
-    view_as,
+    view,
     where_bits,
     widen,
 )
@@ -26,7 +26,7 @@ def on_words(words, out):
 
 
 def on_integers(words, out):
-    cells, into = view_as(words, 1, 33, np.int32), view_as(out, 0, 32, np.int32)
+    cells, into = view(words, 1, 33, np.int32), view(out, 0, 32, np.int32)
     first, second = load(cells, 0), load(cells, 17)
     store(into, 0, maximum(shift_in(first, second), first))
     store(into, 16, where_bits(words[0], minimum(first, second)))
@@ -34,7 +34,7 @@ def on_integers(words, out):
 
 
 def on_halves(words, out):
-    cells = load(view_as(words, 1, 16, np.uint32), 0)
+    cells = load(view(words, 1, 16, np.uint32), 0)
     for half in range(2):
         store(out, 8 * half, widen(cells, half))
 

@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from basketry.kernels.arrays import ItemCodes, Source, Words
+from basketry.kernels.arrays import ItemCodes, Lanes, Source, Words
 from basketry.kernels.jit.bits import ONE
 from basketry.kernels.jit.compiling import inlined, kernel
-from basketry.kernels.jit.vectors import Lanes, load, popcounts, splat
+from basketry.kernels.jit.vectors import load, popcounts, splat
 
 BLOCK_WORDS = 8
 

@@ -11,7 +11,7 @@ from basketry.kernels.eclat.forms.bitmaps import Cover, cover_of, first_blocks
 from basketry.kernels.eclat.state import ROOT, Search
 from basketry.kernels.eclat.targets import CLOSED, MAXIMAL
 from basketry.kernels.jit.compiling import inlined
-from basketry.kernels.jit.vectors import view_as
+from basketry.kernels.jit.vectors import view
 
 MANY_EXCLUDED = 64
 FEW_BLOCKS = 4
@@ -136,8 +136,8 @@ def _core_of(search: Search, rows: Bitmaps, cover: Cover, node: Any) -> Cover:
     """
     blocks = min(len(cover.starts), CORE_BLOCKS)
     room = Cover(
-        view_as(search.memory, node.end + BLOCK_WORDS, CORE_BLOCKS * BLOCK_WORDS, np.uint64),
-        view_as(search.memory, node.end, CORE_BLOCKS, np.uint32),
+        view(search.memory, node.end + BLOCK_WORDS, CORE_BLOCKS * BLOCK_WORDS, np.uint64),
+        view(search.memory, node.end, CORE_BLOCKS, np.uint32),
         bitmaps.BLOCK_SHIFT,
     )
     core = first_blocks(cover, blocks)

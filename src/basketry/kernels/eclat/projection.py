@@ -14,7 +14,7 @@ from basketry.kernels.eclat.forms.conversion import conversion_words, convert, f
 from basketry.kernels.eclat.forms.tiles import pack_tiles, tile_cover_of, tiles_of
 from basketry.kernels.eclat.state import Search, reserve
 from basketry.kernels.jit.compiling import inlined
-from basketry.kernels.jit.vectors import view_as
+from basketry.kernels.jit.vectors import view
 
 
 @inlined
@@ -103,7 +103,7 @@ def _copy_covered(search: Search, parent: Any, child: Any, columns: Records) -> 
         masks.masks_from_bitmaps(source, cover, columns, masks.masks_of(child, memory))
     else:
         bitmaps.reserve_bitmaps(child)
-        room = view_as(memory, child.end, MOVES_WORDS + child.bitmaps * BLOCK_WORDS, np.uint64)
+        room = view(memory, child.end, MOVES_WORDS + child.bitmaps * BLOCK_WORDS, np.uint64)
         compact(source, cover, columns, bitmaps.bitmaps_of(child, memory), room)
         bitmaps.cover_all(bitmaps.cover_of(child, memory))
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from basketry.kernels.arrays import Lanes
 from basketry.kernels.eclat.forms.lists import Cells
 from basketry.kernels.eclat.forms.masks import MAX_MASK_TOTAL, Masks
 from basketry.kernels.eclat.output import count_family, fill_entry, write_path
@@ -16,17 +17,7 @@ from basketry.kernels.eclat.state import BRANCH, OVERFLOWED, RUNNING, Search
 from basketry.kernels.eclat.targets import CLOSED, SURVEY
 from basketry.kernels.jit.bits import lowest_bit, popcount
 from basketry.kernels.jit.compiling import inlined
-from basketry.kernels.jit.vectors import (
-    LANES,
-    Lanes,
-    at_least,
-    fill,
-    load,
-    splat,
-    store,
-    view_as,
-    where_bits,
-)
+from basketry.kernels.jit.vectors import LANES, at_least, fill, load, splat, store, view, where_bits
 
 MAX_TABLE_BITS = 16
 MAX_CLOSED_COLUMNS = 32
@@ -60,10 +51,10 @@ def finish_by_table(search: Search, rows: Masks, depth: int) -> int:
     query, node = search.query[0], search.nodes[depth]
     size, levels = table_cells(node), len(search.thresholds)
     table = Table(
-        view_as(search.memory, node.end, size, np.uint32),
-        view_as(search.memory, node.end + size // 2, size * (query.target == CLOSED), np.uint32),
+        view(search.memory, node.end, size, np.uint32),
+        view(search.memory, node.end + size // 2, size * (query.target == CLOSED), np.uint32),
     )
-    tallies = view_as(search.memory, node.end + size, levels * TALLY_CELLS, np.uint32)
+    tallies = view(search.memory, node.end + size, levels * TALLY_CELLS, np.uint32)
     fill(tallies, 0)
     _fill(table, rows, node.table)
     if query.target != SURVEY:

@@ -13,7 +13,7 @@ from basketry.kernels.eclat.state import INPUT, LISTS, MASKS, TILES, Search, res
 from basketry.kernels.eclat.targets import CLOSED, MAXIMAL
 from basketry.kernels.jit.bits import lowest_bit
 from basketry.kernels.jit.compiling import inlined
-from basketry.kernels.jit.vectors import at_least, fill, load, view_as
+from basketry.kernels.jit.vectors import at_least, fill, load, view
 
 SPARSE_TALLY = 40
 """With fewer cells than one for this many columns, visiting the cells is faster than scanning."""
@@ -66,7 +66,7 @@ def _tally_lists(search: Search, memory: Words, parent: Any, child: Any, limit: 
     tid_lists = lists.tid_lists_of(parent, memory)
     child.rows_at = child.end
     child.rows = tid_lists.starts[child.branch + 1] - tid_lists.starts[child.branch]
-    room = view_as(search.memory, child.end, 2 * lists.cell_words(parent.cells), np.uint32)
+    room = view(search.memory, child.end, 2 * lists.cell_words(parent.cells), np.uint32)
     cells = lists.cells_of(parent, memory)[0]
     child.cells = lists.gather(cells, tid_lists, child.branch, limit, room)
     if parent.planes:
@@ -99,7 +99,7 @@ def _tally_words(search: Search, memory: Words, parent: Any, child: Any, limit: 
 @inlined
 def _counts_of(memory: Words, parent: Any, child: Any) -> tuple[Counts]:
     """A tally that is written whole, and so needs no clearing."""
-    return (view_as(memory, child.end, parent.columns + MASK_BITS, np.int64),)
+    return (view(memory, child.end, parent.columns + MASK_BITS, np.int64),)
 
 
 @inlined
@@ -132,7 +132,7 @@ def _add_listed(search: Search, tally: Cells | Counts, depth: int, low: int, hig
         fill(tally[low:high], 0)
         return
     end, columns = child.first + child.columns, search.columns[parent.first :]
-    for cell in view_as(search.memory, child.end, child.cells, np.uint32):
+    for cell in view(search.memory, child.end, child.cells, np.uint32):
         if low <= cell < high:
             if tally[cell] >= floor:
                 end = add_if_frequent(search, end, columns[cell], tally[cell], depth)

@@ -14,9 +14,9 @@ from numba import types
 from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
+from basketry.kernels.arrays import Lanes
 from basketry.kernels.jit.compiling import inlined
 
-Lanes = NDArray[Any]
 BITS = 512
 LANES = BITS // 32
 """The lanes in a vector of item codes or cells."""
@@ -205,23 +205,23 @@ def _widen(call: _Call) -> Any:
     return call.builder.zext(chosen, call.result.vector)
 
 
-def view_as(words: NDArray[np.uint64], start: int, size: int, dtype: type[Any]) -> NDArray[Any]:
+def view(words: NDArray[np.uint64], start: int, size: int, dtype: type[Any]) -> NDArray[Any]:
     """A view of `size` elements of type `dtype`, beginning at words[start]."""
-    view: NDArray[Any] = words[start:].view(dtype)
-    return view[:size]
+    array: NDArray[Any] = words[start:].view(dtype)
+    return array[:size]
 
 
-@_compiles(view_as, lambda words, start, size, dtype: types.Array(dtype.dtype, 1, "C"))
-def _view_as(call: _Call) -> Any:
+@_compiles(view, lambda words, start, size, dtype: types.Array(dtype.dtype, 1, "C"))
+def _view(call: _Call) -> Any:
     builder, size = call.builder, call.cast(2)
     itemsize = _INT64(call.result.dtype.bitwidth // 8)
     words = builder.udiv(builder.add(builder.mul(size, itemsize), _INT64(7)), _INT64(8))
     data = call.address(words, call.context.get_data_type(call.result.dtype))
-    view = call.context.make_array(call.result)(call.context, builder)
+    array = call.context.make_array(call.result)(call.context, builder)
     call.context.populate_array(
-        view, data=data, shape=[size], strides=[itemsize], itemsize=itemsize, meminfo=None
+        array, data=data, shape=[size], strides=[itemsize], itemsize=itemsize, meminfo=None
     )
-    return view._getvalue()
+    return array._getvalue()
 
 
 def load_atomic(flags: NDArray[np.int64], index: int) -> int:

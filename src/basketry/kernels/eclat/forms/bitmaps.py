@@ -8,20 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from basketry.kernels.arrays import Counts, Records, Words
+from basketry.kernels.arrays import Counts, Lanes, Records, Words
 from basketry.kernels.bitmaps import BLOCK_WORDS, Bitmaps, blocks_for, set_weight, weigh
 from basketry.kernels.eclat.forms.lists import HEADER, Cells, mark_rows
 from basketry.kernels.eclat.state import reserve
 from basketry.kernels.jit.compiling import inlined, step
-from basketry.kernels.jit.vectors import (
-    Lanes,
-    at_least,
-    load,
-    splat,
-    store,
-    total,
-    view_as,
-)
+from basketry.kernels.jit.vectors import at_least, load, splat, store, total, view
 
 BLOCK_SHIFT = 3
 
@@ -36,15 +28,15 @@ class Cover(NamedTuple):
 
 @inlined
 def bitmaps_of(node: Any, memory: Words) -> Bitmaps:
-    words = view_as(memory, node.rows_at, node.bitmaps * node.width, np.uint64)
+    words = view(memory, node.rows_at, node.bitmaps * node.width, np.uint64)
     return Bitmaps(words, node.width, node.planes)
 
 
 @inlined
 def cover_of(node: Any, memory: Words) -> Cover:
     return Cover(
-        view_as(memory, node.index_at + _starts_room(node), node.blocks * BLOCK_WORDS, np.uint64),
-        view_as(memory, node.index_at, node.blocks, np.uint32),
+        view(memory, node.index_at + _starts_room(node), node.blocks * BLOCK_WORDS, np.uint64),
+        view(memory, node.index_at, node.blocks, np.uint32),
         BLOCK_SHIFT,
     )
 

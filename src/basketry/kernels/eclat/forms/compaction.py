@@ -6,12 +6,12 @@ distance one binary digit at a time, which vectors do on any processor.
 
 import numpy as np
 
-from basketry.kernels.arrays import Records, Words
+from basketry.kernels.arrays import Lanes, Records, Words
 from basketry.kernels.bitmaps import BLOCK_WORDS, Bitmaps
 from basketry.kernels.eclat.forms.bitmaps import Cover
 from basketry.kernels.jit.bits import popcount
 from basketry.kernels.jit.compiling import inlined, step
-from basketry.kernels.jit.vectors import Lanes, fill, load, popcounts, splat, store, total
+from basketry.kernels.jit.vectors import fill, load, popcounts, splat, store, total
 
 DIGITS = 6
 MOVES_WORDS = DIGITS * BLOCK_WORDS

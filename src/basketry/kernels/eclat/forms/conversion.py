@@ -13,7 +13,7 @@ from basketry.kernels.eclat.forms.masks import MERGING_WORDS, fill_masks, masks_
 from basketry.kernels.eclat.forms.tiles import fill_tiles, tiles_of
 from basketry.kernels.eclat.state import BITMAPS, MASKS, TILES, Search, reserve
 from basketry.kernels.jit.compiling import inlined
-from basketry.kernels.jit.vectors import LANES, fill, view_as
+from basketry.kernels.jit.vectors import LANES, fill, view
 
 
 @inlined
@@ -51,7 +51,7 @@ def convert(search: Search, parent: Any, node: Any) -> None:
         fill_masks(cells, weights, masks_of(node, memory))
         return
     if not (is_in_order or search.query[0].counts_excluded):
-        row = view_as(memory, node.end, node.columns + 2 * LANES, np.uint32)
+        row = view(memory, node.end, node.columns + 2 * LANES, np.uint32)
         lists.sort_rows(cells_of(node, memory)[0], 0, node.cells, row)
     node.index_at = node.end
     index = lists.tid_lists_of(node, memory)
@@ -62,14 +62,14 @@ def convert(search: Search, parent: Any, node: Any) -> None:
 
 @inlined
 def _gathered(node: Any, memory: Words) -> tuple[Cells]:
-    return (view_as(memory, node.rows_at, node.cells, np.uint32),)
+    return (view(memory, node.rows_at, node.cells, np.uint32),)
 
 
 @inlined
 def _as_bits(search: Search, node: Any, columns: Records, slots: int) -> None:
     memory, cells = search.memory, _gathered(node, search.memory)[0]
     reserve(node, cell_words(node.cells))
-    marks = view_as(memory, reserve(node, slots + 1), slots + 1, np.uint64)
+    marks = view(memory, reserve(node, slots + 1), slots + 1, np.uint64)
     if node.form == TILES:
         node.width = words_for(node.rows)
         node.rows_at = reserve(node, node.width * whole_blocks(node.columns))

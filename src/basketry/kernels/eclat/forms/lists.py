@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from basketry.kernels.arrays import Counts, Records, Words
 from basketry.kernels.jit.bits import ONE, lowest_bit, popcount
 from basketry.kernels.jit.compiling import inlined, step
-from basketry.kernels.jit.vectors import LANES, at_least, load, prefetch, store, view_as
+from basketry.kernels.jit.vectors import LANES, at_least, load, prefetch, store, view
 
 Cells = NDArray[np.uint32]
 HEADER = np.uint32(1 << 31)
@@ -36,13 +36,13 @@ def cell_words(cells: int) -> int:
 @inlined
 def cells_of(node: Any, memory: Words) -> tuple[Cells]:
     """In a tuple, since a step cannot return a bare array."""
-    return (view_as(memory, node.rows_at, node.cells + 2 * LANES, np.uint32),)
+    return (view(memory, node.rows_at, node.cells + 2 * LANES, np.uint32),)
 
 
 @inlined
 def tid_lists_of(node: Any, memory: Words) -> TidLists:
-    starts = view_as(memory, node.index_at, node.candidates + 2, np.int64)
-    return TidLists(starts, view_as(memory, node.index_at + len(starts), node.cells + 1, np.uint32))
+    starts = view(memory, node.index_at, node.candidates + 2, np.int64)
+    return TidLists(starts, view(memory, node.index_at + len(starts), node.cells + 1, np.uint32))
 
 
 @inlined

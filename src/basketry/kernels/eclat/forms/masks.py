@@ -15,7 +15,7 @@ from basketry.kernels.eclat.forms.lists import HEADER, Cells
 from basketry.kernels.eclat.state import reserve
 from basketry.kernels.jit.bits import GOLDEN, ONE
 from basketry.kernels.jit.compiling import inlined, step
-from basketry.kernels.jit.vectors import fill, load, splat, store, view_as, where_bits, widen
+from basketry.kernels.jit.vectors import fill, load, splat, store, view, where_bits, widen
 
 MASK_BITS = 64
 MAX_MASK_TOTAL = 2**31 - 1
@@ -32,8 +32,8 @@ class Masks(NamedTuple):
 @inlined
 def masks_of(node: Any, memory: Words) -> Masks:
     return Masks(
-        view_as(memory, node.rows_at, node.rows, np.uint64),
-        view_as(memory, node.weights_at, node.rows, np.int64),
+        view(memory, node.rows_at, node.rows, np.uint64),
+        view(memory, node.weights_at, node.rows, np.int64),
     )
 
 
@@ -71,7 +71,7 @@ def count_in_masks(rows: Masks, columns: int, counts: Counts) -> None:
 @step
 def renumber_masks(node: Any, columns: Records, memory: Words) -> None:
     """Move each column's bit from its slot to its position, and drop the other bits."""
-    masks = view_as(memory, node.rows_at, whole_blocks(node.rows), np.uint64)
+    masks = view(memory, node.rows_at, whole_blocks(node.rows), np.uint64)
     for row in range(0, node.rows, BLOCK_WORDS):
         old, new = load(masks, row), splat(np.uint64(0))
         for position in range(node.columns):
@@ -128,7 +128,7 @@ def merge_equal(node: Any, memory: Words) -> None:
     rows, bits = masks_of(node, memory), 4
     while bits < SEEN_BITS and 1 << bits < 2 * node.rows:
         bits += 1
-    seen = view_as(memory, node.end, 1 << bits, np.uint32)
+    seen = view(memory, node.end, 1 << bits, np.uint32)
     fill(seen, 0)
     kept, candidates = np.uint64(0), ~np.uint64(0) >> np.uint64(MASK_BITS - node.candidates)
     for row in range(node.rows):

@@ -14,15 +14,7 @@ from basketry.kernels.eclat.forms.bitmaps import Cover, place_of
 from basketry.kernels.eclat.forms.lists import Cells, mark_rows
 from basketry.kernels.jit.bits import popcount
 from basketry.kernels.jit.compiling import inlined, step
-from basketry.kernels.jit.vectors import (
-    at_least,
-    load,
-    popcounts,
-    splat,
-    store,
-    view_as,
-    where_bits,
-)
+from basketry.kernels.jit.vectors import at_least, load, popcounts, splat, store, view, where_bits
 
 
 class Tiles(NamedTuple):
@@ -35,14 +27,14 @@ class Tiles(NamedTuple):
 @inlined
 def tiles_of(node: Any, memory: Words) -> Tiles:
     stride = whole_blocks(node.columns)
-    return Tiles(view_as(memory, node.rows_at, node.width * stride, np.uint64), stride)
+    return Tiles(view(memory, node.rows_at, node.width * stride, np.uint64), stride)
 
 
 @inlined
 def tile_cover_of(node: Any, memory: Words) -> Cover:
     """The node's rows in its parent's tiles. Each block of this cover is one word."""
-    words = view_as(memory, node.index_at, node.blocks, np.uint64)
-    return Cover(words, view_as(memory, node.index_at + node.width, node.blocks, np.uint32), 0)
+    words = view(memory, node.index_at, node.blocks, np.uint64)
+    return Cover(words, view(memory, node.index_at + node.width, node.blocks, np.uint32), 0)
 
 
 @inlined
