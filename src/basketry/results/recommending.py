@@ -1,12 +1,11 @@
 """Items to add to baskets, each with the rule behind it."""
 
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 
-from basketry.common.errors import quoted
+from basketry.common.errors import nearest, quoted
 from basketry.common.threads import run_all
 from basketry.data import Transactions
 from basketry.data.arrow import from_numpy
@@ -20,7 +19,6 @@ from basketry.reading.assembly.ranges import Ranges
 from basketry.results.frames import coded_lists
 from basketry.results.listings import Recommendations
 from basketry.results.sorting import precedence, stable_order
-from basketry.results.spelling import Spellings
 
 if TYPE_CHECKING:
     from basketry.results.rules import Rules
@@ -70,13 +68,9 @@ class Recommender:
         """An item that no rule holds may be rare and not misspelt, so it is not refused."""
         note = f"The rules do not know {len(strangers):,} of the items: {quoted(strangers)}."
         for name in strangers[:3]:
-            if isinstance(name, str) and (near := self._spellings.near(name)):
+            if isinstance(name, str) and (near := nearest(name, self._code_of)):
                 note += f" For {quoted([name])}, did you mean {' or '.join(map(repr, near))}?"
         return note
-
-    @cached_property
-    def _spellings(self) -> Spellings:
-        return Spellings(self._code_of)
 
     def _coded(self, baskets: Transactions) -> Rows:
         """The baskets in the rules' codes, at a cost that does not grow with the rules."""
