@@ -1,6 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 KERNEL_TESTS := $(addprefix tests/,borgelt data fuzz measures mining reading results sklearn)
+# Between them, these reach every kernel.
+ORACLE_TESTS := $(addprefix tests/,kernels data measures/test_catalogue.py borgelt/test_text.py \
+	mining/test_itemsets.py mining/test_rules.py mining/test_utility.py \
+	mining/test_large.py::test_every_miner_equals_brute_force \
+	reading/test_lines.py reading/test_numbering.py \
+	results/test_deriving.py results/test_judging.py results/test_using.py \
+	sklearn/test_estimators.py::test_the_decision_list_equals_covering_by_hand)
 
 .PHONY: demo test test-oldest lint docs bench
 
@@ -11,6 +18,7 @@ demo: .venv/run
 test: .venv/dev
 	$(BIN)/pytest -n auto --dist loadgroup
 	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n auto $(KERNEL_TESTS)
+	BASKETRY_PLAIN_NUMBA=1 $(BIN)/pytest $(ORACLE_TESTS)
 
 # The tests again, on the oldest version of each library that pyproject.toml allows.
 test-oldest: .venv/dev

@@ -39,7 +39,7 @@ numba.__version__ = "0.99.0rc1"
 import basketry as bk
 print(bk.read([[1, 2], [1]]).item_counts(), "basketry.kernels.jit.internals" in sys.modules)
 """
-tested_numba = pytest.mark.skipif(IS_PLAIN, reason="Plain Numba does not promise this.")
+needs_internals = pytest.mark.skipif(IS_PLAIN, reason="Plain Numba does not promise this.")
 
 
 @pytest.fixture
@@ -96,7 +96,7 @@ def test_kernels_in_a_zip_file_are_never_stale(kernels, tmp_path_factory):
         assert call(kernels, 1, **zipped) == f"{1 + amount} 0"
 
 
-@tested_numba
+@needs_internals
 def test_first_runs_at_once_leave_a_sound_cache(kernels):
     racers = [start(kernels, number) for number in (1, 1.5, 1, 1.5)]
     assert [racer.communicate()[0].split()[0] for racer in racers] == ["2", "2.5", "2", "2.5"]
@@ -104,21 +104,21 @@ def test_first_runs_at_once_leave_a_sound_cache(kernels):
 
 
 def test_kernels_run_where_no_cache_can_be_written(kernels):
-    blocked = kernels / "__pycache__"
-    blocked.write_text("A file, so that no folder of this name can be made.")
+    for blocked in (kernels / "__pycache__", kernels / "jit" / "__pycache__"):
+        blocked.write_text("A file, so that no folder of this name can be made.")
     nowhere = {"HOME": str(blocked), "XDG_CACHE_HOME": str(blocked)}
     assert call(kernels, 1, **nowhere) == call(kernels, 1, **nowhere) == "2 0"
 
 
 def test_a_damaged_cache_is_compiled_again(kernels):
     call(kernels, 1)
-    for file in (kernels / "__pycache__").glob("some_kernel*.nbc"):
+    for file in kernels.rglob("*some_kernel*.nbc"):
         file.write_bytes(file.read_bytes()[:100])
     assert call(kernels, 1) == "2 0"
     assert call(kernels, 1) == ("2 0" if IS_PLAIN else "2 1")
 
 
-def test_an_untested_numba_is_used_plainly(kernels):
+def test_an_unneeds_internals_is_used_plainly(kernels):
     command = [sys.executable, "-B", "-c", NEWER]
     assert subprocess.check_output(command, cwd=kernels.parents[1]) == b"{1: 2, 2: 1} False\n"
 
@@ -131,7 +131,7 @@ def test_one_module_holds_all_private_imports():
     ]
 
 
-@tested_numba
+@needs_internals
 def test_only_a_literal_index_counts_from_the_end():
     from basketry.kernels.jit.internals import Pipeline
 
