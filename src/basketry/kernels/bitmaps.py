@@ -1,10 +1,11 @@
-"""The vertical layout: for each item, a bitmap of the transactions that hold it."""
+"""The vertical layout: for each item, a bitmap or a tid-list of its transactions."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from basketry.kernels.arrays import ItemCodes, Lanes, Source, Words
+from basketry.kernels.arrays import ItemCodes, Lanes, Offsets, Source, Words
 from basketry.kernels.jit.bits import ONE
 from basketry.kernels.jit.compiling import inlined, kernel
 from basketry.kernels.jit.vectors import load, popcounts, splat
@@ -21,10 +22,15 @@ class Bitmaps(NamedTuple):
 
 
 class Columns(NamedTuple):
-    """Bitmaps, and each item's slot among them. Slot 0 takes the items that have none."""
+    """Bitmaps, and each item's slot among them. Slot 0 takes the items that have none.
+
+    If there are `ends`, those items get tid-lists instead, and item i's ends at tids[ends[i]].
+    """
 
     bitmaps: Bitmaps
     slots: ItemCodes
+    ends: Offsets = np.empty(0, np.int64)
+    tids: NDArray[np.uint32] = np.empty(0, np.uint32)
 
 
 @inlined
@@ -58,7 +64,12 @@ def set_weight(bitmaps: Bitmaps, row: int, weight: int) -> None:
 @inlined
 def add_transaction(source: Source, tid: int, into: Columns, row: int) -> None:
     for position in range(source.offsets[tid], source.offsets[tid + 1]):
-        _set_bit(into.bitmaps, into.bitmaps.planes + into.slots[source.items[position]], row)
+        item = source.items[position]
+        if len(into.ends) and into.slots[item] == 0:
+            into.tids[into.ends[item]] = tid
+            into.ends[item] += 1
+        else:
+            _set_bit(into.bitmaps, into.bitmaps.planes + into.slots[item], row)
     if len(source.weights):
         set_weight(into.bitmaps, row, source.weights[tid])
 

@@ -40,10 +40,10 @@ class SupportCounter:
         width, planes = blocks_for(len(transactions)) * BLOCK_WORDS, planes_of(self._source)
         words = np.zeros((planes + 1 + int(is_common.sum())) * width, np.uint64)
         slots = (np.cumsum(is_common) * is_common).astype(np.int32)
-        common = Columns(Bitmaps(words, width, planes), slots)
-        self._index = kernels.ItemIndex(starts, np.empty(starts[-1], np.uint32), common)
-        add_transactions(self._source, common)
-        kernels.fill_tid_lists(self._source, self._index, starts.copy())
+        tids = np.empty(starts[-1], np.uint32)
+        columns = Columns(Bitmaps(words, width, planes), slots, starts.copy(), tids)
+        add_transactions(self._source, columns)
+        self._index = kernels.ItemIndex(columns, starts)
 
     def count(self, sets: Rows, threads: int | None = None) -> Counts:
         """The weight of the transactions that hold each set, whose items may be in any order."""
@@ -51,7 +51,7 @@ class SupportCounter:
         work = kernels.Work(sets, np.empty(size, np.int32), np.zeros(size, np.int64))
         kernels.find_anchors(sets, self._rarity, work.anchors)
         members = np.argsort(work.anchors, kind="stable")
-        bitmaps, slots = self._index.common
+        bitmaps, slots = self._index.columns[:2]
 
         def count_span(span: tuple[int, int]) -> None:
             words = np.empty(max(_SLAB_WORDS, 8 * (len(slots) + bitmaps.planes + 1)), np.uint64)

@@ -28,11 +28,10 @@ _AHEAD = 8
 
 
 class ItemIndex(NamedTuple):
-    """Rare item i has the tid-list tids[starts[i]:starts[i + 1]]. Common items have columns."""
+    """Common items have bitmaps. Rare item i has a tid-list, which begins at starts[i]."""
 
+    columns: Columns
     starts: Offsets
-    tids: NDArray[np.uint32]
-    common: Columns
 
 
 class Work(NamedTuple):
@@ -51,18 +50,8 @@ class Room(NamedTuple):
     words: Words
 
 
-@kernel
-def fill_tid_lists(source: Source, index: ItemIndex, filled: Offsets) -> None:
-    for tid in range(len(source.offsets) - 1):
-        for position in _positions(source, tid):
-            item = source.items[position]
-            if index.common.slots[item] == 0:
-                index.tids[filled[item]] = tid
-                filled[item] += 1
-
-
 @inlined
-def _positions(rows: Rows | Source, row: int) -> range:
+def _positions(rows: Rows, row: int) -> range:
     return range(rows.offsets[row], rows.offsets[row + 1])
 
 
@@ -80,24 +69,25 @@ def find_anchors(sets: Rows, rarity: Counts, anchors: ItemCodes) -> None:
 def count_sets(source: Source, index: ItemIndex, work: Work, members: RowIds, room: Room) -> None:
     """Count the sets in `members`, which are grouped by anchor."""
     slots, given, words = room
-    start, planes = 0, index.common.bitmaps.planes
+    start, planes = 0, index.columns.bitmaps.planes
     while start < len(members):
         anchor, stop = work.anchors[members[start]], start + 1
         while stop < len(members) and work.anchors[members[stop]] == anchor:
             stop += 1
         group = members[start:stop]
         if anchor == NO_ANCHOR:
-            _add_counts(index.common, work, group)
+            _add_counts(index.columns, work, group)
         else:
-            tids = index.tids[index.starts[anchor] : index.starts[anchor + 1]]
+            tids = index.columns.tids[index.starts[anchor] : index.columns.ends[anchor]]
             bitmaps = planes + _give_slots(work.sets, group, slots, given)
             slab = len(words) // (bitmaps * BLOCK_WORDS) * BLOCK_WORDS * 64
             for first in range(0, len(tids), slab):
                 rows = tids[first : first + slab]
                 width = blocks_for(len(rows)) * BLOCK_WORDS
                 built = Bitmaps(words[: bitmaps * width], width, planes)
-                _fill_columns(source, rows, Columns(built, slots))
-                _add_counts(Columns(built, slots), work, group)
+                columns = Columns(built, slots, index.starts[:0], rows)
+                _fill_columns(source, rows, columns)
+                _add_counts(columns, work, group)
             for item in given[1 : bitmaps - planes]:
                 slots[item] = 0
         start = stop
