@@ -1,10 +1,9 @@
 """Items to add to baskets, each with the rule behind it."""
 
-from functools import cached_property
-
 import numpy as np
 import pyarrow as pa
 
+from basketry.common.errors import nearest
 from basketry.common.notes import Note, Quote, joined
 from basketry.common.threads import run_all
 from basketry.data import Transactions
@@ -20,7 +19,6 @@ from basketry.patterns.ordering import precedence, stable_order
 from basketry.patterns.tables import RuleTable
 from basketry.reading.assembly.ranges import Ranges
 from basketry.results.listings import Recommendations
-from basketry.results.spelling import Spellings
 
 _NODES_PER_TASK = 1 << 27
 
@@ -72,14 +70,10 @@ class Recommender:
         hints = [
             Note("For $name, did you mean $near?", name=Quote([name]), near=_either(near))
             for name in strangers[:3]
-            if isinstance(name, str) and (near := self._spellings.near(name))
+            if isinstance(name, str) and (near := nearest(name, self._code_of))
         ]
         fact = f"The rules do not know {len(strangers):,} of the items: $names."
         return Note(fact, "$hints", names=Quote(strangers), hints=joined(hints))
-
-    @cached_property
-    def _spellings(self) -> Spellings:
-        return Spellings(self._code_of)
 
     def _coded(self, baskets: Transactions) -> Rows:
         """The baskets in the rules' codes, at a cost that does not grow with the rules."""

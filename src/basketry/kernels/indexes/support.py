@@ -7,14 +7,19 @@ hold its rarest, its anchor, and the sets of one anchor share the bitmaps built 
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from basketry.kernels.arrays import Counts, ItemCodes, Offsets, RowIds, Rows, Source, Words
-from basketry.kernels.eclat.forms.bitmaps import Bitmaps, set_bit, set_weight, weigh
-from basketry.kernels.eclat.forms.lists import Cells
-from basketry.kernels.eclat.memory import BLOCK_BITS, BLOCK_WORDS, blocks_for, fill
+from basketry.kernels.bitmaps import (
+    BLOCK_WORDS,
+    Bitmaps,
+    Columns,
+    add_transaction,
+    blocks_for,
+    weigh,
+)
 from basketry.kernels.jit.compiling import inlined, kernel, step
-from basketry.kernels.jit.prefetching import prefetch
-from basketry.kernels.jit.vectors import load, splat, total
+from basketry.kernels.jit.vectors import fill, load, prefetch, splat, total
 
 NO_ANCHOR = -1
 COMMON = 2**63 - 1
@@ -22,19 +27,11 @@ COMMON = 2**63 - 1
 _AHEAD = 8
 
 
-class Columns(NamedTuple):
-    """Bitmaps, and each item's slot among them. Slot 0 takes the items that have none."""
-
-    bitmaps: Bitmaps
-    slots: ItemCodes
-
-
 class ItemIndex(NamedTuple):
-    """Rare item i is in the rows holders[starts[i]:starts[i + 1]]. Common items have columns."""
+    """Common items have bitmaps. Rare item i has a tid-list, which begins at starts[i]."""
 
+    columns: Columns
     starts: Offsets
-    holders: Cells
-    common: Columns
 
 
 class Work(NamedTuple):
@@ -53,27 +50,8 @@ class Room(NamedTuple):
     words: Words
 
 
-@kernel
-def build_index(source: Source, index: ItemIndex, filled: Offsets) -> None:
-    for row in range(len(source.offsets) - 1):
-        for position in _positions(source, row):
-            item = source.items[position]
-            if index.common.slots[item]:
-                set_bit(index.common.bitmaps, index.common.slots[item] + _planes(index.common), row)
-            else:
-                index.holders[filled[item]] = row
-                filled[item] += 1
-        if len(source.weights):
-            set_weight(index.common.bitmaps, row, source.weights[row])
-
-
 @inlined
-def _planes(columns: Columns) -> int:
-    return columns.bitmaps.planes
-
-
-@inlined
-def _positions(rows: Rows | Source, row: int) -> range:
+def _positions(rows: Rows, row: int) -> range:
     return range(rows.offsets[row], rows.offsets[row + 1])
 
 
@@ -91,25 +69,26 @@ def find_anchors(sets: Rows, rarity: Counts, anchors: ItemCodes) -> None:
 def count_sets(source: Source, index: ItemIndex, work: Work, members: RowIds, room: Room) -> None:
     """Count the sets in `members`, which are grouped by anchor."""
     slots, given, words = room
-    start = 0
+    start, planes = 0, index.columns.bitmaps.planes
     while start < len(members):
         anchor, stop = work.anchors[members[start]], start + 1
         while stop < len(members) and work.anchors[members[stop]] == anchor:
             stop += 1
         group = members[start:stop]
         if anchor == NO_ANCHOR:
-            _add_counts(index.common, work, group)
+            _add_counts(index.columns, work, group)
         else:
-            holders = index.holders[index.starts[anchor] : index.starts[anchor + 1]]
-            bitmaps = _planes(index.common) + _give_slots(work.sets, group, slots, given)
-            slab = len(words) // (bitmaps * BLOCK_WORDS) * BLOCK_BITS
-            for first in range(0, len(holders), slab):
-                rows = holders[first : first + slab]
+            tids = index.columns.tids[index.starts[anchor] : index.columns.ends[anchor]]
+            bitmaps = planes + _give_slots(work.sets, group, slots, given)
+            slab = len(words) // (bitmaps * BLOCK_WORDS) * BLOCK_WORDS * 64
+            for first in range(0, len(tids), slab):
+                rows = tids[first : first + slab]
                 width = blocks_for(len(rows)) * BLOCK_WORDS
-                built = Bitmaps(words[: bitmaps * width], width, _planes(index.common))
-                _fill_columns(source, rows, Columns(built, slots))
-                _add_counts(Columns(built, slots), work, group)
-            for item in given[1 : bitmaps - _planes(index.common)]:
+                built = Bitmaps(words[: bitmaps * width], width, planes)
+                columns = Columns(built, slots, index.starts[:0], rows)
+                _fill_columns(source, rows, columns)
+                _add_counts(columns, work, group)
+            for item in given[1 : bitmaps - planes]:
                 slots[item] = 0
         start = stop
 
@@ -128,16 +107,12 @@ def _give_slots(sets: Rows, group: RowIds, slots: ItemCodes, given: ItemCodes) -
 
 
 @step
-def _fill_columns(source: Source, rows: Cells, columns: Columns) -> None:
+def _fill_columns(source: Source, rows: NDArray[np.uint32], columns: Columns) -> None:
     fill(columns.bitmaps.words, 0)
     for bit, row in enumerate(rows):
         prefetch(source.offsets, rows[min(bit + 2 * _AHEAD, len(rows) - 1)])
         prefetch(source.items, source.offsets[rows[min(bit + _AHEAD, len(rows) - 1)]])
-        for position in _positions(source, row):
-            slot = columns.slots[source.items[position]]
-            set_bit(columns.bitmaps, _planes(columns) + slot, bit)
-        if len(source.weights):
-            set_weight(columns.bitmaps, bit, source.weights[row])
+        add_transaction(source, row, columns, bit)
 
 
 @step

@@ -7,11 +7,11 @@ import numpy as np
 from basketry.common.errors import TooManyResults, option
 from basketry.common.limits import NEVER
 from basketry.kernels.arrays import Counts
-from basketry.kernels.eclat.state import CENSUS_LENGTHS
+from basketry.kernels.eclat.state import COUNTED_LENGTHS
 from basketry.kernels.eclat.targets import SURVEY
 from basketry.mining.eclat.plan import Plan
 from basketry.mining.eclat.search import search_in
-from basketry.mining.eclat.worker import Overflow
+from basketry.mining.eclat.worker import EclatWorker, Overflow
 from basketry.mining.framework.resources import Resources
 from basketry.mining.framework.scheduler import Scheduler
 from basketry.mining.framework.scope import Scope
@@ -23,15 +23,9 @@ def count_by_length(
     """A row for each threshold, with the numbers of sets of 1, 2, ... items, from one search."""
     plan = Plan(scope, SURVEY, min(thresholds), 1, max_length, thresholds=tuple(thresholds))
     try:
-        parts = np.array(
-            [
-                one
-                for part in search_in(scope.data, resources).parts(plan)
-                for one in _censuses(part, resources)
-            ],
-            np.int64,
-        )
-        parts = parts.reshape(len(parts), len(thresholds), CENSUS_LENGTHS)[:, :, 1:]
+        plans = search_in(scope.data, resources).parts(plan)
+        flat = [one for part in plans for one in _by_worker(part, resources)]
+        parts = np.array(flat, np.int64).reshape(-1, len(thresholds), COUNTED_LENGTHS)[:, :, 1:]
         if parts.sum(axis=(0, 2), dtype=float).max() >= NEVER:
             raise Overflow
     except Overflow:
@@ -43,7 +37,7 @@ def count_by_length(
     return counts
 
 
-def _censuses(plan: Plan, resources: Resources) -> list[Counts]:
-    scheduler = Scheduler(plan, resources, len)
+def _by_worker(plan: Plan, resources: Resources) -> list[Counts]:
+    scheduler = Scheduler(EclatWorker.at_root(plan, resources.threads), resources, len)
     scheduler.run()
-    return [worker.search.census for worker in scheduler.workers]
+    return [worker.search.by_length for worker in scheduler.workers]

@@ -12,15 +12,15 @@ from basketry.data import Transactions
 from basketry.data.equal_rows import with_equal_rows_merged
 from basketry.data.index.support_counter import planes_of, source_of
 from basketry.kernels.arrays import Counts, Records, Source, Words, pooled
+from basketry.kernels.bitmaps import BLOCK_WORDS
 from basketry.kernels.eclat import root as kernels
 from basketry.kernels.eclat.forms import bitmaps, lists, masks
 from basketry.kernels.eclat.forms import choice as forms
-from basketry.kernels.eclat.memory import BLOCK_WORDS, reserve
-from basketry.kernels.eclat.state import BITMAPS, LISTS, MASKS, ROOT, Search
+from basketry.kernels.eclat.state import BITMAPS, LISTS, MASKS, ROOT, Search, reserve
 from basketry.kernels.jit.vectors import LANES
 
 _SPAN_CELLS = 1 << 17
-_MOST_SPANS = 256
+_MOST_SPANS = 32
 _CELLS_PER_THREAD = 400_000
 """Fewer are picked before a thread has started."""
 _WORTH_MERGING = 1 << 22
@@ -50,7 +50,7 @@ def build_root(search: Search, data: Transactions, threads: int) -> tuple[Words,
     if forms.suits_masks(search.query[0], node, search.columns):
         memory = builder.as_masks()
         node.table = forms.table_bits(search.query[0], node)
-    elif forms.form_for_cells(node, float(node.cells - node.rows), False) == BITMAPS:
+    elif forms.suits_bitmaps(node, float(node.cells - node.rows)):
         memory = builder.as_bitmaps(columns)
     else:
         memory = builder.as_lists()
@@ -70,8 +70,8 @@ class _Builder:
         """Copy the transactions with only the root's columns. Each span has room for all it has."""
         source, node = self._source, self._node
         rows, items = len(source.offsets) - 1, len(source.items)
-        count = min(1 + items // max(_SPAN_CELLS, 8 * node.columns), _MOST_SPANS)
-        count = min(count, 16 + count // 16)
+        wanted = 1 + items // max(_SPAN_CELLS, 8 * node.columns)
+        count = min(wanted, 16 + wanted // 16, _MOST_SPANS)  # Past 16, spans mostly grow longer.
         cuts = [*np.searchsorted(source.offsets, np.arange(count) * items // count).tolist(), rows]
         room = rows + items + _GAP * count
         # The index will follow the cells. Pages that it does not need are never touched.
@@ -99,27 +99,27 @@ class _Builder:
         node.form, node.cells = LISTS, len(cells) - _GAP
         node.rows_at = reserve(node, lists.cell_words(node.cells))
         node.index_at = node.end
-        index = lists.index_of(node, self._memory)
-        holders = np.zeros((len(self._spans), node.candidates + 1), np.int64)
-        tasks = list(zip(self._spans, holders, strict=True))
+        index = lists.tid_lists_of(node, self._memory)
+        cursors = np.zeros((len(self._spans), node.candidates + 1), np.int64)
+        tasks = list(zip(self._spans, cursors, strict=True))
 
         def count_span(task: tuple[kernels.Span, Counts]) -> None:
             span, tally = task
-            kernels.count_holders(cells[span.start : span.stop], tally)
+            kernels.size_tid_lists(cells[span.start : span.stop], tally)
 
         run_all(count_span, tasks, self._threads)
-        # Within a column, each span's holders follow those of the span before.
-        counts = holders[:, : node.candidates]
+        # Within a column, each span's tids follow those of the span before.
+        counts = cursors[:, : node.candidates]
         index.starts[0], index.starts[1:-1] = 0, counts.sum(axis=0).cumsum()
         counts[:] = index.starts[:-2] + counts.cumsum(axis=0) - counts
-        holders[:, -1] = index.starts[-2] + LANES * np.arange(len(holders))  # For the headers.
+        cursors[:, -1] = index.starts[-2] + LANES * np.arange(len(cursors))  # For the headers.
 
-        def index_span(task: tuple[kernels.Span, Counts]) -> None:
+        def deliver_span(task: tuple[kernels.Span, Counts]) -> None:
             span, starts = task
             row = np.empty(node.columns + _GAP, np.uint32)
-            kernels.index_span(cells, span, lists.Index(starts, index.holders), row)
+            kernels.deliver_span(cells, span, lists.TidLists(starts, index.tids), row)
 
-        run_all(index_span, tasks, self._threads)
+        run_all(deliver_span, tasks, self._threads)
         return self._memory
 
     def as_bitmaps(self, columns: Records) -> Words:

@@ -1,5 +1,6 @@
-"""A worker holds one thread's search: it sets it up, gives it room, and can split it."""
+"""A worker holds one thread's Eclat search: it sets it up, gives it room, and can split it."""
 
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -10,23 +11,27 @@ from basketry.data import Transactions
 from basketry.data.selection import holding
 from basketry.kernels.arrays import Counts, Flags, Records, pooled
 from basketry.kernels.eclat import state as s
-from basketry.kernels.eclat.search import walk
+from basketry.kernels.eclat.search import eclat
 from basketry.kernels.eclat.state import ROOT
+from basketry.kernels.eclat.targets import CLOSED, FREQUENT, GENERATORS, MAXIMAL, RULES, SURVEY
 from basketry.mining.eclat.plan import Plan
 from basketry.mining.eclat.root import build_root
+from basketry.mining.framework.growth import grown
 
 _MAX_DEPTH = 2**16 - 32
 """An entry has 16 bits for its depth, to which a table adds."""
 _FIRST_ENTRIES = 1 << 10
-"""Lots start small, so that a cutoff rises early and a small result is listed on all threads."""
+"""Chunks start small, so that a cutoff rises early and a small result is listed on all threads."""
 _MOST_ENTRIES = 1 << 16
+_ROWS_PER_TASK = 120_000
+_MOST_TASKS_PER_THREAD = 64
 
 
 class Overflow(Exception):
-    """A census met more sets than it can count."""
+    """There are more sets than 64 bits can count."""
 
 
-class Worker:
+class EclatWorker:
     def __init__(self, plan: Plan, search: s.Search) -> None:
         self.plan, self.search = plan, search
         self.state = search.state[0]
@@ -64,7 +69,7 @@ class Worker:
         self.state.steps = steps
         while True:
             self._follow_cutoff()
-            status, wanted = walk(self.search), int(self.state.wanted)
+            status, wanted = eclat(self.search), int(self.state.wanted)
             if status == s.OVERFLOWED:
                 raise Overflow
             if status == s.TOO_DEEP:
@@ -73,7 +78,7 @@ class Worker:
                     f"Raise the threshold, or set {option('max_length')}."
                 )
             if status == s.NEEDS_MEMORY:
-                self._grow("memory", wanted, self._memory_in_use())
+                self._grow("memory", wanted, self.search.nodes[self.state.depth].end)
             elif status == s.NEEDS_COLUMNS:
                 self._grow("columns", wanted, len(self.search.columns))
             elif status == s.NEEDS_ENTRIES:
@@ -94,15 +99,27 @@ class Worker:
     def is_full(self) -> bool:
         return bool(self.state.filled >= self.state.pause_at)
 
-    def root_counts(self) -> Counts:
-        """The count of each of the root's children that is still to be searched."""
-        root = self.search.nodes[ROOT]
-        stop = root.stop if self.state.depth == ROOT else 0
-        counts: Counts = self.search.columns["count"][root.first + root.next : root.first + stop]
-        return counts
+    def has_output(self) -> bool:
+        return bool(self.state.filled)
 
-    def assign(self, donor: "Worker", depth: int, start: int, stop: int) -> None:
-        """Take the children start..stop-1 of the donor's node at `depth`."""
+    def pause(self) -> None:
+        self.search.signal[0] = 1
+
+    def tasks(self, threads: int) -> list[tuple[int, int]]:
+        """Runs of the root's children, with about as many rows each."""
+        root = self.search.nodes[ROOT]
+        if self.state.depth != ROOT or root.next >= root.stop:
+            return []
+        counts = self.search.columns["count"][root.first + root.next : root.first + root.stop]
+        rows = np.cumsum(counts, dtype=np.float64)
+        runs = min(1 + int(rows[-1]) // _ROWS_PER_TASK, _MOST_TASKS_PER_THREAD * threads)
+        if runs == 1:
+            return [(int(root.next), int(root.stop))]
+        cuts = root.next + np.searchsorted(rows, rows[-1] * np.arange(1, runs) / runs)
+        return list(pairwise(np.union1d(cuts[cuts >= root.table], [root.next, root.stop]).tolist()))
+
+    def take(self, donor: Self, task: tuple[int, int], depth: int = ROOT) -> None:
+        """Start on a range of the children of the donor's node at `depth`."""
         theirs = donor.search
         node = theirs.nodes[depth]
         self._adopt("memory", theirs.memory[: node.end], 0)
@@ -114,16 +131,16 @@ class Worker:
         nodes = self.search.nodes
         nodes[: depth + 1] = theirs.nodes[: depth + 1]
         nodes["stop"][:depth] = 0
-        nodes[depth].next, nodes[depth].stop, self.state.depth = start, stop, depth
+        (nodes[depth].next, nodes[depth].stop), self.state.depth = task, depth
 
-    def share_with(self, idle: "Worker") -> bool:
+    def share_with(self, idle: Self) -> bool:
         """Hand over the later half of the children left nearest the root, if there are any."""
         for depth in range(ROOT, self.state.depth + 1):
             node = self.search.nodes[depth]
             keep = max(node.next + (depth == self.state.depth), node.table)
             if keep < node.stop:
                 middle = (keep + node.stop) // 2
-                idle.assign(self, depth, middle, node.stop)
+                idle.take(self, (middle, node.stop), depth)
                 node.stop = middle
                 return True
         return False
@@ -134,7 +151,7 @@ class Worker:
         items = self.search.columns["item"][root.first : root.first + root.stop]
         places = np.flatnonzero(group[items])
         root.next, root.stop = (places[0], places[-1] + 1) if len(places) else (0, 0)
-        root.table = self.state.filled = self.search.census[:] = 0
+        root.table = self.state.filled = self.search.by_length[:] = 0
 
     def _follow_cutoff(self) -> None:
         plan, query = self.plan, self.search.query[0]
@@ -146,16 +163,12 @@ class Worker:
         query.min_leverage = plan.cutoff.leverage
         query.floor = plan.floor
         if plan.consequent_floors is not None and count > 0 and has_moved:
-            self.search.heads.floors[:] = np.maximum(plan.consequent_floors, _floors_to_gain(plan))
-
-    def _memory_in_use(self) -> int:
-        return int(self.search.nodes[self.state.depth].end)
+            floors = self.search.consequents.floors
+            floors[:] = np.maximum(plan.consequent_floors, _floors_to_gain(plan))
 
     def _grow(self, name: str, wanted: int, in_use: int) -> None:
-        old = getattr(self.search, name)
-        new: Any = pooled(2 * wanted, old.dtype)
-        new[:in_use] = old[:in_use]
-        self.search = self.search._replace(**{name: new})
+        array: Any = grown(getattr(self.search, name), wanted, in_use)
+        self.search = self.search._replace(**{name: array})
 
     def _adopt(self, name: str, values: Records, same: int) -> None:
         if len(getattr(self.search, name)) < len(values):
@@ -164,14 +177,14 @@ class Worker:
 
 
 def _floors_to_gain(plan: Plan) -> Counts:
-    """No rule, however it grows, has more leverage than its support * (1 - its head's support)."""
+    """No rule, however it grows, has more leverage than support * (1 - consequent's support)."""
     total, cutoff = plan.scope.data.total, plan.cutoff
     floors = max(cutoff.leverage, 0) * total * total / np.maximum(total - plan.scope.counts, 1)
     return np.maximum(np.minimum(floors, NEVER).astype(np.int64), cutoff.count)
 
 
 def _first_columns(plan: Plan, data: Transactions) -> tuple[Records, int]:
-    """The root is a branch like any other: candidates come before it, watched items after.
+    """The root is a branch like any other: candidates come before it, excluded items after.
 
     Two thirds of the array are room for the root's own columns.
     """
@@ -191,23 +204,28 @@ def _first_columns(plan: Plan, data: Transactions) -> tuple[Records, int]:
     return columns, candidates
 
 
+def _query_of(plan: Plan) -> Records:
+    """All that follows from the target is decided here. `_follow_cutoff` adds the thresholds."""
+    queries = np.zeros(1, s.QUERY)
+    query, target, in_shard = queries[0], plan.target, plan.shard is not None
+    query.target, query.min_count, query.total = target, plan.min_count, plan.scope.data.total
+    query.min_length, query.max_length = plan.min_length, plan.max_length
+    query.min_confidence, query.min_lift = plan.min_confidence, plan.min_lift
+    query.counts_excluded = target in (CLOSED, MAXIMAL, RULES)
+    query.takes_closure = target in (CLOSED, MAXIMAL)
+    query.allows_masks = target in (FREQUENT, SURVEY, CLOSED)
+    query.generators_only = plan.generators_only
+    # A shard's root has partial counts, and what the root implies of generators is judged later.
+    query.keeps_root = in_shard or plan.generators_only
+    first_exact = ROOT + 1 if in_shard else ROOT
+    query.prunes_generators_at = first_exact if target == GENERATORS else NEVER
+    return queries
+
+
 def _blank_search(plan: Plan, columns: int) -> s.Search:
-    query = np.zeros(1, s.QUERY)
-    asked = query[0]
-    asked.kind, asked.min_count, asked.generators_only = (
-        plan.target,
-        plan.min_count,
-        plan.generators_only,
-    )
-    asked.in_shard = plan.shard is not None
-    asked.min_length, asked.max_length = plan.min_length, plan.max_length
-    asked.min_confidence, asked.min_lift = plan.min_confidence, plan.min_lift
-    asked.total = plan.scope.data.total
-    floors = (
-        np.empty(0, np.int64) if plan.consequent_floors is None else plan.consequent_floors.copy()
-    )
+    floors = np.array(() if plan.consequent_floors is None else plan.consequent_floors, np.int64)
     return s.Search(
-        query=query,
+        query=_query_of(plan),
         state=np.zeros(1, s.STATE),
         nodes=np.zeros(min(columns + 2, _MAX_DEPTH), s.NODE),
         columns=np.empty(0, s.COLUMN),
@@ -220,8 +238,8 @@ def _blank_search(plan: Plan, columns: int) -> s.Search:
         tally=np.zeros(columns + 2 * 64, np.uint32),
         wide_tally=np.zeros(columns + 64, np.int64),
         renumber=np.zeros(columns + 1, np.uint32),
-        heads=s.Heads(plan.scope.counts, floors),
+        consequents=s.Consequents(plan.scope.counts, floors),
         thresholds=np.array(plan.thresholds, np.int64),
-        census=np.zeros(len(plan.thresholds) * s.CENSUS_LENGTHS, np.int64),
+        by_length=np.zeros(len(plan.thresholds) * s.COUNTED_LENGTHS, np.int64),
         signal=np.zeros(1, np.int64),
     )

@@ -16,7 +16,7 @@ from basketry.judging.deriving import RuleLimits, above_floors, derive_rules
 from basketry.judging.redundancy import SimplerRules
 from basketry.kernels.arrays import Rows, pooled
 from basketry.kernels.eclat.targets import FREQUENT, RULES
-from basketry.kernels.indexes.rows import describe_heads
+from basketry.kernels.indexes.rows import describe_consequents
 from basketry.mining.apriori.levels import levels
 from basketry.mining.eclat.count_by_length import count_by_length
 from basketry.mining.eclat.output import Found
@@ -269,8 +269,9 @@ def _raise_cutoff(cutoff: Cutoff, last: Rules, by: str) -> None:
 
 
 def rules_of(scope: Scope, found: Found, floors: Mapping[str, float] | None = None) -> Rules:
-    heads = Rows(pooled(len(found.heads) + 1, np.int64), found.heads)
-    head_counts = pooled(len(found.heads), np.int64)
-    describe_heads(scope.counts, heads, head_counts)
-    rules = Rules(scope.origin, found.sets, heads, found.counts, found.set_counts, head_counts)
+    right = Rows(pooled(len(found.consequents) + 1, np.int64), found.consequents)
+    right_counts = pooled(len(found.consequents), np.int64)
+    describe_consequents(scope.counts, right, right_counts)
+    tallies = found.counts, found.antecedent_counts, right_counts
+    rules = Rules(scope.origin, found.sets, right, *tallies)
     return above_floors(rules, floors or {}, met=_IN_THE_SEARCH)

@@ -1,6 +1,6 @@
 """Rows as one bitmap for each column, counted with vector AND and popcount.
 
-The nodes below share them, until one has few enough rows to squeeze its own. A node adds only its
+The nodes below share them, until one has few enough rows to compact its own. A node adds only its
 cover: the bitmap of its own rows, without the blocks that hold none.
 """
 
@@ -8,31 +8,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from basketry.kernels.arrays import Counts, Records, Words
+from basketry.kernels.arrays import Counts, Lanes, Records, Words
+from basketry.kernels.bitmaps import BLOCK_WORDS, Bitmaps, blocks_for, set_weight, weigh
 from basketry.kernels.eclat.forms.lists import HEADER, Cells, mark_rows
-from basketry.kernels.eclat.memory import BLOCK_WORDS, blocks_for, reserve
-from basketry.kernels.jit.bits import ONE
+from basketry.kernels.eclat.state import reserve
 from basketry.kernels.jit.compiling import inlined, step
-from basketry.kernels.jit.vectors import (
-    Lanes,
-    at_least,
-    carve,
-    load,
-    popcounts,
-    splat,
-    store,
-    total,
-)
+from basketry.kernels.jit.vectors import at_least, load, splat, store, total, view
 
 BLOCK_SHIFT = 3
-
-
-class Bitmaps(NamedTuple):
-    """Bitmaps of `width` words each: `planes` for the weights' binary digits, then the slots."""
-
-    words: Words
-    width: int
-    planes: int
 
 
 class Cover(NamedTuple):
@@ -45,15 +28,15 @@ class Cover(NamedTuple):
 
 @inlined
 def bitmaps_of(node: Any, memory: Words) -> Bitmaps:
-    words = carve(memory, node.rows_at, node.bitmaps * node.width, np.uint64)
+    words = view(memory, node.rows_at, node.bitmaps * node.width, np.uint64)
     return Bitmaps(words, node.width, node.planes)
 
 
 @inlined
 def cover_of(node: Any, memory: Words) -> Cover:
     return Cover(
-        carve(memory, node.index_at + _starts_room(node), node.blocks * BLOCK_WORDS, np.uint64),
-        carve(memory, node.index_at, node.blocks, np.uint32),
+        view(memory, node.index_at + _starts_room(node), node.blocks * BLOCK_WORDS, np.uint64),
+        view(memory, node.index_at, node.blocks, np.uint32),
         BLOCK_SHIFT,
     )
 
@@ -107,18 +90,6 @@ def fill_planes(cells: Cells, weights: Counts, bitmaps: Bitmaps, row: int) -> No
 
 
 @inlined
-def set_bit(bitmaps: Bitmaps, bitmap: Any, row: int) -> None:
-    bitmaps.words[bitmap * bitmaps.width + (row >> 6)] |= ONE << np.uint64(row & 63)
-
-
-@inlined
-def set_weight(bitmaps: Bitmaps, row: int, weight: int) -> None:
-    for plane in range(bitmaps.planes):
-        if weight >> plane & 1:
-            set_bit(bitmaps, plane, row)
-
-
-@inlined
 def cover_all(cover: Cover) -> None:
     for block in range(len(cover.starts)):
         cover.starts[block] = block * BLOCK_WORDS
@@ -133,17 +104,7 @@ def _both(bitmaps: Bitmaps, slot: int, cover: Cover, block: int) -> Lanes:
 
 
 @inlined
-def weigh(bitmaps: Bitmaps, start: int, rows: Lanes) -> Lanes:
-    if bitmaps.planes == 0:
-        return popcounts(rows)
-    weights = splat(np.uint64(0))
-    for plane in range(bitmaps.planes):
-        weights += popcounts(rows & load(bitmaps.words, plane * bitmaps.width + start)) << plane
-    return weights
-
-
-@inlined
-def narrow(bitmaps: Bitmaps, slot: int, cover: Cover, into: Cover) -> int:
+def intersect(bitmaps: Bitmaps, slot: int, cover: Cover, into: Cover) -> int:
     """Keep the rows that hold a column, and return their number of blocks. May work in place."""
     kept = 0
     for block in range(len(cover.starts)):
@@ -155,7 +116,7 @@ def narrow(bitmaps: Bitmaps, slot: int, cover: Cover, into: Cover) -> int:
 
 
 @inlined
-def overlap(bitmaps: Bitmaps, slot: int, cover: Cover) -> int:
+def count_in_cover(bitmaps: Bitmaps, slot: int, cover: Cover) -> int:
     """The weight of the covered rows that hold a column."""
     sums = splat(np.uint64(0))
     for block in range(len(cover.starts)):
@@ -164,8 +125,8 @@ def overlap(bitmaps: Bitmaps, slot: int, cover: Cover) -> int:
 
 
 @inlined
-def shortfall(bitmaps: Bitmaps, slot: int, cover: Cover, tolerance: int) -> int:
-    """The weight of the covered rows that lack a column, counted only until past `tolerance`."""
+def count_diffset(bitmaps: Bitmaps, slot: int, cover: Cover, tolerance: int) -> int:
+    """The weight of the covered rows that lack a column (its diffset), until past `tolerance`."""
     lacking = 0
     for block in range(len(cover.starts)):
         rows = load(cover.words, block * BLOCK_WORDS) ^ _both(bitmaps, slot, cover, block)
@@ -176,7 +137,7 @@ def shortfall(bitmaps: Bitmaps, slot: int, cover: Cover, tolerance: int) -> int:
 
 
 @inlined
-def is_lacking(bitmaps: Bitmaps, slot: int, cover: Cover) -> bool:
+def has_diffset(bitmaps: Bitmaps, slot: int, cover: Cover) -> bool:
     """Whether some covered row lacks a column."""
     for block in range(len(cover.starts)):
         if at_least(load(cover.words, block * BLOCK_WORDS) ^ _both(bitmaps, slot, cover, block), 1):
