@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from basketry.common.checks import whole_number
 from basketry.common.errors import InputError
 from basketry.data.arrow import from_numpy, list_array
-from basketry.data.item_columns import ItemColumns
+from basketry.data.catalogue import Catalogue
 from basketry.data.rows import entries_of, offsets_of
 from basketry.data.validation import check_columns, check_items
 from basketry.data.vocabulary import Item as Item
@@ -38,7 +38,7 @@ class Dataset:
     """The number of transactions, each counted as often as its weight says."""
     notes: tuple[str, ...] = ()
     """What the reader skipped, merged or found suspicious."""
-    item_columns: ItemColumns = ItemColumns()
+    catalogue: Catalogue = Catalogue()
     sets_per_pass: ClassVar[int] = 1 << 20
     """How many sets are worth counting at once, although the first might make others needless."""
     is_lasting: ClassVar[bool] = False
@@ -89,7 +89,7 @@ class Transactions(Dataset):
     """Columns with a number for each of `rows.items`, such as its `quantity` and `revenue`."""
     row_columns: Mapping[str, pa.Array] = field(default_factory=dict)
     """Columns with a value for each transaction, such as its `customer` and `time`."""
-    item_columns: ItemColumns = field(default_factory=ItemColumns)
+    catalogue: Catalogue = field(default_factory=Catalogue)
     sets_per_pass = 0
     is_lasting = True
 
@@ -214,7 +214,7 @@ class Transactions(Dataset):
             self.names,
             weights=None if self.weights is None else self.weights[positions],
             notes=self.notes,
-            item_columns=self.item_columns,
+            catalogue=self.catalogue,
             keys=self.id_column().take(from_numpy(positions)),
             amounts={name: each[entries] for name, each in self.amounts.items()},
             row_columns={
@@ -259,12 +259,10 @@ class Transactions(Dataset):
             renamed = [new_names.get(item, kept_as(item)) for item in items]
         names, code_of = vocabulary_of(map(as_item, renamed))
         columns = {name: each for name, each in self.row_columns.items() if name != UNCUT}
-        return replace(self, row_columns=columns, item_columns=ItemColumns()).recoded(
-            code_of, names
-        )
+        return replace(self, row_columns=columns, catalogue=Catalogue()).recoded(code_of, names)
 
     def recoded(self, code_of: ItemCodes, names: pa.Array) -> "Transactions":
         """The transactions with names[code_of[c]] for each code c, merged as by `from_lists`."""
-        others = ("weights", "notes", "keys", "amounts", "row_columns", "item_columns")
+        others = ("weights", "notes", "keys", "amounts", "row_columns", "catalogue")
         kept = {name: getattr(self, name) for name in others}
         return self.from_lists(*self.rows, code_of, names, **kept)

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from basketry.common.notes import discreet
 from basketry.data import Dataset
-from basketry.data.item_columns import ItemColumns
+from basketry.data.catalogue import ItemColumns
 
 
 @dataclass(frozen=True, eq=False)

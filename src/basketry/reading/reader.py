@@ -11,7 +11,7 @@ from basketry.data.disk.scanned import Scanned
 from basketry.options.declaration import takes
 from basketry.options.reading import ReadOptions, is_listed
 from basketry.reading.assembly import whole
-from basketry.reading.assembly.renaming import folded, item_columns_of
+from basketry.reading.assembly.renaming import catalogue_of, folded
 from basketry.reading.encoding.columns import to_column
 from basketry.reading.encoding.numbers import numbers_of
 from basketry.reading.encoding.objects import as_list
@@ -46,7 +46,7 @@ def read(source: Any, options: ReadOptions) -> Transactions:
     def assemble(stream: Stream, job: Job) -> Transactions:
         judge(Outcome.of(data := whole.joined(stream, job)), stream, job)
         data = whole.finished(data, stream, job)
-        return _final(data.with_columns(item_columns=item_columns_of(stream, job)), weights, job)
+        return _final(data.with_columns(catalogue=catalogue_of(stream, job)), weights, job)
 
     if not isinstance(source, Transactions | Scanned):
         return read_with(assemble, source, job)

@@ -15,7 +15,7 @@ from basketry.data.disk.chunk_store import room_in
 from basketry.data.disk.scanned import Scanned
 from basketry.options.declaration import takes
 from basketry.options.reading import ReadOptions, ScanOptions, is_listed
-from basketry.reading.assembly.renaming import item_columns_of
+from basketry.reading.assembly.renaming import catalogue_of
 from basketry.reading.assembly.storing import Storage
 from basketry.reading.inference.outcome import Outcome, judge
 from basketry.reading.job import Job
@@ -65,7 +65,7 @@ def scan(path: FilePath | Sequence[FilePath], options: ScanOptions) -> Scanned:
                 judge(outcome, stream, job)
             data = storage.finished(data, stream, job)
             on_failure.enter_context(closing(data.spool))
-            data.notes, data.item_columns = all_notes(data, job), item_columns_of(stream, job)
+            data.notes, data.catalogue = all_notes(data, job), catalogue_of(stream, job)
             on_failure.pop_all()
         return data
 

@@ -14,8 +14,8 @@ from basketry.common.errors import counted, option, quoted, spell
 from basketry.common.notes import Call, Note, Quote
 from basketry.data import Transactions
 from basketry.data.arrow import from_numpy
+from basketry.data.catalogue import ItemColumns
 from basketry.data.fees import fees_and_placeholders
-from basketry.data.item_columns import ItemColumns
 from basketry.data.rows import lengths_of
 from basketry.data.vocabulary import by_frequency
 
@@ -37,7 +37,7 @@ def case_variants(names: pa.Array) -> Iterator[str]:
 def suspicions(data: Transactions) -> Iterator[str]:
     """What is worth a look before mining, beyond the notes."""
     if data.names.type == pa.string():
-        alike = _alike(data.names, partial(_skeleton, data.item_columns))
+        alike = _alike(data.names, partial(_skeleton, data.catalogue.columns))
         groups = [g for g in alike if len(set(map(str.casefold, g))) > 1]
         for group in groups[:5]:
             yield f"These names are nearly the same: {quoted(group)}."

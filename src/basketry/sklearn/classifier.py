@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, v
 
 from basketry.common.checks import fraction
 from basketry.data import Transactions
-from basketry.data.item_columns import Cell
+from basketry.data.catalogue import Cell
 from basketry.data.vocabulary import codes_of, recode
 from basketry.kernels.arrays import Floats, RowIds, Rows
 from basketry.mining import mine_rules

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sklearn.tree import DecisionTreeClassifier
 
 from basketry.common.errors import InputError
-from basketry.data.item_columns import Cell
+from basketry.data.catalogue import Cell
 from basketry.kernels.arrays import Floats, RowIds
 
 _MOST_CODES = 16

@@ -29,4 +29,4 @@ class Scanned(ChunkStore):
                 f"about {describe_size(needed)}. Use a part of them, without {option('scan')}."
             )
         whole = stacked(list(self.chunks())).with_counts(self.counts)
-        return whole.with_columns(notes=self.notes, item_columns=self.item_columns)
+        return whole.with_columns(notes=self.notes, catalogue=self.catalogue)

@@ -52,7 +52,7 @@ class Scope:
     def origin(self) -> Origin:
         source = self.data if self.data.is_lasting else None
         size = self.data.total, len(self.data.names)
-        return Origin(self.names, *size, source=source, item_columns=self.data.item_columns)
+        return Origin(self.names, *size, source=source, item_columns=self.data.catalogue.columns)
 
     @cached_property
     def ranking(self) -> RowIds:

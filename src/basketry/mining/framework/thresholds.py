@@ -63,7 +63,7 @@ def named(data: Dataset, items: object) -> Flags:
     """Which items are named, themselves or by their column. With None, all are."""
     if items is None:
         return np.ones(len(data.names), bool)
-    named = data.item_columns.expanded(several(items), data.names) if items else ()
+    named = data.catalogue.columns.expanded(several(items), data.names) if items else ()
     return _flags(data, tuple(named))
 
 

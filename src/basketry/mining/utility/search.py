@@ -16,6 +16,7 @@ from basketry.kernels.arrays import ItemCodes, Records, Rows
 from basketry.kernels.efim import search as kernels
 from basketry.kernels.efim.root import RATING, Root, TidList, fill_tid_lists, gather, rate_items
 from basketry.kernels.efim.search import Goal, Space
+from basketry.mining.framework.growth import grown
 from basketry.mining.framework.resources import Resources
 from basketry.mining.framework.top_k import TopK
 from basketry.patterns.origin import Origin
@@ -109,7 +110,7 @@ class UtilitySearch:
                 utility, rival = self._last()
                 goal = self._goal._replace(floor=utility + (task.item >= rival))
                 if kernels.search(space, goal) == kernels.NEEDS_ROOM:
-                    space = _grown(space)
+                    space = _with_room(space)
                 with self._lock:
                     if space.state[0]["found"]:
                         self._collect(self._drained(space, task.item))
@@ -169,13 +170,7 @@ def _new_space(items: int) -> Space:
     )
 
 
-def _grown(space: Space) -> Space:
+def _with_room(space: Space) -> Space:
     """The same space, with room to expand the node on top of the stack."""
-    grown = {}
-    needs = space.state[0]["needs"]
-    for name, size in zip(kernels.GROWING, needs, strict=True):
-        old = getattr(space, name)
-        if size > len(old):
-            grown[name] = np.empty(max(size, 2 * len(old)), old.dtype)
-            grown[name][: len(old)] = old
-    return space._replace(**grown)
+    needs = zip(kernels.GROWING, space.state[0]["needs"], strict=True)
+    return space._replace(**{name: grown(getattr(space, name), size) for name, size in needs})

@@ -10,8 +10,8 @@ import pyarrow as pa
 
 from basketry.common.errors import InputError, option
 from basketry.data import Dataset, Transactions
+from basketry.data.catalogue import Cell, ItemColumns
 from basketry.data.disk.scanned import Scanned
-from basketry.data.item_columns import Cell, ItemColumns
 from basketry.data.transactions import UNCUT
 from basketry.data.vocabulary import vocabulary_of
 from basketry.kernels.arrays import Floats
@@ -58,7 +58,7 @@ class Ranges:
         if not isinstance(data, Scanned):
             return self.cut(*data.chunks())
         anew = Storage(data.spool.folder, data.room).store(map(self.cut, data.chunks()))
-        anew.notes, anew.item_columns = data.notes, data.item_columns
+        anew.notes, anew.catalogue = data.notes, data.catalogue
         return anew
 
     def cut(self, data: Transactions) -> Transactions:
@@ -66,7 +66,7 @@ class Ranges:
             return data
         if UNCUT in data.row_columns:
             offsets, items = unpack(data.row_columns[UNCUT])
-            kept = ("weights", "notes", "keys", "row_columns", "item_columns")
+            kept = ("weights", "notes", "keys", "row_columns", "catalogue")
             others = {name: getattr(data, name) for name in kept}
             data = Transactions.from_lists(offsets, *encode(items), **others)
         self._refuse_other_ranges(data.names)

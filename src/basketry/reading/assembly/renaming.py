@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from basketry.data import Transactions
 from basketry.data.arrow import from_items, from_numpy, list_array
-from basketry.data.item_columns import ItemColumns
+from basketry.data.catalogue import Catalogue, ItemColumns
 from basketry.data.transactions import UNCUT
 from basketry.data.vocabulary import as_item, vocabulary_of
 from basketry.kernels.arrays import Counts, ItemCodes
@@ -55,13 +55,13 @@ def renaming_for(names: pa.Array, counts: Counts, stream: Stream, job: Job) -> R
     return Renaming(*vocabulary_of(map(as_item, ranges)), uncut)
 
 
-def item_columns_of(stream: Stream, job: Job) -> ItemColumns:
+def catalogue_of(stream: Stream, job: Job) -> Catalogue:
     headings = map(heading_of, stream.columns)
-    return ItemColumns(map(str.casefold, headings) if job.fold_case else headings)
+    return Catalogue(ItemColumns(map(str.casefold, headings) if job.fold_case else headings))
 
 
 def folded(data: Transactions, job: Job) -> Transactions:
     """For transactions that come from no table."""
     renaming = renaming_for(data.names, np.empty(0, np.int64), Stream(iter(())), job)
-    columns = ItemColumns(map(str.casefold, data.item_columns))
-    return renaming(data).with_columns(item_columns=columns) if renaming else data
+    columns = ItemColumns(map(str.casefold, data.catalogue.columns))
+    return renaming(data).with_columns(catalogue=Catalogue(columns)) if renaming else data

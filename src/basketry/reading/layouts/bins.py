@@ -10,7 +10,7 @@ import numpy as np
 from basketry.common.checks import several, whole_number
 from basketry.common.errors import InputError
 from basketry.common.notes import Note, Quote
-from basketry.data.item_columns import Cell, ItemColumns
+from basketry.data.catalogue import Cell, ItemColumns
 from basketry.kernels.arrays import Counts, Floats
 from basketry.options.reading import Column
 from basketry.reading.encoding.columns import text_of

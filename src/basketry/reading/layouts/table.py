@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.data.arrow import from_numpy, to_numpy
-from basketry.data.item_columns import Cell
+from basketry.data.catalogue import Cell
 from basketry.data.vocabulary import clean
 from basketry.kernels.arrays import RowIds
 from basketry.reading.encoding.columns import text_of

@@ -16,7 +16,7 @@ from basketry.common.files import FilePath
 from basketry.common.limits import MOST_WEIGHT
 from basketry.common.notes import Note
 from basketry.data.arrow import to_numpy
-from basketry.data.item_columns import ItemColumns
+from basketry.data.catalogue import ItemColumns
 from basketry.data.rows import for_kernel, lengths_of, offsets_of
 from basketry.judging.evaluation import RECOUNTED
 from basketry.kernels.arrays import Rows

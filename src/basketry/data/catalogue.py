@@ -1,6 +1,7 @@
-"""The table's column that an item comes from. Only this module knows how such items are spelt."""
+"""What is known of items beside their names. Only this module spells `column=value`."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -45,3 +46,10 @@ class ItemColumns(frozenset[str]):
                 yield from [cell.item for cell in cells if cell.column == column] or [item]
             else:
                 yield item
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """It goes by the items' names, so it holds for any part of the data, however that is coded."""
+
+    columns: ItemColumns = field(default_factory=ItemColumns)
