@@ -13,16 +13,13 @@ from numpy.typing import NDArray
 from basketry.common.checks import whole_number
 from basketry.common.errors import InputError
 from basketry.data.arrow import from_numpy, list_array
+from basketry.data.attributes import UNCUT, attribute
 from basketry.data.catalogue import Catalogue
 from basketry.data.rows import entries_of, offsets_of
 from basketry.data.validation import check_columns, check_items
 from basketry.data.vocabulary import Item as Item
 from basketry.data.vocabulary import as_item, by_frequency, recode, vocabulary_of
 from basketry.kernels.arrays import Counts, Floats, ItemCodes, Offsets, RowIds, Rows
-
-UNCUT = "uncut"
-"""The row column that lists a table's items as they were before `bins` made ranges of them."""
-
 
 Made = TypeVar("Made")
 
@@ -178,6 +175,10 @@ class Transactions(Dataset):
         """Each transaction's key (a tuple if it has several columns), or its position from 0."""
         ids = self.id_column().to_pylist()
         return [tuple(one.values()) if isinstance(one, dict) else one for one in ids]
+
+    def attribute(self, name: str) -> pa.Array:
+        """Each transaction's `size`, `customer`, kept column, or a period such as `month`."""
+        return attribute(name, self.rows, self.row_columns)
 
     def id_column(self) -> pa.Array:
         """`ids` as an Arrow array."""

@@ -10,9 +10,9 @@ import pyarrow as pa
 
 from basketry.common.errors import InputError, option
 from basketry.data import Dataset, Transactions
+from basketry.data.attributes import UNCUT
 from basketry.data.catalogue import Cell, ItemColumns
 from basketry.data.disk.scanned import Scanned
-from basketry.data.transactions import UNCUT
 from basketry.data.vocabulary import vocabulary_of
 from basketry.kernels.arrays import Floats
 from basketry.reading.assembly.storing import Storage

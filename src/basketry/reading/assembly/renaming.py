@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from basketry.data import Transactions
 from basketry.data.arrow import from_items, from_numpy, list_array
+from basketry.data.attributes import UNCUT
 from basketry.data.catalogue import Catalogue, ItemColumns
-from basketry.data.transactions import UNCUT
 from basketry.data.vocabulary import as_item, vocabulary_of
 from basketry.kernels.arrays import Counts, ItemCodes
 from basketry.reading.job import Job
