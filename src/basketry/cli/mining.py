@@ -11,6 +11,7 @@ from basketry.cli.output import Output, PatternOutput
 from basketry.cli.reading import DataFiles, Reading
 from basketry.cli.refining import Refining, RuleRefining, present
 from basketry.options import mining as asked
+from basketry.options.utility import UtilityOptions
 
 if TYPE_CHECKING:
     from basketry.mining.framework.query import Run
@@ -88,7 +89,7 @@ def hyperedges(
 
 def utility(
     files: DataFiles,
-    options: asked.UtilityOptions,
+    options: UtilityOptions,
     reading: Reading,
     refining: Refining,
     output: PatternOutput,

@@ -1,12 +1,12 @@
 """What is known of items beside their names. Only this module spells `column=value`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import pyarrow as pa
 
-from basketry.data.vocabulary import clean
+from basketry.data.vocabulary import Item, clean
 
 _MARK = "="
 
@@ -53,3 +53,5 @@ class Catalogue:
     """It goes by the items' names, so it holds for any part of the data, however that is coded."""
 
     columns: ItemColumns = field(default_factory=ItemColumns)
+    levels: Mapping[str, Mapping[Item, str]] = field(default_factory=dict)
+    """For each level, finest first, the category of each item that has one."""

@@ -1,6 +1,6 @@
 """The options of the miners."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -27,19 +27,13 @@ def _support(name: str, value: Any) -> float:
     raise InputError(message)
 
 
-def _count(name: str, value: Any) -> int:
+def least_count(name: str, value: Any) -> int:
     if isinstance(value, Real) and 0 < float(value) < 1:
         raise InputError(
             f"{option(name)} is a number of transactions. "
             f"For a share of them, use {spell(min_support=value)}."
         )
     return whole_number(name, value)
-
-
-def _amount(name: str, value: Any) -> float:
-    if not 0 <= (amount := number(name, value)) < float("inf"):
-        raise InputError(f"{option(name)} is an amount from 0, not {amount!r}.")
-    return amount
 
 
 def _each(check: Callable[[str, Any], Any]) -> Callable[[str, Any], list[Any]]:
@@ -52,7 +46,7 @@ def _or_none(text: str) -> int | None:
     return int(text) if text.isdecimal() else None
 
 
-def _items(help: str) -> Any:
+def declared_items(help: str) -> Any:
     return declared(help, SHAPE, check=lambda _, items: list(several(items)), metavar="ITEM...")
 
 
@@ -75,11 +69,13 @@ class _Support(Options):
     min_support: float | None = declared(
         "The least share of transactions, such as 0.01 for 1%.", THRESHOLDS, check=_support
     )
-    min_count: int | None = declared("The least number of transactions.", THRESHOLDS, check=_count)
+    min_count: int | None = declared(
+        "The least number of transactions.", THRESHOLDS, check=least_count
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Top(Options):
+class Top(Options):
     top: int | None = declared(
         "Find only this many, best first. It is 1,000 when there is no threshold.",
         THRESHOLDS,
@@ -88,7 +84,7 @@ class _Top(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
-class _MinLength(Options):
+class MinLength(Options):
     min_length: int | None = declared(
         "The fewest items in a result. At 1, rules may have an empty antecedent.",
         SHAPE,
@@ -97,7 +93,7 @@ class _MinLength(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
-class _MaxLength(Options):
+class MaxLength(Options):
     max_length: int | None = declared(
         "The most items in a result. With no threshold it is 4 for rules and for utility.",
         SHAPE,
@@ -115,13 +111,15 @@ class _Confidence(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
-class PatternOptions(ResourceOptions, _MaxLength, _MinLength, _Support):
-    exclude: Items | None = _items("Items to ignore. A table's column stands for all its values.")
+class PatternOptions(ResourceOptions, MaxLength, MinLength, _Support):
+    exclude: Items | None = declared_items(
+        "Items to ignore. A table's column stands for all its values."
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
-class SearchOptions(_Top, PatternOptions):
-    include: Items | None = _items("Items that every result must hold.")
+class SearchOptions(Top, PatternOptions):
+    include: Items | None = declared_items("Items that every result must hold.")
     algorithm: str = declared(
         "auto, or apriori for the classic level-wise search. The rows are the same.",
         MACHINE,
@@ -155,7 +153,7 @@ class HyperedgeOptions(_Confidence, PatternOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
-class RuleFilters(_Confidence, _MinLength):
+class RuleFilters(_Confidence, MinLength):
     """What a rule must meet, however it is found. Each min_MEASURE here is a floor on that."""
 
     min_lift: float | None = declared(
@@ -169,8 +167,10 @@ class RuleFilters(_Confidence, _MinLength):
         metavar="N|none",
         parse=_or_none,
     )
-    antecedent: Items | None = _items("The items, or a table's columns, allowed in an antecedent.")
-    consequent: Items | None = _items("The same for a consequent.")
+    antecedent: Items | None = declared_items(
+        "The items, or a table's columns, allowed in an antecedent."
+    )
+    consequent: Items | None = declared_items("The same for a consequent.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -194,18 +194,7 @@ class RuleOptions(RuleFilters, SearchOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
-class UtilityOptions(ResourceOptions, _MaxLength, _Top):
-    min_utility: float | None = declared("The least utility.", THRESHOLDS, check=_amount)
-    min_count: int | None = declared(
-        "The least number of transactions. 2 rules out one-off orders.", THRESHOLDS, check=_count
-    )
-    item_weights: Mapping[Any, float] | None = declared(
-        "Each item's value per unit, such as its margin, in place of the price.", None
-    )
-
-
-@dataclass(frozen=True, kw_only=True)
-class SurveyOptions(ResourceOptions, _MaxLength):
+class SurveyOptions(ResourceOptions, MaxLength):
     min_supports: float | Iterable[float] | None = declared(
         "The supports to try.",
         THRESHOLDS,

@@ -17,7 +17,8 @@ from basketry.mining.framework.query import Run
 from basketry.mining.framework.resources import at_hand
 from basketry.mining.utility.query import UtilityQuery
 from basketry.options.declaration import takes
-from basketry.options.mining import DEFAULT_TOP, UtilityOptions
+from basketry.options.mining import DEFAULT_TOP
+from basketry.options.utility import UtilityOptions
 from basketry.results import Itemsets
 
 _BEST_LENGTH = 4
