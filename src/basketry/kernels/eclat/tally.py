@@ -31,7 +31,7 @@ def tallying_words(parent: Any) -> int:
 
 @inlined
 def tally_candidates(search: Search, depth: int) -> bool:
-    """Return False if a excluded column shows that no set below the child is closed."""
+    """Return False if an excluded column shows that no set below the child is closed."""
     query, parent, child = search.query[0], search.nodes[depth], search.nodes[depth + 1]
     memory = search.root if parent.shared else search.memory
     limit = parent.columns if query.counts_excluded else child.branch

@@ -3,7 +3,7 @@
 A node is an itemset. Its database holds, for each transaction with that set, the later items that
 could still be part of a result. Expanding a node reports the sets that are one item longer and
 stacks its children. Both of EFIM's bounds count only as many items as a set still has room for.
-They are local utility, which refines the transaction-weighted utility, and the sub-tree utility.
+They are local utility, which refines transaction-weighted utility, and sub-tree utility.
 Utilities are integers, so the bounds are exact.
 """
 
