@@ -114,3 +114,46 @@ def chi2_tails(values: Floats) -> None:
     """Replace each statistic with its p-value at one degree of freedom."""
     for at, statistic in enumerate(values):
         values[at] = math.erfc(math.sqrt(statistic / 2))
+
+
+@step
+def log_normal_tail(z: float) -> float:
+    """The logarithm of the chance that a standard normal is at most `z`."""
+    if z > -30:
+        return math.log(math.erfc(-z / math.sqrt(2)) / 2)
+    return -z * z / 2 - math.log(-z * math.sqrt(math.tau))
+
+
+@step
+def poisson_score(count: float, mean: float) -> float:
+    """The normal quantile of the chance that a Poisson count is at least `count`, a real number.
+
+    It is the saddlepoint approximation to the gamma distribution, in Barndorff-Nielsen's form.
+    """
+    wald = (mean - count) / math.sqrt(count)
+    if abs(wald) < 1e-3:
+        return wald + 1 / (3 * math.sqrt(count))
+    share = (mean - count) / count
+    log_ratio = math.log1p(share) if share > -0.5 else math.log(mean / count)
+    root = math.copysign(math.sqrt(2 * count * (share - log_ratio)), wald)
+    return root + math.log(wald / root) / root
+
+
+@kernel
+def log_excess_tails(excesses: Floats, variances: Floats, tails: Floats) -> None:
+    """For sums of independent trials, the log chance of passing their means by this much.
+
+    No such sum is more skewed than a Poisson count of the same variance, so that stands for it.
+    """
+    for at, variance in enumerate(variances):
+        count = variance + excesses[at]
+        is_possible = variance > 0 and count > 0
+        tails[at] = log_normal_tail(poisson_score(count, variance)) if is_possible else 0.0
+
+
+@kernel
+def log_shortfall_tails(counts: Floats, means: Floats, tails: Floats) -> None:
+    """The log chance of at most these counts. Well below its mean, a Poisson count bounds it."""
+    for at, count in enumerate(counts):
+        is_short = count <= means[at] - 1
+        tails[at] = log_normal_tail(-poisson_score(count + 1, means[at])) if is_short else 0.0
