@@ -35,7 +35,7 @@ class Reading(DocumentOptions, SpillOptions, ReadOptions):
     ) -> "Transactions | Scanned":
         from basketry.reading import read, read_documents, scan
 
-        options, declared = self.given(), self.declarations()
+        options, declared = self.chosen(), self.declarations()
         file = files[0] if len(files) == 1 else list(map(Path, files))
         if any(declared[name].group == DOCUMENTS for name in options):
             options.pop("documents", None)

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from basketry.results import Rules
     from basketry.results.patterns import Patterns
 
+_ADJUSTED = ("expected_count", "adjusted_lift", "adjusted_p")
+_VALUED = ("revenue", "extra_revenue", "audience", "opportunity")
+
 afterwards = partial(
     typer.Option,
     rich_help_panel="Afterwards (--min-NAME and --max-NAME bound any measure or count)",
@@ -83,13 +86,28 @@ class RuleRefining(Refining):
         list[str] | None, afterwards(metavar="ITEM", help="The same for the consequent alone.")
     ] = None
     significant: Annotated[
-        bool, afterwards("--significant", help="Keep rules that pass Fisher's test.")
+        bool,
+        afterwards(
+            "--significant", help="Keep rules that neither chance nor basket size explains."
+        ),
     ] = False
     alpha: Annotated[float | None, afterwards(help="That test's level. Default: 0.05.")] = None
     correction: Annotated[
         str | None,
         afterwards(metavar="NAME", help="Its correction: search, holm, bonferroni, fdr or none."),
     ] = None
+    given: Annotated[
+        list[str] | None,
+        afterwards(
+            metavar="NAME", help="Allow for this attribute beside size, or for none. Repeatable."
+        ),
+    ] = None
+    adjust: Annotated[
+        bool, afterwards("--adjust", help="Add the lift among baskets of like size.")
+    ] = False
+    with_value: Annotated[
+        bool, afterwards("--with-value", help="Add what each rule brings in, and rank by that.")
+    ] = False
     non_redundant: Annotated[
         bool, afterwards("--non-redundant", help="Drop rules that are no better than simpler ones.")
     ] = False
@@ -106,18 +124,29 @@ class RuleRefining(Refining):
         )
 
     def check(self, kind: "type[Patterns]", *extra: str) -> None:
-        super().check(kind, *extra)
+        if self.given and not (self._is_tested or self.adjust or self.with_value):
+            raise InputError("--given needs --significant, --adjust or --with-value.")
+        super().check(kind, *extra, *_ADJUSTED * self.adjust, *_VALUED * self.with_value)
         for name in self.measure or ():
             if name not in ("all", *kind.all_measures):
                 raise unknown("measure", name, kind.all_measures)
 
+    @property
+    def _is_tested(self) -> bool:
+        return bool(self.significant or self.alpha is not None or self.correction)
+
     def apply(self, result: "Patterns") -> "Patterns":
         """Test and prune first, so that a filter does not change what those compare with."""
-        if self.significant or self.alpha is not None or self.correction:
+        given = None if self.given == ["none"] else self.given or "size"
+        if self._is_tested:
             alpha = 0.05 if self.alpha is None else self.alpha
-            result = _rules(result, "significant").significant(alpha, self.correction)
+            result = _rules(result, "significant").significant(alpha, self.correction, given)
         if self.non_redundant:
             result = _rules(result, "non_redundant").non_redundant()
+        if self.adjust:
+            result = _rules(result, "adjust").adjust(given=given)
+        if self.with_value:
+            result = _rules(result, "with_value").with_value(given=given)
         result = super().apply(result)
         used = [*(self.sort or ()), *(name[4:] for name in self.limits)]
         shown = [name for name in used if name in result.all_measures and name != "support"]

@@ -9,6 +9,7 @@ from basketry.common.errors import Wording
 
 class CommandWording(Wording):
     phrases: ClassVar[Mapping[str, str]] = {
+        "as_data": "to basketry evaluate",
         "evaluate_call": "basketry evaluate",
         "documents_call": "--documents",
         "scan_instead": "Add --scan",
@@ -23,7 +24,7 @@ class CommandWording(Wording):
         return " ".join(
             self.option(name if one else f"no_{name}")
             if isinstance(one, bool)
-            else f"{self.option(name)} {shlex.quote(str(one))}"
+            else f"{self.option(name)} {shlex.quote('none' if one is None else str(one))}"
             for name, value in options.items()
             for one in (value if isinstance(value, list) else [value])
         )

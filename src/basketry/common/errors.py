@@ -45,6 +45,7 @@ class Wording:
     """How Python's users are spoken to. Other interfaces have their own subclass."""
 
     phrases: ClassVar[Mapping[str, str]] = {
+        "as_data": "as data=",
         "evaluate_call": "evaluate()",
         "documents_call": "read_documents()",
         "scan_instead": "Use scan in place of read",

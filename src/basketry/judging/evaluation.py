@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from basketry.common.errors import counted
+from basketry.common.errors import InputError, counted, phrase
 from basketry.common.notes import Note
-from basketry.data.rows import lengths_of
+from basketry.judging.adjusting import united
 from basketry.judging.recount import Recounter, read_related
-from basketry.kernels.arrays import Rows
 from basketry.measures import MEASURES
 from basketry.patterns.tables import RuleTable
 
@@ -27,9 +26,10 @@ def evaluate(rules: RuleTable, data: Any, threads: int | None) -> RuleTable:
         distinct_items=len(other.names),
         notes=(*(one for one in old.notes if getattr(one, "fact", "") != RECOUNTED), note),
         source=other,
+        size_check=None,
     )
     recounter = Recounter.by_name(other, old.names)
-    sets = _unite(rules.antecedents, rules.consequents), *rules.sides
+    sets = united(*rules.sides), *rules.sides
     tallies = [recounter.count(rows, threads) for rows in sets]
     recounted = rules.assemble(origin, rules.sides, tallies, _old_columns(rules))
     return recounted.with_measures(*measured) if measured else recounted
@@ -51,7 +51,15 @@ def _old_columns(rules: RuleTable) -> dict[str, NDArray[Any]]:
     return old
 
 
-def _unite(left: Rows, right: Rows) -> Rows:
-    """Each row of `left`, followed by the same row of `right`."""
-    places = left.offsets[1:].repeat(lengths_of(right))
-    return Rows(left.offsets + right.offsets, np.insert(left.items, places, right.items))
+def with_data(rules: RuleTable, data: Any) -> RuleTable:
+    """The rules with the transactions that they were counted in, if those are given."""
+    if data is None:
+        return rules
+    again = evaluate(rules, data, None)
+    is_same = again.origin.transactions == rules.origin.transactions
+    if not (is_same and all(map(np.array_equal, again.tallies, rules.tallies))):
+        raise InputError(
+            "The rules were not counted in this data, as their counts in it differ. Give the same "
+            f"transactions, read with the same options, or recount with {phrase('evaluate_call')}."
+        )
+    return rules.described(source=again.origin.source)

@@ -7,6 +7,7 @@ from basketry.common.threads import spans
 from basketry.data.arrow import from_numpy
 from basketry.data.fees import fees_and_placeholders
 from basketry.data.rows import flagged_in, slice_rows
+from basketry.kernels.arrays import Flags
 from basketry.patterns.origin import Origin
 from basketry.patterns.tables import PatternTable
 
@@ -14,6 +15,11 @@ FEES = "What looks like $what is in $where: $names$more."
 
 _NAMED = 3
 _ROWS_AT_A_TIME = 1 << 18
+
+
+def holding_fees(patterns: PatternTable) -> Flags:
+    fees = fees_and_placeholders(patterns.origin.names, patterns.origin.distinct_items).fees
+    return np.greater(sum(flagged_in(side, fees) for side in patterns.sides), 0)
 
 
 class FeeTally:
@@ -48,13 +54,12 @@ class FeeTally:
         kinds = zip(("a fee", "a placeholder"), self._suspects, strict=True)
         more = f" and {len(found) - _NAMED:,} more" * (len(found) > _NAMED)
         them = "those named" if more else "them" if names[1:] else "it"
-        is_valued = "min_utility" in self._origin.settings
         return Note(
             FEES,
-            f"{'Reading' if is_valued else 'Mining'} with $way_out leaves {them} out.",
+            f"Mining with $way_out leaves {them} out.",
             what=" or ".join(kind for kind, flags in kinds if flags[found].any()),
             where=where,
             names=Quote(names),
             more=more,
-            way_out=Call({"missing" if is_valued else "exclude": names}),
+            way_out=Call(exclude=names),
         )

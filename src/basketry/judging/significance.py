@@ -23,13 +23,16 @@ CORRECTIONS = {
 _ROUNDING = 1e-10  # A p-value that equals its critical value passes, though both are rounded.
 
 
-def is_significant(rules: RuleTable, alpha: float, correction: str) -> Flags:
-    """Compare in logarithms, since p-values and critical values both underflow."""
+def is_significant(
+    rules: RuleTable, alpha: float, correction: str, log_p: Floats | None = None
+) -> Flags:
+    """By Fisher's test, or by other p-values. Logarithms keep those from underflowing."""
     if not fraction("alpha", alpha):
         raise InputError(f"{option('alpha')} must be above 0, such as 0.05.")
     if correction not in CORRECTIONS:
         raise unknown("correction", correction, CORRECTIONS)
-    excess = log_fisher_p(rules.contingency) - math.log(alpha) - _ROUNDING
+    log_p = log_fisher_p(rules.contingency) if log_p is None else log_p
+    excess = log_p - math.log(alpha) - _ROUNDING
     if correction == "none" or not len(rules):
         return np.less_equal(excess, 0)
     if correction == "search":

@@ -46,7 +46,7 @@ class Options:
         own = (one for kind in cls.__mro__[-2::-1] for one in fields(kind) if one.metadata)
         return {one.name: one.metadata["option"] for one in own}
 
-    def given(self) -> dict[str, Any]:
+    def chosen(self) -> dict[str, Any]:
         """The options that were not left at their defaults."""
         values = ((one, getattr(self, one.name)) for one in fields(self))
         return {one.name: value for one, value in values if value is not one.default}

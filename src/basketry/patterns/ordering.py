@@ -65,7 +65,7 @@ def sort_key(patterns: PatternTable, name: str, descending: bool | None = None) 
     values = patterns[name]
     if descending is None:
         measure = MEASURES.get(name.removeprefix("mined_"))
-        descending = measure is None or measure.higher_is_better
+        descending = measure.higher_is_better if measure else not name.endswith("_p")
     return -values if descending else values
 
 

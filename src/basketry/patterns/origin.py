@@ -2,12 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import pyarrow as pa
 
 from basketry.common.notes import discreet
 from basketry.data import Dataset
 from basketry.data.catalogue import ItemColumns
+from basketry.kernels.arrays import Floats, Rows
+
+
+class SizeCheck(NamedTuple):
+    """What stands in for the data when loaded rules are compared among baskets of like size."""
+
+    rules: Rows
+    moments: Floats | None
+    """The mean and the variance of each one's count, or None if size is to be left out."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +37,7 @@ class Origin:
     source: Dataset | None = None
     """The data, while it is at hand."""
     item_columns: ItemColumns = field(default_factory=ItemColumns)
+    size_check: SizeCheck | None = None
 
     @property
     def all_notes(self) -> list[str]:

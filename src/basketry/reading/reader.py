@@ -38,7 +38,7 @@ def read(source: Any, options: ReadOptions) -> Transactions:
         source: A file (`-` is standard input), a folder, a pattern or a list of those; or baskets,
             a frame, an Arrow object or a matrix.
     """
-    given = options.given()
+    given = options.chosen()
     source, label = locate(source, may_be_data=options.split is not None)
     weights = given.pop("weight") if is_listed(options.weight) else None
     job = Job(label=label, from_file=isinstance(source, Files), **given)

@@ -69,5 +69,5 @@ def scan(path: FilePath | Sequence[FilePath], options: ScanOptions) -> Scanned:
             on_failure.pop_all()
         return data
 
-    given = {k: v for k, v in options.given().items() if k in ReadOptions.declarations()}
+    given = {k: v for k, v in options.chosen().items() if k in ReadOptions.declarations()}
     return read_with(assemble, files, Job(label=label, from_file=True, keeps_units=True, **given))

@@ -1,14 +1,32 @@
 """Association rules with their counts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
+import numpy as np
+
 from basketry.common.checks import whole_number
+from basketry.common.errors import counted
+from basketry.common.notes import Note
 from basketry.judging import significance
-from basketry.judging.evaluation import evaluate
+from basketry.judging.adjusting import (
+    ALL_EXPLAINED,
+    SIZE_UNCHECKED,
+    Given,
+    adjustment_of,
+    allowed_for,
+    caveats_on,
+    needed_adjustment,
+    needs_data,
+    notes_on,
+)
+from basketry.judging.evaluation import evaluate, with_data
+from basketry.judging.fees import holding_fees
 from basketry.judging.redundancy import hides_simpler_rules, is_redundant
+from basketry.judging.value import OVERLAPPING, value_columns
 from basketry.kernels.arrays import Flags
+from basketry.measures.contingency import ratio
 from basketry.patterns.tables import RuleTable
 from basketry.reading import read
 from basketry.results.display.pairs import paired_preview
@@ -27,27 +45,90 @@ class Rules(RuleTable, Patterns):
 
     @property
     def usual_order(self) -> str:
+        if "extra_revenue" in self.extra:
+            return "extra_revenue"
         return str(self.origin.settings.get("by") or "leverage")
 
     def ties_items(self) -> Flags:
         return super().ties_items() & (self["leverage"] > 0)
 
-    def significant(self, alpha: float = 0.05, correction: str | None = None) -> Self:
-        """The rules whose sides meet too often for chance, by Fisher's one-sided test.
+    def significant(
+        self,
+        alpha: float = 0.05,
+        correction: str | None = None,
+        given: Given = "size",
+        *,
+        data: Any = None,
+    ) -> Self:
+        """The rules whose sides meet too often for chance, even among baskets of like size.
+
+        A rule must pass Fisher's one-sided test, and the test that `adjust` makes.
 
         Args:
             alpha: The accepted chance of keeping any false rule; for `fdr`, their accepted share.
             correction: `search` allows for every rule that mining could have found, and is the
                 default. `holm`, `bonferroni` and `fdr` allow only for the rules at hand, which
                 is right after `evaluate`, where `holm` is the default. `none` allows for nothing.
+            given: Attributes to allow for beside size, such as `month`. None is Fisher's alone.
+            data: The transactions, if the rules no longer have them.
         """
         correction = correction or ("holm" if self.is_evaluated else "search")
-        kept = significance.is_significant(self, alpha, correction)
+        rules = type(self).of(with_data(self, data))
+        kept = significance.is_significant(rules, alpha, correction)
         test = f"Fisher's test at {alpha}, {significance.CORRECTIONS[correction]},"
         advice = (
-            significance.way_out(self, alpha, correction) if len(self) and not kept.any() else ""
+            significance.way_out(rules, alpha, correction) if len(self) and not kept.any() else ""
         )
-        return self.narrowed(kept, test, advice)
+        passed = rules.narrowed(kept, test, advice)
+        if given is None:
+            return passed
+        if (found := adjustment_of(rules, given)) is None:
+            return passed.described(SIZE_UNCHECKED)
+        passed = passed.described(*caveats_on(given, found.has_size))
+        if not ((them := allowed_for(given, found.has_size)) and kept.any()):
+            return passed
+        also = significance.is_significant(rules, alpha, correction, found.test.log_upper)[kept]
+        step = Note("Allowing for $them", them=them)
+        advice = "" if also.any() else ALL_EXPLAINED
+        return passed.narrowed(also, step, advice)
+
+    def adjust(self, data: Any = None, given: Given = "size") -> Self:
+        """The rules with `expected_count`, `adjusted_lift` and `adjusted_p`.
+
+        These compare like with like: large baskets hold everything, and so do stores and seasons
+        of their own ranges.
+
+        Args:
+            data: The transactions, if the rules no longer have them.
+            given: Attributes to allow for beside size, such as `month` or a kept column.
+        """
+        rules = type(self).of(with_data(self, data))
+        test = (found := needed_adjustment(rules, given)).test
+        columns = {
+            "expected_count": test.expected,
+            "adjusted_lift": ratio(self.counts, test.expected),
+            "adjusted_p": np.exp(test.log_upper),
+        }
+        return replace(rules, extra={**self.extra, **columns}).described(
+            *notes_on(given, found.has_size)
+        )
+
+    def with_value(self, data: Any = None, given: Given = "size") -> Self:
+        """The rules with what they are worth, for data that was read with prices or amounts.
+
+        `revenue` is what the consequent brought in where both sides were bought, and
+        `extra_revenue` the part of it beyond what baskets of like size would give. `audience`
+        counts the transactions with only the antecedent, and `opportunity` is what those would
+        bring at the rule's confidence: a guide to a campaign's size, not a forecast.
+        """
+        rules = type(self).of(with_data(self, data))
+        if (source := rules.origin.source) is None:
+            raise needs_data("Their value")
+        found = needed_adjustment(rules, given)
+        columns = value_columns(rules, source, found.test.expected)
+        return replace(rules, extra={**self.extra, **columns}).described(
+            *notes_on(given, found.has_size), OVERLAPPING
+        )
 
     def non_redundant(self) -> Self:
         """The rules that are more confident than every simpler one for their consequent."""
@@ -85,4 +166,9 @@ class Rules(RuleTable, Patterns):
         return {}
 
     def preview(self, rows: int) -> Preview:
+        """Postage goes with every order, so it would fill a screen of what is worth most."""
+        if "revenue" in self.extra and 0 < (fees := holding_fees(self)).sum() < len(self):
+            shown = paired_preview(self.where(~fees), rows)
+            legend = f"{counted(int(fees.sum()), 'rule')} with a fee not shown. {shown.legend}"
+            return shown._replace(legend=legend)
         return paired_preview(self, rows)

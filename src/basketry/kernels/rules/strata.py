@@ -225,3 +225,11 @@ def add_revenues(work: Work, rules: RowIds, values: Values, holders: Words, out:
                     out[rule] += values.amounts[passed + popcount(earlier)]
                     both &= both - ONE
                 passed += popcount(bitmaps[item, word])
+
+
+@kernel
+def add_rows(rows: Rows, amounts: Floats, which: RowIds, factors: Floats, sums: Floats) -> None:
+    """Add each chosen row's factor to its items' sums: times their `amounts`, if there are any."""
+    for at, row in enumerate(which):
+        for entry in range(rows.offsets[row], rows.offsets[row + 1]):
+            sums[rows.items[entry]] += factors[at] * (amounts[entry] if len(amounts) else 1.0)

@@ -18,10 +18,11 @@ from basketry.common.notes import Note
 from basketry.data.arrow import to_numpy
 from basketry.data.catalogue import ItemColumns
 from basketry.data.rows import for_kernel, lengths_of, offsets_of
+from basketry.judging.adjusting import check_from_json
 from basketry.judging.evaluation import RECOUNTED
 from basketry.kernels.arrays import Rows
 from basketry.patterns.origin import Origin
-from basketry.patterns.tables import PatternTable
+from basketry.patterns.tables import PatternTable, RuleTable
 from basketry.results.files.notes import from_json, from_sentences
 from basketry.results.files.parquet import KEY, VERSION
 
@@ -99,8 +100,10 @@ def _rebuild(kind: type[Loaded], description: Mapping[str, Any], table: pa.Table
     )
     _insist(0 <= origin.distinct_items < 2**63, "an impossible number of items")
     _check_counts(result, _numbers(table["support"]))
-    if len(result.sides) > 1:
+    if isinstance(result, RuleTable):
         _check_rules(*result.sides)
+        if "size_check" in description:
+            return result.described(size_check=check_from_json(description["size_check"], result))
     else:
         _insist(result.counts.all() and lengths_of(*result.sides).all(), "an itemset is void")
     return result

@@ -11,33 +11,41 @@ import pyarrow.parquet as pq
 
 from basketry.common.errors import label
 from basketry.common.threads import spans
+from basketry.judging.adjusting import check_as_json
 from basketry.patterns.frames import decoded
+from basketry.patterns.tables import RuleTable
 from basketry.results.files.batches import Batch, Batches
 from basketry.results.files.notes import as_json
 
 KEY = "basketry"
 VERSION = 1
 
+_MOST_CHECKED = 50_000  # Rules. More are not read by people, and would be slow to save.
 _ROWS_PER_GROUP = 1 << 18
 _OPTIONS = {"compression": "zstd", "store_schema": False, "write_page_checksum": True}
 
 
 def write_parquet(batches: Batches, file: BinaryIO) -> None:
-    rows = 0
+    rows, rules = 0, list[RuleTable]()
     with ExitStack() as stack:
         for at, batch in enumerate(batches):
             table, rows = batch.to_arrow(), rows + len(batch)
+            if isinstance(batch, RuleTable):
+                rules = [*rules, batch] if rows <= _MOST_CHECKED else []
             if at == 0:
                 schema = decoded(table.slice(0, 0)).schema
                 parquet = stack.enter_context(pq.ParquetWriter(file, schema, **_OPTIONS))
             for start, stop in spans(len(table), _ROWS_PER_GROUP):
                 parquet.write_table(decoded(table[start:stop]))
-        parquet.add_key_value_metadata({KEY: _describe(batch, schema.names, rows)})
+        description = _describe(batch, schema.names, rows)
+        if rules and (check := check_as_json(RuleTable.concat(rules))) is not None:
+            description["size_check"] = check
+        parquet.add_key_value_metadata({KEY: json.dumps(description, default=label)})
 
 
-def _describe(result: Batch, columns: list[str], rows: int) -> str:
+def _describe(result: Batch, columns: list[str], rows: int) -> dict[str, object]:
     origin = result.origin
-    description = {
+    return {
         "format_version": VERSION,
         "kind": result.noun[1],
         "columns": columns,
@@ -50,4 +58,3 @@ def _describe(result: Batch, columns: list[str], rows: int) -> str:
         "notes": origin.discreet_notes,
         "note_values": list(map(as_json, origin.discreet_notes)),
     }
-    return json.dumps(description, default=label)
