@@ -30,7 +30,7 @@ def test_pairs_equal_their_definition(seed, weighed, by_month):
     baskets, items = baskets_of(lines), sorted(set(lines.item))
     found = substitutes(read(lines), given="month" if by_month else "size")
     listed = {frozenset([row.item, row.other]): row for row in found}
-    assert {"cola", "fizz"} in listed or not weighed
+    assert frozenset(["cola", "fizz"]) in listed or not weighed
     critical = 0.05 / math.comb(len(items), 2)
     for pair in [("cola", "fizz"), *list(combinations(items, 2))[::9], *map(tuple, listed)]:
         count = sum(times for held, _, times in baskets if held.keys() >= set(pair))

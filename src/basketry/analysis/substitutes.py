@@ -27,8 +27,8 @@ from basketry.results.listings import Listing
 _ALPHA = 0.05
 _CELLS_AT_A_TIME = 1 << 22
 _LIKENESS = Note(
-    "Likeness runs from -1 to 1. Above 0, the two keep like company, as true alternatives do. "
-    "Below it, they rather belong to different errands."
+    "Likeness runs from -1 to 1. The higher it is, the more alike is their company, as with true "
+    "alternatives. Well below 0, the two just belong to different errands."
 )
 _OTHER_TIMES = Note(
     "Goods that sold at different times, such as one that was renamed, pass for substitutes.",
