@@ -63,6 +63,7 @@ def reading(shop: bk.Transactions, folder: Path) -> Jobs:
 def mining(shop: bk.Transactions, folder: Path) -> Jobs:
     sets = partial(bk.mine_itemsets, shop)
     prices = {item: 1 + len(item) for item in shop.item_counts()}
+    valued = partial(bk.mine_utility_itemsets, shop, item_weights=prices)
     one_hot, few = _one_hot(shop), {"min_support": 0.0005}
     features, target = one_hot.drop(columns="milk"), one_hot["milk"]
     return {
@@ -80,7 +81,8 @@ def mining(shop: bk.Transactions, folder: Path) -> Jobs:
         ),
         "sets that include an item": partial(sets, include=["gin"], **few),
         "hyperedges": partial(bk.mine_hyperedges, shop, min_confidence=0.3, **few),
-        "utility, top 100": partial(bk.mine_utility_itemsets, shop, top=100, item_weights=prices),
+        "utility, top 100": partial(valued, top=100, redundant=True, min_length=1, min_count=1),
+        "bundles, top 100": partial(valued, top=100),
         "survey with no thresholds": partial(bk.survey, shop),
         "mlxtend.fpgrowth": partial(mlxtend.fpgrowth, one_hot, 0.0005),
         "sklearn ItemsetFeatures": lambda: ItemsetFeatures().fit_transform(features),

@@ -70,7 +70,7 @@ def test_refusals(line, words):
 
 
 def test_utility_from_prices_or_a_file_of_values():
-    line = f"utility orders.csv {LINES} --quantity units"
+    line = f"utility orders.csv {LINES} --quantity units --redundant --min-length 1 --min-count 1"
     assert found(f"{line} --price price", "utility") == {"jam & tea": 7, "tea": 4.5, "jam": 4}
     for header in ("", "product,margin\n"):
         Path("margins.csv").write_text(f"{header}tea,0.5\njam,2\n")

@@ -27,7 +27,15 @@ MINERS = [
     partial(bk.mine_rules, min_support=0.2, support_of="antecedent", min_length=1),
     partial(bk.mine_rules, min_support=0.1, top=20, by="lift"),
     partial(bk.mine_hyperedges, min_support=0.1, min_confidence=0.5),
-    partial(bk.mine_utility_itemsets, top=20, item_weights=PRICES),
+    partial(
+        bk.mine_utility_itemsets,
+        top=20,
+        item_weights=PRICES,
+        redundant=True,
+        min_length=1,
+        min_count=1,
+    ),
+    partial(bk.mine_utility_itemsets, top=20, item_weights=PRICES, min_count=1),
     lambda data: bk.mine_itemsets(data, min_support=0.1, kind="closed").rules(0.5),
     lambda data: bk.mine_rules([[0, 1, 2], [0, 1], [3]], min_count=1).evaluate(data),
 ]

@@ -132,6 +132,10 @@ def test_utility(data, oracle, top, longest):
     options = {"item_weights": values, "top": top, "max_length": longest}
     options["min_count"] = data.draw(st.none() | counts_in(oracle))
     options["min_utility"] = data.draw(st.sampled_from([None, 0, oracle.total / 4]))
+    options["redundant"] = data.draw(st.booleans())
+    options["min_length"] = data.draw(st.sampled_from([None, 1, longest]))
+    named = data.draw(st.lists(st.sampled_from(sorted(oracle.items)), max_size=3, unique=True))
+    options["include"], options["exclude"] = named[1:][:longest], named[:1]
     on_disk = scanned(oracle, 2)
     # An item's shard cannot be cut, so let the largest fit, but not all rows where that is more.
     largest = max(
@@ -139,7 +143,7 @@ def test_utility(data, oracle, top, longest):
         for item in oracle.items
     )
     with patch(
-        "basketry.data.disk.scanned.Scanned.room_within", side_effect=[0] + [2 * largest] * 9
+        "basketry.data.disk.scanned.Scanned.room_within", side_effect=[0] + [2 * largest] * 99
     ):
         found = bk.mine_utility_itemsets(on_disk, **options)
     assert list(found) == list(bk.mine_utility_itemsets(oracle.data, **options))

@@ -1,6 +1,3 @@
-from collections import Counter
-from fractions import Fraction
-from itertools import combinations
 
 import numpy as np
 import pytest
@@ -8,44 +5,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import basketry as bk
-from basketry.mining.utility import query as query
-from basketry.mining.utility import search
+from basketry.mining.utility import amounts, query, search
+from tests.mining.utility_oracle import brute_force, read_orders, rows_of
 
+EVERY_SET = {"redundant": True, "min_length": 1, "min_count": 1}
 CENTS = st.sampled_from([0, 10, 10, 20, 255, 9999])
 ORDERS = st.lists(
     st.tuples(st.dictionaries(st.integers(0, 7), CENTS, min_size=1), st.integers(1, 3)),
     min_size=1,
     max_size=14,
 )
-
-
-def read_orders(orders):
-    """Each order is its items' prices in cents, and its weight."""
-    lines = [
-        {"order": key, "item": item, "price": cents / 100, "weight": weight}
-        for key, (prices, weight) in enumerate(orders)
-        for item, cents in prices.items()
-    ]
-    return bk.read(lines, transaction="order", item="item", price="price", weight="weight")
-
-
-def brute_force(orders, min_count, max_length):
-    cents, counts = Counter(), Counter()
-    for prices, weight in orders:
-        for length in range(1, max_length + 1):
-            for items in combinations(sorted(prices), length):
-                cents[items] += weight * sum(prices[item] for item in items)
-                counts[items] += weight
-    return {
-        items: (count, float(Fraction(cents[items], 100)))
-        for items, count in counts.items()
-        if count >= min_count
-    }
-
-
-def rows_of(result):
-    rows = result.to_arrow().to_pylist()
-    return {tuple(row["items"]): (row["count"], row["utility"]) for row in rows}
 
 
 @given(ORDERS, st.integers(1, 4), st.none() | st.integers(1, 5), st.data())
@@ -62,14 +31,14 @@ def test_a_threshold_equals_brute_force(orders, min_count, max_length, draws):
 @given(ORDERS, st.integers(1, 3), st.sampled_from([None, 2, 3, 8]), st.integers(1, 40))
 def test_the_top_equals_brute_force_on_any_threads(monkeypatch, orders, min_count, longest, top):
     everything = brute_force(orders, min_count, longest or 4)
-    asked = {"top": top, "min_count": min_count, "max_length": longest}
+    asked = EVERY_SET | {"top": top, "min_count": min_count, "max_length": longest}
     found = rows_of(bk.mine_utility_itemsets(read_orders(orders), threads=1, **asked))
     assert found.items() <= everything.items()
     best = sorted((value for _, value in everything.values()), reverse=True)[:top]
     assert [value for _, value in found.values()] == best
     with monkeypatch.context() as patch:
         patch.setattr(query, "_WORK", 1)
-        for module in (query, search):
+        for module in (amounts, search):
             patch.setattr(module, "ROWS_AT_A_TIME", 3)
         again = rows_of(bk.mine_utility_itemsets(read_orders(orders), threads=3, **asked))
     assert list(again.items()) == list(found.items())
@@ -89,13 +58,15 @@ def test_many_orders_equal_brute_force():
 def test_item_weights_replace_the_price_and_keep_the_quantity():
     lines = {"o": [1, 1, 2, 1], "i": list("abaa"), "q": [2, 1, 1, 1], "p": [9, 9, 9, 9]}
     data = bk.read(lines, transaction="o", item="i", quantity="q", price="p")
-    found = bk.mine_utility_itemsets(data, item_weights={"a": 0.1, " b": 5, "unsold": 1})
+    found = bk.mine_utility_itemsets(
+        data, item_weights={"a": 0.1, " b": 5, "unsold": 1}, **EVERY_SET
+    )
     assert rows_of(found) == {("a", "b"): (1, 5.3), ("b",): (1, 5), ("a",): (2, 0.4)}
 
 
 def test_billions_of_ties_are_not_listed():
     found = bk.mine_utility_itemsets(
-        [range(600)], item_weights=dict.fromkeys(range(600), 1), top=50
+        [range(600)], item_weights=dict.fromkeys(range(600), 1), top=50, **EVERY_SET
     )
     assert found["utility"].tolist() == [4] * 50
     assert "min_count=2" in found.summary()
@@ -129,6 +100,10 @@ def test_an_empty_result_says_what_would_give_something():
         ({"item_weights": [1, 2]}, "maps each item"),
         ({"item_weights": {"a": 1, "b": 1}, "min_utility": float("nan")}, "min_utility"),
         ({"item_weights": {"a": 1, "b": 1}, "top": 0}, "top"),
+        ({"min_length": 3, "max_length": 2}, "leaves nothing"),
+        ({"include": ["a", "b"], "max_length": 1}, "include names 2 items"),
+        ({"include": "a", "exclude": "a"}, "in both"),
+        ({"include": "c"}, "'c'"),
     ],
 )
 def test_refusals(options, words):
@@ -138,7 +113,9 @@ def test_refusals(options, words):
 
 def test_an_outsize_order_behind_the_best_sets_gets_a_note():
     rows = [range(40), range(40), *[[0]] * 10]
-    found = bk.mine_utility_itemsets(rows, item_weights=dict.fromkeys(range(40), 1), top=30)
+    found = bk.mine_utility_itemsets(
+        rows, item_weights=dict.fromkeys(range(40), 1), top=30, **EVERY_SET
+    )
     assert found.origin.notes[-1] == (
         "One transaction of 40 items supplies 48.0% of the value of the best 30 sets. "
         "Reading with max_basket_size=39 leaves it out."
@@ -147,14 +124,16 @@ def test_an_outsize_order_behind_the_best_sets_gets_a_note():
 
 def test_a_long_order_that_holds_every_set_but_supplies_little_is_not_blamed():
     rows = [range(200), *[range(6)] * 99]
-    found = bk.mine_utility_itemsets(rows, item_weights=dict.fromkeys(range(200), 1), top=30)
+    found = bk.mine_utility_itemsets(
+        rows, item_weights=dict.fromkeys(range(200), 1), top=30, **EVERY_SET
+    )
     assert "One transaction" not in found.summary()
 
 
 def test_the_share_of_a_dear_order_counts_only_the_sets_that_it_holds():
     dear = dict.fromkeys(range(5), 9000)
     found = bk.mine_utility_itemsets(
-        read_orders([(dict.fromkeys(range(6), 100), 99), (dear, 1)]), top=60
+        read_orders([(dict.fromkeys(range(6), 100), 99), (dear, 1)]), top=60, **EVERY_SET
     )
     supplied = sum(90 * len(row.items) for row in found if 5 not in row.items)
     assert found.origin.notes[-1] == (

@@ -173,7 +173,12 @@ def test_names_stay_text(visit, tmp_path):
         lambda data: bk.mine_itemsets(data, max_length=1),
         lambda data: bk.mine_hyperedges(data, min_count=40),
         lambda data: bk.mine_utility_itemsets(
-            data, top=50, item_weights=dict.fromkeys(data.item_counts(), 2.5)
+            data,
+            top=50,
+            item_weights=dict.fromkeys(data.item_counts(), 2.5),
+            redundant=True,
+            min_length=1,
+            min_count=1,
         ),
     ],
 )

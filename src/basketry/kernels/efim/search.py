@@ -5,6 +5,9 @@ could still be part of a result. Expanding a node reports the sets that are one 
 stacks its children. Both of EFIM's bounds count only as many items as a set still has room for.
 They are local utility, which refines transaction-weighted utility, and sub-tree utility.
 Utilities are integers, so the bounds are exact.
+
+Where a set must be worth more than its subsets, those met on the way to it raise the floor for its
+branch. `subsets.py` looks at the others.
 """
 
 from typing import Any, NamedTuple
@@ -25,9 +28,16 @@ ENTRY = np.dtype(
 )
 # A set of `length` items that ends in `item`. Its entries start at `link` and have `size` more
 # after them. `bound` is its sub-tree utility. Its own database will begin at `free`.
-NODE = np.dtype([(name, "i8") for name in ("item", "length", "link", "size", "bound", "free")])
-# By item, for the node being expanded. All of it is zero between expansions.
-TALLY = np.dtype([(name, "i8") for name in ("count", "utility", "local", "bound", "link", "size")])
+# A longer set needs a utility of `least`, to be worth more than the subsets seen so far.
+NODE = np.dtype(
+    [(name, "i8") for name in ("item", "length", "link", "size", "bound", "free", "least")]
+)
+# By item, for the node being expanded. Its numbers are zero between expansions.
+TALLY = np.dtype(
+    [(name, "i8") for name in ("count", "utility", "local", "bound", "link", "size")]
+    + [("promising", "?")],
+    align=True,
+)
 FOUND = np.dtype([(name, "i8") for name in ("utility", "count", "length")])
 # How much of three arrays is in use, and the lengths that the next node needs of those that grow.
 STATE = np.dtype([("nodes", "i8"), ("found", "i8"), ("items", "i8"), ("needs", "i8", 5)])
@@ -37,7 +47,12 @@ GROWING = ("entries", "slots", "nodes", "found", "items")
 class Goal(NamedTuple):
     floor: int
     min_count: int
+    min_length: int
     max_length: int
+    included: int
+    """Every set holds this many of the first ranks."""
+    redundant: bool
+    """Whether a set may be worth no more than one of its subsets."""
     batch: int
     """Pause after finding this many sets, so that the caller can raise the floor."""
     work: int
@@ -45,11 +60,13 @@ class Goal(NamedTuple):
 
 
 class Space(NamedTuple):
-    """One thread's memory."""
+    """One thread's memory, and each item's utility `alone` in all the data."""
 
+    alone: Counts
     state: Records
     entries: Records
     nodes: Records
+    expanding: Records
     found: Records
     items: ItemCodes
     path: ItemCodes
@@ -65,7 +82,7 @@ def search(space: Space, goal: Goal) -> int:
     state, work = space.state[0], 0
     while state.nodes:
         node = space.nodes[state.nodes - 1]
-        if node.bound < goal.floor:
+        if node.bound < max(goal.floor, node.least):
             state.nodes -= 1
             continue
         if work >= goal.work or state.found >= goal.batch:
@@ -73,14 +90,17 @@ def search(space: Space, goal: Goal) -> int:
         if not _has_room(space, node):
             return NEEDS_ROOM
         state.nodes -= 1
+        space.expanding[0] = node  # Its first child will take its place on the stack.
+        node = space.expanding[0]
         work += node.size
         touched = _tally(node, space, goal.max_length - node.length)
         sort_items(space.touched, touched)  # So that the order of results is reproducible.
         _report(node, touched, space, goal)
         if node.length + 1 < goal.max_length:
-            end = _project(node, space, goal)
+            _mark_promising(node, touched, space, goal)
+            end = _project(node, space)
             _link(node.free, end, space, goal.max_length - node.length - 1)
-            _stack_children(node.length + 1, end, touched, space, goal)
+            _stack_children(node, end, touched, space, goal)
         for place in range(touched):
             tally = space.tallies[space.touched[place]]
             tally.count = tally.utility = tally.local = tally.bound = tally.link = tally.size = 0
@@ -146,24 +166,54 @@ def _tally(node: Any, space: Space, room: int) -> int:
     return touched
 
 
+@inlined
+def _least_with(item: int, node: Any, space: Space, goal: Goal) -> int:
+    """The utility that the node's set needs once this item is added."""
+    return goal.floor if goal.redundant else int(max(goal.floor, node.least, space.alone[item] + 1))
+
+
+@inlined
+def _least_beyond(item: int, node: Any, space: Space, goal: Goal) -> int:
+    """The utility that it needs with this item and others."""
+    least = _least_with(item, node, space, goal)
+    return least if goal.redundant else int(max(least, space.tallies[item].utility + 1))
+
+
+@inlined
+def _may_follow(item: int, node: Any, goal: Goal) -> bool:
+    """Ranks ascend along a path, so one that skips an included item never gets it."""
+    return bool(node.length >= goal.included or item == node.length)
+
+
 @step
 def _report(node: Any, touched: int, space: Space, goal: Goal) -> None:
     state = space.state[0]
     space.path[node.length - 1] = node.item
-    for place in range(touched):
-        tally = space.tallies[space.touched[place]]
-        if tally.utility >= goal.floor and tally.count >= goal.min_count:
+    if node.length + 1 < goal.min_length:
+        return
+    for item in space.touched[:touched]:
+        tally = space.tallies[item]
+        is_enough = tally.utility >= _least_with(item, node, space, goal)
+        if is_enough and tally.count >= goal.min_count and _may_follow(item, node, goal):
             found = space.found[state.found]
             found.utility, found.count, found.length = tally.utility, tally.count, node.length + 1
             state.found += 1
-            space.path[node.length] = space.touched[place]
+            space.path[node.length] = item
             for depth in range(found.length):
                 space.items[state.items + depth] = space.path[depth]
             state.items += found.length
 
 
 @step
-def _project(node: Any, space: Space, goal: Goal) -> int:
+def _mark_promising(node: Any, touched: int, space: Space, goal: Goal) -> None:
+    for item in space.touched[:touched]:
+        tally = space.tallies[item]
+        is_enough = tally.local >= _least_beyond(item, node, space, goal)
+        tally.promising = is_enough and tally.count >= goal.min_count
+
+
+@step
+def _project(node: Any, space: Space) -> int:
     """Write the node's database, of promising items only. Return where it ends."""
     slots = 2 * node.size
     for slot in range(slots):
@@ -172,8 +222,7 @@ def _project(node: Any, space: Space, goal: Goal) -> int:
     while link >= 0:
         entry, start, hashed = source[link], end, 0
         for place in range(link + 1, link + 1 + entry.rest):
-            tally = space.tallies[source[place].item]
-            if tally.local >= goal.floor and tally.count >= goal.min_count:
+            if space.tallies[source[place].item].promising:
                 copy = space.entries[end]
                 copy.item, copy.own = source[place].item, source[place].own
                 copy.base, copy.count = entry.base + entry.own, entry.count
@@ -224,12 +273,13 @@ def _link(start: int, end: int, space: Space, room: int) -> None:
 
 
 @step
-def _stack_children(length: int, free: int, touched: int, space: Space, goal: Goal) -> None:
+def _stack_children(node: Any, free: int, touched: int, space: Space, goal: Goal) -> None:
     state = space.state[0]
     for place in range(touched - 1, -1, -1):
-        tally = space.tallies[space.touched[place]]
-        if tally.size and tally.bound >= goal.floor:
+        item = space.touched[place]
+        tally, least = space.tallies[item], _least_beyond(item, node, space, goal)
+        if tally.size and tally.bound >= least and _may_follow(item, node, goal):
             child = space.nodes[state.nodes]
-            child.item, child.length, child.free = space.touched[place], length, free
+            child.item, child.length, child.free, child.least = item, node.length + 1, free, least
             child.link, child.size, child.bound = tally.link, tally.size, tally.bound
             state.nodes += 1

@@ -2,7 +2,7 @@
 
 import threading
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +12,15 @@ from basketry.common.progress import ProgressBar
 from basketry.common.threads import run_in_steps, spans
 from basketry.data import Transactions
 from basketry.data.rows import offsets_of, rows_of_matrix
-from basketry.kernels.arrays import ItemCodes, Records, Rows
+from basketry.kernels.arrays import Counts, ItemCodes, Records, Rows
 from basketry.kernels.efim import search as kernels
 from basketry.kernels.efim.root import RATING, Root, TidList, fill_tid_lists, gather, rate_items
 from basketry.kernels.efim.search import Goal, Space
+from basketry.kernels.efim.subsets import UtilityLists
 from basketry.mining.framework.growth import grown
 from basketry.mining.framework.resources import Resources
 from basketry.mining.framework.top_k import TopK
+from basketry.mining.utility.redundancy import without_redundant
 from basketry.patterns.origin import Origin
 from basketry.patterns.tables import ItemsetTable
 
@@ -42,9 +44,18 @@ class UtilitySearch:
     timing, and lets a task skip sets that could only tie.
     """
 
-    def __init__(self, goal: Goal, top: int | None, origin: Origin, resources: Resources) -> None:
-        self._goal, self._origin, self.resources = goal, origin, resources
-        nothing = self._drained(_new_space(0), 0)
+    def __init__(
+        self,
+        goal: Goal,
+        top: int | None,
+        lists: UtilityLists | None,
+        origin: Origin,
+        resources: Resources,
+    ) -> None:
+        """`lists` is for valuing subsets, unless the goal allows redundant sets."""
+        self._goal, self._lists, self._origin, self.resources = goal, lists, origin, resources
+        self._alone = np.empty(0, np.int64) if lists is None else lists.utilities
+        nothing = self._drained(_new_space(0, self._alone), 0)
         self._best = TopK(
             top or NEVER, "utility", nothing, resources.budget, lambda sets: [sets["task"]]
         )
@@ -71,7 +82,8 @@ class UtilitySearch:
             rate_items(root, span, self._goal.max_length - 1, largest, ratings)
         firsts = np.arange(group.start, group.stop, dtype=np.int32)
         firsts = firsts[ratings["count"][firsts] >= self._goal.min_count]
-        lone = firsts[ratings["utility"][firsts] >= self._goal.floor]
+        is_enough = ratings["utility"][firsts] >= self._goal.floor
+        lone = firsts[is_enough & (self._goal.min_length == 1)]
         extra = {"utility": ratings["utility"][lone], "task": lone.astype(np.int64) - items}
         sets = rows_of_matrix(lone[:, None])
         self._collect(ItemsetTable(self._origin, sets, ratings["count"][lone], extra))
@@ -99,24 +111,36 @@ class UtilitySearch:
     def _work(
         self, root: Root, tasks: deque[_Task], items: int, bar: ProgressBar
     ) -> Iterator[None]:
-        space, total = _new_space(items), len(tasks)
+        space, total = _new_space(items, self._alone), len(tasks)
         while True:
             with self._lock:
                 if not tasks or tasks[0].bound < self.floor:
                     return
                 task = tasks.popleft()
-            space = _started(space, root, task)
+            least = 0 if self._goal.redundant else int(self._alone[task.item]) + 1
+            if task.bound < least:
+                continue
+            space = _started(space, root, task, least)
             while space.state[0]["nodes"]:
                 utility, rival = self._last()
                 goal = self._goal._replace(floor=utility + (task.item >= rival))
                 if kernels.search(space, goal) == kernels.NEEDS_ROOM:
                     space = _with_room(space)
+                for sets in self.resources.timed(self._wanted(space, task.item)):
+                    with self._lock:
+                        self._collect(sets)
+                    yield
                 with self._lock:
-                    if space.state[0]["found"]:
-                        self._collect(self._drained(space, task.item))
                     bar.update(1 - len(tasks) / total)
                 self.resources.check_time()
                 yield
+
+    def _wanted(self, space: Space, task: int) -> Iterable[ItemsetTable]:
+        """What was found. A redundant set must go before it can raise the floor."""
+        if not space.state[0]["found"]:
+            return ()
+        found = self._drained(space, task)
+        return [found] if self._lists is None else without_redundant(found, self._lists)
 
     def _last(self) -> tuple[int, int]:
         """The utility and task of the set that a new one must beat."""
@@ -145,21 +169,24 @@ def size_of(sets: float, items: float) -> float:
     return _BYTES_PER_SET * sets + _BYTES_PER_ITEM * items
 
 
-def _started(space: Space, root: Root, task: _Task) -> Space:
+def _started(space: Space, root: Root, task: _Task, least: int) -> Space:
     """The same space, with the task's item as the only node."""
     used = len(task.holders) + task.size
     if len(space.entries) < used + task.size:  # The node's own database comes next.
         space = space._replace(entries=np.empty(used + task.size, kernels.ENTRY))
     gather(root, task.item, task.holders, space.entries)
-    space.nodes[0], space.state["nodes"] = (task.item, 1, 0, task.size, task.bound, used), 1
+    space.nodes[0] = (task.item, 1, 0, task.size, task.bound, used, least)
+    space.state["nodes"] = 1
     return space
 
 
-def _new_space(items: int) -> Space:
+def _new_space(items: int, alone: Counts) -> Space:
     return Space(
+        alone=alone,
         state=np.zeros(1, kernels.STATE),
         entries=np.empty(0, kernels.ENTRY),
         nodes=np.empty(1, kernels.NODE),
+        expanding=np.empty(1, kernels.NODE),
         found=np.empty(0, kernels.FOUND),
         items=np.empty(0, np.int32),
         path=np.empty(items, np.int32),
