@@ -82,7 +82,7 @@ def mining(shop: bk.Transactions, folder: Path) -> Jobs:
         "sets that include an item": partial(sets, include=["gin"], **few),
         "hyperedges": partial(bk.mine_hyperedges, shop, min_confidence=0.3, **few),
         "utility, top 100": partial(valued, top=100, redundant=True, min_length=1, min_count=1),
-        "bundles, top 100": partial(valued, top=100),
+        "bundles": valued,
         "survey with no thresholds": partial(bk.survey, shop),
         "mlxtend.fpgrowth": partial(mlxtend.fpgrowth, one_hot, 0.0005),
         "sklearn ItemsetFeatures": lambda: ItemsetFeatures().fit_transform(features),

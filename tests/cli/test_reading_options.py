@@ -77,6 +77,13 @@ def test_utility_from_prices_or_a_file_of_values():
         assert found(f"{line} --item-weights margins.csv --top 1", "utility") == {"jam & tea": 3}
 
 
+def test_utility_takes_the_options_of_bundles():
+    line = f"utility orders.csv {LINES} --quantity units --price price"
+    assert "--min-count 1 gives something" in run(line).stderr
+    assert found(f"{line} --min-count 1 --include jam", "utility") == {"jam & tea": 7}
+    assert found(f"{line} --min-utility 1 --no-redundant --exclude jam", "utility") == {"tea": 4.5}
+
+
 def test_inspect_shows_the_reading_and_keeps_text_as_text():
     Path("baskets.csv").write_text("[red]tea,\x1b[2Jjam\n[red]tea\n\n[red]tea.\n")
     shown = run("inspect baskets.csv").stdout

@@ -39,6 +39,7 @@ class UtilityOptions(ResourceOptions, MaxLength, Top):
         "Keep sets that are worth no more than one of their subsets. By default, only with a "
         "least utility.",
         THRESHOLDS,
+        flags=("--redundant/--no-redundant",),
     )
     min_length: int | None = declared(
         "The fewest items in a set. With no least utility it is 2.", SHAPE, check=whole_number

@@ -39,11 +39,7 @@ def utility_lists(
 
 def without_redundant(sets: ItemsetTable, lists: UtilityLists) -> Iterator[ItemsetTable]:
     """In steps, the sets that no subset matches. The search has ruled out single items."""
-    longest = int(lengths_of(sets.sets).max())
-    if longest <= 2:
-        yield sets
-        return
-    ranks = sets.sets.items
+    longest, ranks = int(lengths_of(sets.sets).max()), sets.sets.items
     room = longest * int((lists.offsets[ranks + 1] - lists.offsets[ranks]).max())
     scratch = Scratch(np.empty(longest, SUBSET), np.empty(room, HOLDER))
     for start, stop in spans(len(sets), max(_WORK // room, 1)):
