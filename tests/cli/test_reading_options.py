@@ -70,11 +70,18 @@ def test_refusals(line, words):
 
 
 def test_utility_from_prices_or_a_file_of_values():
-    line = f"utility orders.csv {LINES} --quantity units"
+    line = f"utility orders.csv {LINES} --quantity units --redundant --min-length 1 --min-count 1"
     assert found(f"{line} --price price", "utility") == {"jam & tea": 7, "tea": 4.5, "jam": 4}
     for header in ("", "product,margin\n"):
         Path("margins.csv").write_text(f"{header}tea,0.5\njam,2\n")
         assert found(f"{line} --item-weights margins.csv --top 1", "utility") == {"jam & tea": 3}
+
+
+def test_utility_takes_the_options_of_bundles():
+    line = f"utility orders.csv {LINES} --quantity units --price price"
+    assert "--min-count 1 gives something" in run(line).stderr
+    assert found(f"{line} --min-count 1 --include jam", "utility") == {"jam & tea": 7}
+    assert found(f"{line} --min-utility 1 --no-redundant --exclude jam", "utility") == {"tea": 4.5}
 
 
 def test_inspect_shows_the_reading_and_keeps_text_as_text():
