@@ -31,14 +31,14 @@ def test_the_rows_that_hold_a_fee_are_counted(miner, rows, opener, tmp_path):
     assert not notes(miner(data, min_count=2, exclude=["POSTAGE"]))
 
 
-def test_utility_suggests_reading_without_them():
+def test_utility_suggests_mining_without_them():
     values = {"Tea": 1, "Jam": 1, "Bread": 1, "POSTAGE": 5, "NONE": 0}
     asked = {"item_weights": values, "top": 2, "redundant": True, "min_length": 1, "min_count": 1}
     assert notes(bk.mine_utility_itemsets(ORDERS, **asked)) == [
         "What looks like a fee is in 2 of 2 itemsets: 'POSTAGE'. "
-        "Reading with missing=['POSTAGE'] leaves it out."
+        "Mining with exclude=['POSTAGE'] leaves it out."
     ]
-    assert not notes(bk.mine_utility_itemsets(bk.read(ORDERS, missing="POSTAGE"), **asked))
+    assert not notes(bk.mine_utility_itemsets(ORDERS, exclude="POSTAGE", **asked))
 
 
 def test_the_note_follows_the_rows(tmp_path):

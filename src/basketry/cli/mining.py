@@ -106,6 +106,7 @@ def utility(
     has_numbers = any((reading.quantity, reading.price, reading.amount, reading.weight))
     for_data = replace(reading, decimal=None) if item_weights and not has_numbers else reading
     data = for_data.read(files, options)
+    options = with_items_of(data.names, options)
     if item_weights:
         values = read_item_weights(Path(item_weights), reading.decimal, reading.encoding)
         texts = [text.casefold() if reading.fold_case else text for text in values]

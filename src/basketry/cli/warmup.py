@@ -17,6 +17,7 @@ def warmup() -> None:
         "readers": _read,
         "miners": warm_up,
         "tools for rules": _use_rules,
+        "analyses": _analyse,
         "apriori command": warm_up_apriori,
     }
     for part, job in jobs.items():
@@ -38,6 +39,18 @@ def _read() -> None:
         lines = Path(folder, "lines.csv")
         lines.write_text("order,item,units\n1,a,1\n2,a,1\n1,b,2\n1,b,-1\n")
         read(lines, transaction="order", item="item", quantity="units")
+
+
+def _analyse() -> None:
+    from basketry.analysis.substitutes import substitutes
+    from basketry.mining import mine_rules
+    from basketry.reading import read
+
+    lines = {"order": [*range(60), 0], "item": [*"ab" * 30, "c"], "price": [1] * 61}
+    data = read(lines, transaction="order", item="item", price="price")
+    mine_rules(data, min_count=1).adjust().with_value(given="size").significant()
+    mine_rules(data.with_columns(row_columns={"order": data.keys})).adjust(given="order")
+    substitutes(data)
 
 
 def _use_rules() -> None:

@@ -14,4 +14,4 @@ def warm_up() -> None:
     estimate_merged_size(read(baskets))
     mine_itemsets(baskets, min_count=1, algorithm="apriori")
     mine_itemsets(baskets, min_count=1, kind="generators")
-    mine_utility_itemsets(baskets, item_weights=dict.fromkeys(range(4), 1))
+    mine_utility_itemsets(baskets, item_weights=dict.fromkeys(range(4), 1), min_count=1)

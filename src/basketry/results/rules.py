@@ -83,9 +83,11 @@ class Rules(RuleTable, Patterns):
         if given is None:
             return passed
         if (found := adjustment_of(rules, given)) is None:
-            return passed.described(SIZE_UNCHECKED)
+            return passed.described(*[SIZE_UNCHECKED] * bool(passed))
+        if not passed:
+            return passed
         passed = passed.described(*caveats_on(given, found.has_size))
-        if not ((them := allowed_for(given, found.has_size)) and kept.any()):
+        if not (them := allowed_for(given, found.has_size)):
             return passed
         also = significance.is_significant(rules, alpha, correction, found.test.log_upper)[kept]
         step = Note("Allowing for $them", them=them)
