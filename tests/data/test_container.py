@@ -38,8 +38,7 @@ def test_map_items_merges_drops_and_keeps():
 
 def test_map_items_from_codes_to_names():
     assert baskets(bk.read([[1, 2]]).map_items({1: "a"})) == [{"a", "2"}]
-    with pytest.raises(bk.InputError, match="write '1'"):
-        bk.read([["1"]]).map_items({1: "a"})
+    assert baskets(bk.read([["1"]]).map_items({1: "a"})) == [{"a"}]
 
 
 def test_typed_items_are_cleaned_and_looked_up():

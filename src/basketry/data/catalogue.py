@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import pyarrow as pa
 
 from basketry.data.vocabulary import Item, clean
+
+Value = TypeVar("Value")
 
 _MARK = "="
 
@@ -55,3 +57,17 @@ class Catalogue:
     columns: ItemColumns = field(default_factory=ItemColumns)
     levels: Mapping[str, Mapping[Item, str]] = field(default_factory=dict)
     """For each level, finest first, the category of each item that has one."""
+    codes: Mapping[Item, Item] = field(default_factory=dict)
+    """The code in the source of each item that was given a name from `label`."""
+    is_folded: bool = False
+    """Whether the names were put in lower case, so that a table may spell them in any."""
+
+    def folded(self) -> "Catalogue":
+        """For the same items in lower case."""
+
+        def rekeyed(by_item: Mapping[Item, Value]) -> dict[Item, Value]:
+            return {k.casefold() if isinstance(k, str) else k: v for k, v in by_item.items()}
+
+        columns = ItemColumns(map(str.casefold, self.columns))
+        levels = {level: rekeyed(categories) for level, categories in self.levels.items()}
+        return Catalogue(columns, levels, rekeyed(self.codes), is_folded=True)

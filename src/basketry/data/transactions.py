@@ -15,10 +15,12 @@ from basketry.common.errors import InputError
 from basketry.data.arrow import from_numpy, list_array
 from basketry.data.attributes import UNCUT, attribute
 from basketry.data.catalogue import Catalogue
+from basketry.data.categories import categorised
+from basketry.data.lookups import new_names
 from basketry.data.rows import entries_of, offsets_of
 from basketry.data.validation import check_columns, check_items
 from basketry.data.vocabulary import Item as Item
-from basketry.data.vocabulary import as_item, by_frequency, recode, vocabulary_of
+from basketry.data.vocabulary import as_item, by_frequency, vocabulary_of
 from basketry.kernels.arrays import Counts, Floats, ItemCodes, Offsets, RowIds, Rows
 
 Made = TypeVar("Made")
@@ -242,22 +244,27 @@ class Transactions(Dataset):
         )
         return first, second
 
-    def map_items(self, mapping: Mapping[Any, Any] | Callable[[Any], Any]) -> "Transactions":
-        """Rename items, as from codes to names or products to categories.
+    def with_categories(self, table: Any) -> "Transactions":
+        """The transactions with a category for each item, for `level`, `across` and `within`.
+
+        Args:
+            table: A file or a frame: the item or its code, then a column for each level, finest
+                first. A mapping gives one level, `category`.
+        """
+        self.check()
+        catalogue, notes = categorised(table, self.names, self.catalogue, self.notes)
+        return self.with_columns(catalogue=catalogue, notes=notes)
+
+    def map_items(self, mapping: Any) -> "Transactions":
+        """Rename items by a mapping, a function, a Series, or a frame or file of two columns.
 
         Items that get one name merge. Those mapped to None go, and those not in `mapping` stay,
-        as text if they are integers and the others have become text.
+        as text if they are integers and the others have become text. 58 matches "58".
         """
         self.check()
         items = self.names.to_pylist()
-        if callable(mapping):
-            renamed = list(map(mapping, items))
-        else:
-            new_names = {as_item(old): new for old, new in mapping.items()}
-            recode(vocabulary_of(new_names)[0], self.names)  # Refuses keys of another type.
-            to_text = any(isinstance(new, str) for new in new_names.values())
-            kept_as = str if to_text and self.names.type == pa.int64() else as_item
-            renamed = [new_names.get(item, kept_as(item)) for item in items]
+        is_function = callable(mapping)
+        renamed = map(mapping, items) if is_function else new_names(mapping, items, self.catalogue)
         names, code_of = vocabulary_of(map(as_item, renamed))
         columns = {name: each for name, each in self.row_columns.items() if name != UNCUT}
         return replace(self, row_columns=columns, catalogue=Catalogue()).recoded(code_of, names)

@@ -55,7 +55,8 @@ def read(source: Any, options: ReadOptions) -> Transactions:
     data = source.load() if isinstance(source, Scanned) else source
     data.check()
     if absent := job.missing:
-        data = data.map_items(lambda item: None if item in absent else item)
+        left = data.map_items(lambda item: None if item in absent else item)
+        data = left.with_columns(catalogue=data.catalogue)
     is_as_given = weights is None and not any(given.values())
     return data if is_as_given else _final(folded(data, job), weights, job)
 

@@ -1,7 +1,11 @@
 """Transactions that stay on disk."""
 
+from copy import copy
+from typing import Any
+
 from basketry.common.errors import InputError, option
 from basketry.common.memory import available_memory, describe_size
+from basketry.data.categories import categorised
 from basketry.data.disk.chunk_store import ChunkStore, room_in, stacked
 from basketry.data.transactions import Transactions
 
@@ -20,6 +24,12 @@ class Scanned(ChunkStore):
 
     def room_within(self, memory: int) -> int:
         return min(self.room, room_in(memory))
+
+    def with_categories(self, table: Any) -> "Scanned":
+        """As `Transactions.with_categories`. The two share their file."""
+        made = copy(self)
+        made.catalogue, made.notes = categorised(table, self.names, self.catalogue, self.notes)
+        return made
 
     def load(self) -> Transactions:
         """All of them in memory."""

@@ -57,11 +57,11 @@ def renaming_for(names: pa.Array, counts: Counts, stream: Stream, job: Job) -> R
 
 def catalogue_of(stream: Stream, job: Job) -> Catalogue:
     headings = map(heading_of, stream.columns)
-    return Catalogue(ItemColumns(map(str.casefold, headings) if job.fold_case else headings))
+    columns = ItemColumns(map(str.casefold, headings) if job.fold_case else headings)
+    return Catalogue(columns, is_folded=job.fold_case)
 
 
 def folded(data: Transactions, job: Job) -> Transactions:
     """For transactions that come from no table."""
     renaming = renaming_for(data.names, np.empty(0, np.int64), Stream(iter(())), job)
-    columns = ItemColumns(map(str.casefold, data.catalogue.columns))
-    return renaming(data).with_columns(catalogue=Catalogue(columns)) if renaming else data
+    return renaming(data).with_columns(catalogue=data.catalogue.folded()) if renaming else data
