@@ -8,7 +8,7 @@ import pytest
 import xlsxwriter
 
 import basketry as bk
-from basketry.reading.encoding.times import parse_times
+from basketry.data.times import parse_times
 from tests.reading.naive import baskets, sets
 
 LINES = {"transaction": "order", "item": "item"}

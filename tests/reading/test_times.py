@@ -9,7 +9,7 @@ import pyarrow as pa
 import pytest
 
 from basketry import InputError
-from basketry.reading.encoding.times import is_time, parse_times
+from basketry.data.times import is_time, parse_times
 
 DAY, MOMENT = datetime(2024, 3, 17), datetime(2024, 3, 17, 14, 5)
 SPELLINGS = {
@@ -160,7 +160,7 @@ def test_numbers_are_dates_only_if_they_spell_them():
 def test_pandas_is_not_imported():
     program = """
 import sys, pyarrow as pa
-from basketry.reading.encoding.times import parse_times
+from basketry.data.times import parse_times
 from basketry.data.arrow import from_items
 times = parse_times(from_items(["17/3/2024", ""], pa.string()), 0, None)
 parse_times(times.view(pa.timestamp("us", "+01:00")), 0, None)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
+from itertools import pairwise
 from numbers import Real
 from typing import Any, ClassVar, TypeVar
 
@@ -13,9 +14,10 @@ from numpy.typing import NDArray
 from basketry.common.checks import whole_number
 from basketry.common.errors import InputError
 from basketry.data.arrow import from_numpy, list_array
-from basketry.data.attributes import UNCUT, attribute
+from basketry.data.attributes import UNCUT, attribute, ordered_values, stored
 from basketry.data.catalogue import Catalogue
 from basketry.data.categories import categorised
+from basketry.data.conditions import NO_MATCH, meeting
 from basketry.data.lookups import new_names
 from basketry.data.rows import entries_of, offsets_of
 from basketry.data.validation import check_columns, check_items
@@ -125,7 +127,7 @@ class Transactions(Dataset):
         return self.vouched_for()
 
     def with_columns(self, **columns: Any) -> "Transactions":
-        """The same rows, with other `amounts`, `row_columns`, `keys` or `notes`."""
+        """The same rows, with other `amounts`, `row_columns`, `keys`, `notes` or `names`."""
         made = replace(self, **columns)
         known = vars(self).keys() & {"counts", "is_sound"}
         vars(made).update({name: vars(self)[name] for name in known})
@@ -181,6 +183,43 @@ class Transactions(Dataset):
     def attribute(self, name: str) -> pa.Array:
         """Each transaction's `size`, `customer`, kept column, or a period such as `month`."""
         return attribute(name, self.rows, self.row_columns)
+
+    @property
+    def attributes(self) -> pa.Table:
+        """The customer, the time and the kept columns, with a row for each transaction."""
+        columns = stored(self.row_columns)
+        return pa.Table.from_arrays([self.id_column(), *columns.values()], ["", *columns]).select(
+            range(1, len(columns) + 1)  # With no column left, it still has its rows.
+        )
+
+    def where(
+        self, mask: Any = None, /, *, since: Any = None, until: Any = None, **values: Any
+    ) -> "Transactions":
+        """The transactions that meet every condition, as in `where(store="north", month=3)`.
+
+        Args:
+            mask: True or False for each transaction.
+            since: The earliest time: a date, or text such as "2025-03-01" or "2025-Q2".
+            until: The first time that is left out.
+            values: For any attribute, a value, or a list that means any of its values. None
+                stands for no value. One that no transaction has is refused.
+        """
+        self.check()
+        kept = meeting(self.attribute, len(self), mask, since, until, values)
+        part = self.take(np.flatnonzero(kept))
+        return part if len(part) else part.with_columns(notes=(*self.notes, NO_MATCH))
+
+    def groups(self, by: str) -> dict[Any, "Transactions"]:
+        """The transactions of each value of an attribute, in order. Those with none are in none."""
+        self.check()
+        values, positions = ordered_values(self.attribute(by))
+        order = np.argsort(positions, kind="stable")
+        starts = np.searchsorted(positions[order], np.arange(len(values) + 1))
+        keyed = self.with_columns(keys=self.id_column())
+        return {
+            value: keyed.take(order[start:stop])
+            for value, (start, stop) in zip(values, pairwise(starts), strict=True)
+        }
 
     def id_column(self) -> pa.Array:
         """`ids` as an Arrow array."""

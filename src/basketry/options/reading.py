@@ -105,6 +105,9 @@ class ReadOptions(_SourceOptions):
         metavar="NAME",
     )
     item: Column | None = _column("The column that holds an item, a list, or text to split.")
+    label: Column | None = _column(
+        "The column of names for the codes in the item column. Each code takes its commonest."
+    )
     split: str | None = declared("What separates the items within a cell.", DATA, check=_between)
     columns: Sequence[Column] | None = _columns("The columns to take items from.")
     skip_columns: Column | Sequence[Column] | None = _columns("The columns to ignore.")
@@ -138,6 +141,9 @@ class ReadOptions(_SourceOptions):
     time: Column | None = _column(
         "The column that says when. With a customer and no transaction, one customer's lines at "
         "one time are a transaction."
+    )
+    keep: Column | Sequence[Column] | None = _columns(
+        "More columns to keep for each transaction, such as its store."
     )
     time_format: str | None = declared(
         "Such as %d/%m/%Y, where day and month cannot be told apart.", DATA, metavar="FORMAT"

@@ -18,7 +18,7 @@ from basketry.reading.tables import Grid, Text
 def job_for(source: object, **options: Any) -> Job:
     is_file = isinstance(source, str | PathLike)
     label = str(source) if is_file else "the table"
-    return Job(label=label, from_file=is_file, layout="table", **options)
+    return Job(source=label, from_file=is_file, layout="table", **options)
 
 
 def small_table(source: Any, job: Job) -> tuple[Lookup, str | None]:
@@ -29,10 +29,10 @@ def small_table(source: Any, job: Job) -> tuple[Lookup, str | None]:
         is_file = job.from_file
         opened = open_file(Path(source).expanduser(), job) if is_file else open_object(source, job)
         if (table := as_table(opened, job, Company())) is None:
-            return Lookup(job.label, None, []), None
+            return Lookup(job.source, None, []), None
         for batch in table.batches:
             if row := batch.overflow():
-                raise InputError(f"{job.label} has a row with more cells than the others: {row}.")
+                raise InputError(f"{job.source} has a row with more cells than the others: {row}.")
             order = [at for at in range(len(batch.names)) if at not in table.index]
             # What filtering leaves of a frame's default index labels nothing.
             order[:0] = [at for at in table.index if _holds_items(batch.names[at], len(order))]
@@ -40,7 +40,7 @@ def small_table(source: Any, job: Job) -> tuple[Lookup, str | None]:
             rows += zip(*(batch.column(at).to_pylist() for at in order), strict=True)
     width = max(map(len, rows), default=0)
     rows = [row + (None,) * (width - len(row)) for row in rows]
-    return Lookup(job.label, header, rows, isinstance(opened, Text | Grid)), table.decimal
+    return Lookup(job.source, header, rows, isinstance(opened, Text | Grid)), table.decimal
 
 
 def _holds_items(index: object, other_columns: int) -> bool:

@@ -9,12 +9,12 @@ from basketry.common.errors import InputError, option, spell
 from basketry.data import Transactions
 from basketry.data.vocabulary import Item, as_item
 from basketry.options.reading import Column, ReadOptions
+from basketry.reading.encoding.item_labels import LabelCounts
 from basketry.reading.encoding.items import Caseless
 from basketry.reading.notes import Notes
 from basketry.reading.text.files import Gauge
 
 NUMBERS = ("weight", "quantity", "price", "amount")
-ATTRIBUTES = ("customer", "time")
 COLUMN_OPTIONS = tuple(
     name for name, one in ReadOptions.declarations().items() if "COLUMN" in (one.metavar or "")
 )
@@ -36,16 +36,18 @@ class Ledger:
     returns: list[Transactions] = field(default_factory=list)
     cells: list[int] = field(default_factory=list)
     """In a trial, how many cells of each chunk held an item, repeats included."""
+    labels: LabelCounts = field(default_factory=LabelCounts)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Job(ReadOptions):
-    label: str
+    source: str
     """What messages call the source."""
     from_file: bool
     transaction: tuple[Column, ...] = ()
     columns: tuple[Column, ...] = ()
     skip_columns: tuple[Column, ...] = ()
+    keep: tuple[Column, ...] = ()
     missing: frozenset[Item] | None = None
     weight: Column | None = None
     proposed: frozenset[str] = frozenset()

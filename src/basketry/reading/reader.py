@@ -11,6 +11,7 @@ from basketry.data.disk.scanned import Scanned
 from basketry.options.declaration import takes
 from basketry.options.reading import ReadOptions, is_listed
 from basketry.reading.assembly import whole
+from basketry.reading.assembly.labelling import labelled
 from basketry.reading.assembly.renaming import catalogue_of, folded
 from basketry.reading.encoding.columns import to_column
 from basketry.reading.encoding.numbers import numbers_of
@@ -41,12 +42,13 @@ def read(source: Any, options: ReadOptions) -> Transactions:
     given = options.given()
     source, label = locate(source, may_be_data=options.split is not None)
     weights = given.pop("weight") if is_listed(options.weight) else None
-    job = Job(label=label, from_file=isinstance(source, Files), **given)
+    job = Job(source=label, from_file=isinstance(source, Files), **given)
 
     def assemble(stream: Stream, job: Job) -> Transactions:
         judge(Outcome.of(data := whole.joined(stream, job)), stream, job)
         data = whole.finished(data, stream, job)
-        return _final(data.with_columns(catalogue=catalogue_of(stream, job)), weights, job)
+        names, catalogue = labelled(data, catalogue_of(stream, job), job)
+        return _final(data.with_columns(names=names, catalogue=catalogue), weights, job)
 
     if not isinstance(source, Transactions | Scanned):
         return read_with(assemble, source, job)
@@ -76,7 +78,7 @@ def with_notes(data: Transactions, job: Job) -> Transactions:
 def all_notes(data: Transactions | Scanned, job: Job) -> tuple[str, ...]:
     if job.from_file and not len(data):
         raise InputError(
-            " ".join([f"There are no transactions in {job.label}.", *map(worded, job.notes)])
+            " ".join([f"There are no transactions in {job.source}.", *map(worded, job.notes)])
         )
     return tuple(dict.fromkeys([*data.notes, *job.notes, *case_variants(data.names)]))
 

@@ -15,6 +15,7 @@ from basketry.data.disk.chunk_store import room_in
 from basketry.data.disk.scanned import Scanned
 from basketry.options.declaration import takes
 from basketry.options.reading import ReadOptions, ScanOptions, is_listed
+from basketry.reading.assembly.labelling import labelled
 from basketry.reading.assembly.renaming import catalogue_of
 from basketry.reading.assembly.storing import Storage
 from basketry.reading.inference.outcome import Outcome, judge
@@ -65,9 +66,10 @@ def scan(path: FilePath | Sequence[FilePath], options: ScanOptions) -> Scanned:
                 judge(outcome, stream, job)
             data = storage.finished(data, stream, job)
             on_failure.enter_context(closing(data.spool))
-            data.notes, data.catalogue = all_notes(data, job), catalogue_of(stream, job)
+            data.names, data.catalogue = labelled(data, catalogue_of(stream, job), job)
+            data.notes = all_notes(data, job)
             on_failure.pop_all()
         return data
 
     given = {k: v for k, v in options.given().items() if k in ReadOptions.declarations()}
-    return read_with(assemble, files, Job(label=label, from_file=True, keeps_units=True, **given))
+    return read_with(assemble, files, Job(source=label, from_file=True, keeps_units=True, **given))

@@ -15,7 +15,7 @@ from basketry.reading.text.files import label_of
 # What Spark, Hadoop, Office and desktops leave beside the data.
 _NO_DATA = re.compile(r"[._].*|~\$.*|thumbs\.db|desktop\.ini|readme(?:\..*)?", re.IGNORECASE)
 FILE_COLUMN = "file"
-"""Among several files, `transaction` may name this column, which tells them apart."""
+"""Among several files, `transaction` or `keep` may name this column, which tells them apart."""
 _NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 _LOGS = {
     "_delta_log": ("a Delta", "deltalake.DeltaTable(path).to_pyarrow_table()"),

@@ -57,7 +57,7 @@ def arrow_errors(job: Job) -> Iterator[None]:
     except MemoryError:
         raise
     except (pa.ArrowException, UnicodeError) as error:
-        raise InputError(f"Cannot read {job.label}: {error}") from error
+        raise InputError(f"Cannot read {job.source}: {error}") from error
 
 
 def _lasts(source: object) -> bool:
@@ -82,7 +82,7 @@ def _stream_of(source: object, job: Job, sample: Sample) -> Stream:
 
 def _company_of(file: File, files: Files, job: Job, model: Stream | None = None) -> Company:
     columns = dict(file.partition)
-    if len(files) > 1 and FILE_COLUMN in map(folded, job.transaction):
+    if len(files) > 1 and FILE_COLUMN in map(folded, (*job.transaction, *job.keep)):
         columns.setdefault(FILE_COLUMN, str(file.path))
     return Company(columns, is_alone=len(files) == 1, model=model)
 
@@ -95,7 +95,7 @@ def _across(files: Files, job: Job, sample: Sample) -> Stream:
     def job_of(at: int) -> Job:
         return replace(
             job,
-            label=label_of(files[at].path),
+            source=label_of(files[at].path),
             first_position=at * _ROWS_PER_FILE,
             gauge=Gauge(),
             ledger=replace(job.ledger, returns=[]),
@@ -147,7 +147,7 @@ def _following(model: Stream, file: File, company: Company, job: Job) -> Stream:
     if next(filter(len, stream.chunks), None) is None:
         return replace(stream, chunks=iter(()))
     raise InputError(
-        f"{job.label} has the layout {stream.layout}, unlike the other files ({model.layout}). "
+        f"{job.source} has the layout {stream.layout}, unlike the other files ({model.layout}). "
         "Choose the files with a pattern, such as sales/*.csv."
     )
 
@@ -158,6 +158,6 @@ def _naming(job: Job) -> Iterator[None]:
         with arrow_errors(job):
             yield
     except InputError as error:
-        if job.label not in str(error):
-            raise InputError(f"In {job.label}: {error}") from error
+        if job.source not in str(error):
+            raise InputError(f"In {job.source}: {error}") from error
         raise

@@ -22,7 +22,7 @@ def while_fitting(chunks: Iterable[Transactions], job: Job) -> Iterator[Transact
             available = available or available_memory() + peak // 2
             if (needed := peak / (job.gauge.share or 1)) > available:
                 raise InputError(
-                    f"Reading {job.label} would take {'about' if job.gauge.share else 'over'} "
+                    f"Reading {job.source} would take {'about' if job.gauge.share else 'over'} "
                     f"{describe_size(needed)} of memory, and {describe_size(available)} is "
                     f"available. {phrase('scan_instead')}, which keeps the transactions on disk."
                 )

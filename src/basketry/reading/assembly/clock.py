@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from basketry.data import Transactions
 from basketry.data.arrow import concatenated, to_numpy
 from basketry.data.rows import offsets_of
-from basketry.reading.encoding.times import parse_times
+from basketry.data.times import parse_times
 from basketry.reading.job import Job
 from basketry.reading.notes import naming
 

@@ -10,6 +10,7 @@ import pyarrow as pa
 from basketry.common.errors import InputError, option, quoted
 from basketry.data import Transactions
 from basketry.data.arrow import concatenated, from_numpy, to_numpy
+from basketry.data.attributes import POSITION
 from basketry.data.disk.chunk_store import stacked
 from basketry.data.item_codes import places_of
 from basketry.data.rows import lengths_of, offsets_of
@@ -19,7 +20,7 @@ from basketry.reading.encoding.items import merge_names
 from basketry.reading.encoding.keys import number_keys
 from basketry.reading.encoding.numbering import numbered
 
-_ORDERED = ("time", "position")
+_ORDERED = ("time", POSITION)
 
 
 def join(chunks: Iterable[Transactions], by_key: bool, mixed: bool = False) -> Transactions:
@@ -99,10 +100,16 @@ def _one_value(name: str, column: pa.Array, numbers: ItemCodes, keys: pa.Array) 
     if not (is_least or agrees.all()):
         row = known[agrees.argmin()]
         values = column.take(from_numpy(np.array([chosen[numbers[row]], row]))).to_pylist()
-        raise Doubt(
+        fact = (
             f"The rows of the transaction {keys[numbers[row]].as_py()!r} differ in their {name} "
-            f"({quoted(values)}), so its id is not its own.",
-            otherwise=f"Give {option('transaction')} every column that tells transactions apart.",
+            f"({quoted(values)})"
+        )
+        apart = f"{option('transaction')} every column that tells transactions apart."
+        if name == "customer":
+            raise Doubt(f"{fact}, so its id is not its own.", otherwise=f"Give {apart}")
+        raise InputError(
+            f"{fact}, but {option('keep')} takes one value for all of it. "
+            f"Leave that column out, or give {apart}"
         )
     return column.take(from_numpy(chosen))
 

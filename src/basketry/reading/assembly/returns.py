@@ -13,6 +13,7 @@ from basketry.common.errors import counted, series
 from basketry.common.notes import Note
 from basketry.data import Transactions
 from basketry.data.arrow import of_one_type, to_numpy
+from basketry.data.attributes import POSITION
 from basketry.data.rows import entries_of, lengths_of, offsets_of
 from basketry.kernels.arrays import Flags, Floats, ItemCodes, RowIds, Rows
 from basketry.kernels.encoding.returns import cancel_latest
@@ -117,7 +118,7 @@ class Cancellation:
         in_transaction, of_customer = starmap(pairs, self._owners(data))
         units = np.nan_to_num(_units_of(data)[entries])
         return _Lines(
-            entries, units, in_transaction, of_customer, ordinals("time"), ordinals("position")
+            entries, units, in_transaction, of_customer, ordinals("time"), ordinals(POSITION)
         )
 
     def _tell(self, unmatched: Floats) -> None:
@@ -152,10 +153,10 @@ def _units(number: float) -> str:
 
 def without_ledger(data: Transactions) -> Transactions:
     """The transactions without the columns that only served to match returns."""
-    if UNITS not in data.amounts and "position" not in data.row_columns:
+    if UNITS not in data.amounts and POSITION not in data.row_columns:
         return data
     amounts = {name: each for name, each in data.amounts.items() if name != UNITS}
-    columns = {name: each for name, each in data.row_columns.items() if name != "position"}
+    columns = {name: each for name, each in data.row_columns.items() if name != POSITION}
     return data.with_columns(amounts=amounts, row_columns=columns)
 
 

@@ -52,7 +52,7 @@ def read_documents(source: Any, options: DocumentOptions) -> Transactions:
     is_folder = isinstance(source, str | PathLike) and Path(source).expanduser().is_dir()
     files, label = locate(source, may_be_data=True)
     job = Job(
-        label=label,
+        source=label,
         from_file=isinstance(files, Files),
         layout="table",  # Any source is opened as one.
         transaction=several(options.transaction),
@@ -108,7 +108,7 @@ def _tables(source: Any, job: Job, is_folder: bool) -> Iterator[tuple[Table, Fil
         if table := as_table(open_object(source, job), job, Company()):
             yield table, None
     elif is_folder and not job.named_columns:
-        yield Table(_files(Path(job.label), job), index=(1,)), None
+        yield Table(_files(Path(job.source), job), index=(1,)), None
     else:
         for file in (file for file in source if not file.is_empty):
             if not (job.named_columns or suffix_of(file.path) in _TABLES):
@@ -145,7 +145,7 @@ def _text_column(first: Batch, taken: set[int], job: Job) -> int:
         return left[0]
     longest = max(profiles_of([first], left, 1000), key=lambda one: sum(map(len, one.texts)))
     raise InputError(
-        f"{job.label} has the columns {quoted(first.names, 12)}. "
+        f"{job.source} has the columns {quoted(first.names, 12)}. "
         f"Name the one with the text, as in {spell(column=longest.name)}.",
         {"column": longest.name},
     )

@@ -26,17 +26,17 @@ JSON_LINES = (".jsonl", ".ndjson")
 def open_file(path: Path, job: Job) -> Source:
     suffix = suffix_of(path)
     if suffix in (*SPREADSHEETS, *PARQUET, *ARROW):
-        job.forbid("separator", "encoding", because=f"{job.label} is not a text file")
+        job.forbid("separator", "encoding", because=f"{job.source} is not a text file")
     if suffix in SPREADSHEETS:
         return open_excel(path, job)
-    job.forbid("sheet", because=f"{job.label} is not a spreadsheet")
+    job.forbid("sheet", because=f"{job.source} is not a spreadsheet")
     source = (
         _open_arrow(path, suffix, job)
         if suffix in (*PARQUET, *ARROW)
         else _open_text(path, suffix, job)
     )
     if not isinstance(source, Text):
-        job.forbid("separator", because=f"the format of {job.label} has its own")
+        job.forbid("separator", because=f"the format of {job.source} has its own")
     return with_own_header(source, job)
 
 
@@ -45,7 +45,7 @@ def with_own_header(source: Source, job: Job) -> Source:
     is_headed = isinstance(source, Table) and source.headed
     if job.header is not None and not isinstance(source, Text) and job.header != is_headed:
         has = "its own column names" if is_headed else "no row that could be a header"
-        raise InputError(f"{spell(header=job.header)} does not apply, as {job.label} has {has}.")
+        raise InputError(f"{spell(header=job.header)} does not apply, as {job.source} has {has}.")
     return source
 
 

@@ -56,7 +56,7 @@ def open_arff(texts: Iterator[str], job: Job, path: Path | None = None) -> Table
     if not weighted and len(first) == size and path and path.is_file():
         weighted = _has_weights(_sections(text_blocks(path, job.encoding))[1])
     if weighted:
-        job.forbid("weight", because=f"the rows of {job.label} have weights of their own")
+        job.forbid("weight", because=f"the rows of {job.source} have weights of their own")
     undeclared = [at for at, attribute in enumerate(attributes) if not attribute.values]
     onehot = all(_are_flags(attribute.values) for attribute in attributes)
     if onehot and undeclared:
@@ -86,19 +86,19 @@ def _attributes(header: list[str], job: Job) -> list[_Attribute]:
             continue
         if not (found := _ATTRIBUTE.match(declaration.replace("\n", " "))):
             raise InputError(
-                f"{job.label} has the incomplete declaration {quoted([declaration])}. "
+                f"{job.source} has the incomplete declaration {quoted([declaration])}. "
                 "Quote values that hold a %, which otherwise starts a comment."
             )
         name, listed, kind = _unquote(found[1]), found[2] or "", (found[3] or "").lower()
         if kind == "relational":
             raise InputError(
-                f"The attribute {quoted([name])} of {job.label} is relational: it holds a table "
+                f"The attribute {quoted([name])} of {job.source} is relational: it holds a table "
                 "in each row. Flatten it, as Weka's filter MultiInstanceToPropositional does."
             )
         values = list(map(_unquote, (_VALUE if "," in listed else _WORD).findall(listed)))
         attributes.append(_Attribute(name, values, kind in ("numeric", "real", "integer")))
     if not attributes:
-        raise InputError(f"{job.label} declares no @attribute.")
+        raise InputError(f"{job.source} declares no @attribute.")
     return attributes
 
 
@@ -116,13 +116,13 @@ def _batch(
         written, weight = _split_weight(line)
         if (row := _row(written, len(attributes), implied)) is None:
             raise InputError(
-                f"{job.label} has {len(attributes)} attributes, which {line!r:.60} does not fit."
+                f"{job.source} has {len(attributes)} attributes, which {line!r:.60} does not fit."
             )
         if weighted:
             row[len(attributes)] = _whole_weight(weight or "1", line, job)
         elif weight:
             raise InputError(
-                f"The row {quoted([line])} of {job.label} has a weight, but the first rows have "
+                f"The row {quoted([line])} of {job.source} has a weight, but the first rows have "
                 "none. Read it from a file, or end the first row with {1}."
             )
         filled = {at: text for at, text in row.items() if text != "?"}
@@ -170,7 +170,7 @@ def _has_weights(lines: Iterable[str]) -> bool:
 def _whole_weight(weight: str, line: str, job: Job) -> str:
     if not (plain := _plain_number(weight)).isdecimal():
         raise InputError(
-            f"The row {quoted([line])} of {job.label} has the weight {quoted([weight])}. A weight "
+            f"The row {quoted([line])} of {job.source} has the weight {quoted([weight])}. A weight "
             "says how many times a row counts, so it is a whole number. Scale and round fractions."
         )
     return plain

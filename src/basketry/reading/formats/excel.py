@@ -33,7 +33,7 @@ def open_excel(path: Path, job: Job) -> Grid:
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
         rows = _unmerged(_sheet(book, calamine, job), content, calamine, job)
     except (calamine.CalamineError, expat.ExpatError, zipfile.BadZipFile) as error:
-        raise InputError(f"Cannot read {job.label} as a spreadsheet: {error}.") from error
+        raise InputError(f"Cannot read {job.source} as a spreadsheet: {error}.") from error
     cells = [cell for row in rows for cell in row]
     texts = [_shown(cell) for cell in cells]
     typed = {cell for cell in cells if isinstance(cell, str)}
@@ -140,7 +140,7 @@ def _sheet(book: Any, calamine: Any, job: Job) -> Any:
     fitting = [name for name, sheet in sheets.items() if fits(sheet)] or list(sheets)
     if len(fitting) > 1:
         raise InputError(
-            f"{job.label} has the sheets {quoted(fitting, 12)}. Choose one with {option('sheet')}."
+            f"{job.source} has the sheets {quoted(fitting, 12)}. Choose one with {option('sheet')}."
         )
     if len(sheets) > 1:
         job.notes.add(naming("Read the sheet $name, the only one that fits.", fitting[0]))

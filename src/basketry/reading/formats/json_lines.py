@@ -30,6 +30,6 @@ def _parse(text: str, job: Job, lines_before: int) -> Any:
         return json.loads(text)
     except json.JSONDecodeError as error:
         line = lines_before + error.lineno
-        raise InputError(f"Line {line} of {job.label} is not JSON: {error.msg}.") from None
+        raise InputError(f"Line {line} of {job.source} is not JSON: {error.msg}.") from None
     except (ValueError, RecursionError):
-        raise InputError(f"{job.label} holds a number too long, or lists too deep.") from None
+        raise InputError(f"{job.source} holds a number too long, or lists too deep.") from None

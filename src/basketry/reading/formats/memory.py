@@ -116,7 +116,7 @@ def _open_flags(groups: Iterator[list[Any]], width: int, job: Job) -> Table:
     def batches() -> Iterator[Batch]:
         for number, rows in enumerate(filter(None, groups)):
             if number and not _all_flags(rows, width):
-                raise InputError(f"Only the first rows of {job.label} are one-hot. {way_out}")
+                raise InputError(f"Only the first rows of {job.source} are one-hot. {way_out}")
             yield from open_matrix(np.array(rows, bool)).batches
 
     return Table(batches(), headed=False, layout="onehot", decimal=".")

@@ -155,7 +155,7 @@ def _join_headings(grid: Sheet, rows: range, blocks: list[_Block], job: Job) -> 
 def _unclear(block: _Block, doubt: str, job: Job) -> InputError:
     first, last = (f"{_letters(block.columns[at])}{block.rows[at] + 1}" for at in (0, -1))
     return InputError(
-        f"{quoted([block.value])} is merged over the cells {first}:{last} of {job.label}, so it "
+        f"{quoted([block.value])} is merged over the cells {first}:{last} of {job.source}, so it "
         f"could {doubt}. Unmerge those cells, and fill in each."
     )
 

@@ -48,7 +48,7 @@ def _entries(line: str, job: Job) -> Iterator[tuple[str, float]]:
         found = _ENTRY.match(line, position)
         if not found or not math.isfinite(quantity := _quantity(found["quantity"])):
             raise InputError(
-                f"{job.label} has {quoted([line[position:].lstrip(', ')])} in a row. In Orange's "
+                f"{job.source} has {quoted([line[position:].lstrip(', ')])} in a row. In Orange's "
                 "format, = stands between an item and its quantity, as in tea=2. "
                 "Put a name that holds one in double quotes."
             )

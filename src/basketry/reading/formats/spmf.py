@@ -69,7 +69,7 @@ def spmf_chunks(texts: Iterable[str], job: Job) -> Iterator[Transactions]:
             values = row[2].partition(":")[2].split() if row and row[2] else []
             if not numbers or len(values) not in (0, len(numbers)) or "-" in line:
                 raise InputError(
-                    f"{job.label} has the row {line!r:.60}. An SPMF transaction is item "
+                    f"{job.source} has the row {line!r:.60}. An SPMF transaction is item "
                     "numbers, perhaps followed by :total: and their utilities, none negative."
                 )
             baskets.append([names.get(number, number) for number in numbers])
@@ -77,7 +77,7 @@ def spmf_chunks(texts: Iterable[str], job: Job) -> Iterator[Transactions]:
         offsets, items = encode_baskets(baskets, job.missing)
         is_valued |= {bool(utilities)} if baskets else set()
         if 0 < len(utilities) < offsets[-1] or len(is_valued) > 1:
-            raise InputError(f"Only some rows of {job.label} have utilities.")
+            raise InputError(f"Only some rows of {job.source} have utilities.")
         amounts = {"revenue": np.array(utilities, np.float64)} if utilities else {}
         yield Transactions.from_lists(offsets, *items, amounts=amounts)
 
@@ -119,7 +119,7 @@ def _refuse_sequences(text: str, job: Job) -> None:
         return
     if found := _SEQUENCE.search(_without_remarks(text)[0]):
         raise InputError(
-            f"{job.label} holds sequences in SPMF's format, such as {quoted([found[0].strip()])}, "
+            f"{job.source} holds sequences in SPMF's format, such as {quoted([found[0].strip()])}, "
             "not baskets: -1 ends an itemset, and -2 a sequence. Write each basket on a line of "
             "its own, without those marks."
         )
@@ -128,6 +128,6 @@ def _refuse_sequences(text: str, job: Job) -> None:
 def _refuse_late_names(text: str, job: Job) -> None:
     if "@" in text and (found := _NAME.search(text)):
         raise InputError(
-            f"{job.label} has {quoted([found[0]])} far below its first rows. "
+            f"{job.source} has {quoted([found[0]])} far below its first rows. "
             "Move the items' names to the top."
         )

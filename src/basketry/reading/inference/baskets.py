@@ -26,11 +26,11 @@ def doubt_baskets(rows: Sequence[Row], job: Job, are_words: bool = True) -> None
     del sizes[0]
     ((size, times),) = sizes.most_common(1) or [(0, 0)]
     if size > 1 and times >= 0.9 * sizes.total():
-        fault = f"The rows of {job.label} are equally full"
+        fault = f"The rows of {job.source} are equally full"
     elif len(sizes) > 2 and all(row[0] == str(len(row) - 1) for row in rows):
-        fault = f"Each row of {job.label} starts with its size"
+        fault = f"Each row of {job.source} starts with its size"
     elif are_words and _keep_to_their_columns(rows):
-        fault = f"Each column of {job.label} has values of its own"
+        fault = f"Each column of {job.source} has values of its own"
     else:
         return
     raise UnclearLayout(
@@ -63,7 +63,7 @@ def _refuse_prose(rows: Sequence[Row], job: Job) -> None:
     are_few = list(counts.values()).count(1) < counts.total() / 20
     way_in = phrase("documents_call")
     raise Doubt(
-        f"{job.label} looks like sentences, such as {quoted(phrases[:1])}. For baskets of their "
+        f"{job.source} looks like sentences, such as {quoted(phrases[:1])}. For baskets of their "
         f"terms, use {way_in}.",
         *[{"separator": " "}] * are_few,
         otherwise=f"If they are baskets already, use {spell(layout='basket')}, or give their "

@@ -45,7 +45,7 @@ def as_grid(text: Text, job: Job, usual: str | None) -> tuple[Grid, str]:
     if job.header or job.column_names:
         blocks = chain([_with_plain_header(next(blocks), separator)], blocks)
     decimal = None if separator == ";" else "."
-    return Grid(cell_blocks(blocks, separator, job.label), decimal), separator
+    return Grid(cell_blocks(blocks, separator, job.source), decimal), separator
 
 
 def _some_lines(block: str) -> list[str]:

@@ -155,7 +155,7 @@ def _refuse_title(opening: Opening, job: Job) -> None:
     is_title = above_gap or is_count or is_longer or is_dated
     if is_title or list(counts.values()).count(1) + 1 < counts.total() / 30:
         raise Doubt(
-            f"{job.label} begins with {quoted(first, 1)}, which may be a title or a basket.",
+            f"{job.source} begins with {quoted(first, 1)}, which may be a title or a basket.",
             *[{"layout": "basket", "header": True}] * bool(is_title),
             otherwise=f"{spell(layout='basket', header=True)} sets it aside, and "
             f"{spell(layout='basket')} alone keeps it.",

@@ -171,7 +171,7 @@ def _is_sure(first: Row, columns: list[tuple[str, list[str]]], job: Job) -> bool
     if is_named or over_lists or _chance_as_data(columns) < 0.005:
         return True
     raise Doubt(
-        f"{job.label} begins with {quoted(first, 5)}, which may be a header or the first row.",
+        f"{job.source} begins with {quoted(first, 5)}, which may be a header or the first row.",
         otherwise=f"Say which with {spell(header=True)} or {spell(header=False)}.",
     )
 

@@ -11,13 +11,13 @@ from basketry.common.errors import option, quoted, spell
 from basketry.data import Transactions
 from basketry.data.arrow import from_numpy, to_numpy
 from basketry.data.rows import lengths_of
+from basketry.data.times import is_time
 from basketry.kernels.arrays import Counts, Rows
 from basketry.reading.doubts import Doubt, Options, UnclearLayout
 from basketry.reading.encoding.items import among
 from basketry.reading.encoding.keys import refuse_shortened
 from basketry.reading.encoding.numbering import letters_of
 from basketry.reading.encoding.numbers import NULL_WORDS
-from basketry.reading.encoding.times import is_time
 from basketry.reading.inference.dialect import SEPARATORS
 from basketry.reading.inference.ends import odd_ends
 from basketry.reading.job import Job
@@ -78,7 +78,7 @@ def judge(outcome: Outcome, stream: Stream, job: Job) -> None:
     is_across = bool(plan and plan.lists_across)
     if stream.layout == "onehot" and job.from_file and not (outcome.entries or job.layout):
         raise UnclearLayout(
-            f"As one-hot data, {job.label} is blank.", otherwise=f"Name its {option('layout')}."
+            f"As one-hot data, {job.source} is blank.", otherwise=f"Name its {option('layout')}."
         )
     if stream.layout == "basket" and job.missing is None:
         _refuse_padding(outcome, job)
@@ -91,7 +91,7 @@ def judge(outcome: Outcome, stream: Stream, job: Job) -> None:
             _refuse_cut_brackets(outcome, job)
             _refuse_other_columns(outcome, job, is_across)
         if b"+" in outcome.letters:
-            refuse_shortened(outcome.names, f"the items of {job.label}")
+            refuse_shortened(outcome.names, f"the items of {job.source}")
 
 
 def _refuse_padding(outcome: Outcome, job: Job) -> None:
@@ -111,7 +111,7 @@ def _refuse_padding(outcome: Outcome, job: Job) -> None:
     if len(places) and np.mean(is_last) >= 0.9 and are_full and lengths.max() > 1:
         words = outcome.names.filter(from_numpy(is_filler)).to_pylist()
         raise Doubt(
-            f"The rows of {job.label} seem to be padded with {words[0]}.",
+            f"The rows of {job.source} seem to be padded with {words[0]}.",
             {"missing": words},
             otherwise=f"{spell(missing=words)} leaves it out, and {spell(missing=[''])} keeps it.",
         )
@@ -127,7 +127,7 @@ def _refuse_dividers(outcome: Outcome, job: Job) -> None:
     if is_divider.any() and len(in_company) and not is_divider[in_company].any():
         found = outcome.names.filter(from_numpy(is_divider)).to_pylist()
         raise Doubt(
-            f"{job.label} has rows such as {quoted(found, 2)}, which look like remarks.",
+            f"{job.source} has rows such as {quoted(found, 2)}, which look like remarks.",
             *[{"missing": found}] * (len(found) <= _MOST_TO_LIST),
             otherwise=f"{option('missing')} drops them, and {spell(layout='basket')} keeps them.",
         )
@@ -153,7 +153,7 @@ def _refuse_unsplit(outcome: Outcome, stream: Stream, job: Job) -> None:
         is_cut_right = is_text and (mark == " " or not outcome.are_mostly_lone)
         keep = spell(separator=stream.separator) if is_cut_right else spell(split="¦")
         raise Doubt(
-            f"Items of {job.label} such as {quoted([example])} look like several.",
+            f"Items of {job.source} such as {quoted([example])} look like several.",
             *remedies,
             otherwise=f"{option('separator')} divides a row into cells, and {option('split')} a "
             f"cell into items. If it is one item, use {keep}.",
@@ -185,7 +185,7 @@ def _refuse_cut_brackets(outcome: Outcome, job: Job) -> None:
         ends = (name for name in outcome.holding(closing).to_pylist() if opening not in name)
         if halves and (end := next(ends, None)):
             raise UnclearLayout(
-                f"The items {quoted([halves[0], end])} of {job.label} look like halves of one.",
+                f"The items {quoted([halves[0], end])} of {job.source} look like halves of one.",
                 otherwise="Quote the cells that hold the separator, or if these are meant, use "
                 f"{spell(layout='basket')}.",
             )
@@ -204,7 +204,7 @@ def _refuse_other_columns(outcome: Outcome, job: Job, is_across: bool) -> None:
         )
     if found:
         raise UnclearLayout(
-            f"Each row of {job.label} holds an id, a date or the like ({quoted(found)}).",
+            f"Each row of {job.source} holds an id, a date or the like ({quoted(found)}).",
             otherwise=f"Name its {option('layout')}, and such a column as {option('transaction')} "
             f"or in {option('skip_columns')}. If they are items, use {spell(layout='basket')}.",
         )

@@ -102,6 +102,8 @@ def _of_table(table: Table, job: Job, company: Company) -> Stream:
     usual = model.plan if model and bool(model.header) == table.headed else None
     plan = usual.moved_to(first.names, table.headed) if usual and usual.names else None
     plan = plan or replace(plan_for(table, first, job), names=first.names)
+    if model and model.plan and len(model.plan.kept) == len(plan.kept):  # Spelt as it is there.
+        plan = replace(plan, kept=dict(zip(model.plan.kept, plan.kept.values(), strict=True)))
     plan = plan.with_evident(job.evident)
     if company.is_alone and set(plan.evident.values()) <= set(table.unsigned):
         plan = plan if plan.roles.keys() - {"weight"} else replace(plan, evident={})

@@ -8,13 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from basketry.data.arrow import concatenated, from_numpy, to_numpy
+from basketry.data.times import is_time
 from basketry.data.vocabulary import clean
 from basketry.kernels.arrays import Flags, Floats, ItemCodes
 from basketry.options.reading import Column
 from basketry.reading.encoding.columns import text_of
 from basketry.reading.encoding.items import cleaned, decoded, distinct
 from basketry.reading.encoding.numbers import NULL_WORDS, numbers_among, readings_of
-from basketry.reading.encoding.times import is_time
 from basketry.reading.inference.header import has_number
 from basketry.reading.layouts.basket import holds_lists
 from basketry.reading.shares import mostly, share

@@ -6,6 +6,8 @@ from itertools import islice
 import numpy as np
 
 from basketry.common.errors import InputError, option, quoted, spell
+from basketry.data.attributes import ROLES
+from basketry.data.vocabulary import clean
 from basketry.options.reading import Column
 from basketry.reading.doubts import Doubt, UnclearLayout
 from basketry.reading.encoding.items import is_list
@@ -13,7 +15,7 @@ from basketry.reading.inference.baskets import doubt_baskets
 from basketry.reading.inference.headings import ANY_ID, QUANTITY, hints, is_heading
 from basketry.reading.inference.lines import as_key, evident_columns, marks_unknowns
 from basketry.reading.inference.profiles import Profile, profiles_of
-from basketry.reading.job import ATTRIBUTES, NUMBERS, Job
+from basketry.reading.job import NUMBERS, Job
 from basketry.reading.layouts.basket import holds_lists
 from basketry.reading.layouts.margins import with_margin
 from basketry.reading.layouts.onehot import count_of, other_columns
@@ -29,8 +31,12 @@ _MOST_COLUMNS = 60
 
 def plan_for(table: Table, first: Batch, job: Job) -> Plan:
     plan = as_named(table, first, job)
+    if plan.roles.get("label") in plan.chosen:
+        raise InputError(
+            f"{option('label')} and {option('item')} are two columns: names and codes."
+        )
     if not plan.items(first):
-        raise InputError(f"No column of {job.label} is left to hold the items.")
+        raise InputError(f"No column of {job.source} is left to hold the items.")
     if job.item is not None:
         plan = replace(plan, layout=_layout_of_item(plan, first, job))
     elif job.layout == "lines":
@@ -56,14 +62,15 @@ def as_named(table: Table, first: Batch, job: Job) -> Plan:
 
     roles = {} if table.weight is None else {"weight": table.weight}
     roles |= {
-        name: find(getattr(job, name))[0] for name in (*NUMBERS, *ATTRIBUTES) if job.has(name)
+        name: find(getattr(job, name))[0] for name in (*NUMBERS, *ROLES, "label") if job.has(name)
     }
     keys = (roles["customer"], roles["time"]) if job.is_by_visit else find(*job.transaction)
     chosen, skipped = (
         find(*(job.columns if job.item is None else [job.item])),
         find(*job.skip_columns),
     )
-    for position in {*keys, *chosen, *roles.values()}.intersection(skipped):
+    kept = _kept(find(*job.keep), roles, first)
+    for position in {*keys, *chosen, *roles.values(), *kept.values()}.intersection(skipped):
         raise InputError(
             f"The column {first.names[position]!r} is in use, so {option('skip_columns')} cannot "
             "leave it out."
@@ -73,13 +80,28 @@ def as_named(table: Table, first: Batch, job: Job) -> Plan:
     is_table = (job.layout or table.layout) == "table"
     unused = () if is_table else (at for at in table.partition if at not in chosen)
     return Plan(
-        job.layout or "", chosen, keys, index, roles, {}, (*skipped, *unused), table.decimal
+        job.layout or "", chosen, keys, index, roles, kept, {}, (*skipped, *unused), table.decimal
     )
+
+
+def _kept(positions: tuple[int, ...], roles: dict[str, int], first: Batch) -> dict[str, int]:
+    kept: dict[str, int] = {}
+    for position in positions:
+        name = clean(str(first.names[position])) or str(position)
+        if (role := folded(name)) not in ROLES:
+            if kept.setdefault(name, position) != position:
+                raise InputError(f"Two kept columns are named {name!r}. Rename one.")
+        elif roles.get(role) != position:
+            raise InputError(
+                f"The attribute {role!r} comes from {option(role)}, so {option('keep')} cannot "
+                f"take the column {name!r}. Read it with {spell(**{role: name})}, or rename it."
+            )
+    return kept
 
 
 def unclear(first: Batch, job: Job) -> UnclearLayout:
     return UnclearLayout(
-        f"{job.label if job.from_file else 'The data'} has the columns {quoted(first.names, 12)}.",
+        f"{job.source if job.from_file else 'The data'} has the columns {quoted(first.names, 12)}.",
         otherwise=f"Name its {option('layout')} (basket, lines, onehot or table), "
         f"or its {option('transaction')} and {option('item')} columns.",
     )
@@ -95,7 +117,7 @@ def _layout_of_item(plan: Plan, first: Batch, job: Job) -> str:
         return job.layout or ("basket" if several else "lines")
     if job.layout == "lines" or not (several or job.layout):
         raise UnclearLayout(
-            f"Each row of {job.label} holds one {first.names[plan.chosen[0]]!r}.",
+            f"Each row of {job.source} holds one {first.names[plan.chosen[0]]!r}.",
             otherwise=f"Name the column that groups rows with {option('transaction')}, or if a "
             f"cell lists several items, say what separates them, as in {spell(split=',')}.",
         )
@@ -126,7 +148,7 @@ def _refuse_keys_given_once(plan: Plan, first: Batch, job: Job) -> None:
     keyless = int((item.filled & ~key.filled).sum())
     if key.variety == key.filled.sum() and min(keyless, key.variety) >= 5:
         raise InputError(
-            f"In {job.label}, the column {quoted([key.name])} seems to be filled only on the first "
+            f"In {job.source}, the column {quoted([key.name])} seems to be filled only on the first "
             "line of each transaction. Fill it down first, or if the other lines belong to none, "
             f"drop them with {spell(missing=[''])}."
         )
@@ -171,7 +193,7 @@ def _with_index(plan: Plan, first: Batch, job: Job) -> Plan:
             name = first.names[column.position]
             if column.variety < column.filled.sum() and not plan.keys:
                 raise Doubt(
-                    f"Rows of {job.label} share a {name!r}.",
+                    f"Rows of {job.source} share a {name!r}.",
                     {"transaction": column.name},
                     otherwise=f"{spell(transaction=name)} merges them, and "
                     f"{spell(skip_columns=[name])} keeps them apart.",
@@ -238,6 +260,8 @@ def _refuse_idle_options(plan: Plan, job: Job) -> None:
         job.forbid("split", because="the cells of one-hot data hold no items")
     if plan.layout != "lines":
         job.forbid("amount", because="a row holds several items, and it is the total of one line")
+    if plan.layout != "lines" or len(plan.chosen) > 1 or job.split:
+        job.forbid("label", because="a row holds several items, and it is the name of one")
     if not (plan.evident or plan.roles.keys() & {"quantity", "price", "amount"}):
         job.forbid("returns", because="no quantity or amount tells which lines are returns")
     if not (plan.roles.keys() & set(NUMBERS) or job.has("bins")):

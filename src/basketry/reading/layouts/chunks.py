@@ -9,11 +9,13 @@ from basketry.common.errors import quoted, spell
 from basketry.common.notes import Note, joined
 from basketry.data import Transactions
 from basketry.data.arrow import from_numpy
+from basketry.data.attributes import POSITION
 from basketry.data.rows import offsets_of
 from basketry.kernels.arrays import Counts, Flags, Floats
 from basketry.reading.doubts import Doubt
-from basketry.reading.encoding.items import decoded
-from basketry.reading.encoding.keys import keys_of, lacking, run_starts
+from basketry.reading.encoding.columns import as_text
+from basketry.reading.encoding.items import Coded, among, decoded, distinct, encode
+from basketry.reading.encoding.keys import are_null_words, keys_of, lacking, run_starts
 from basketry.reading.job import Job
 from basketry.reading.layouts.amounts import amounts_of, numbers_at, whole_weights
 from basketry.reading.layouts.entries import Entries
@@ -51,9 +53,7 @@ class _Lines(NamedTuple):
         if amounts and not np.all((lengths := np.diff(offsets)) == 1):
             amounts = {name: each.repeat(lengths) for name, each in amounts.items()}
         if keys is not None and merge_runs and weights is None:
-            starts = run_starts(
-                keys, *(each for name, each in columns.items() if name != "position")
-            )
+            starts = run_starts(keys, *(each for name, each in columns.items() if name != POSITION))
             offsets, keys = (
                 offsets[np.append(starts, True)],
                 keys.filter(mask := from_numpy(starts)),
@@ -74,7 +74,7 @@ def chunk_of(batch: Batch, start: int, entries: Entries, plan: Plan, job: Job) -
     """
     if row := not plan.lists_across and batch.overflow():
         raise Doubt(
-            f"{job.label} has a row with more cells than its header: {quoted(row, 12)}.",
+            f"{job.source} has a row with more cells than its header: {quoted(row, 12)}.",
             otherwise="Quote cells that hold the separator. "
             f"If rows list their items, use {spell(layout='basket')}.",
         )
@@ -97,6 +97,10 @@ def chunk_of(batch: Batch, start: int, entries: Entries, plan: Plan, job: Job) -
         drop(lacking(keys, job), Note("with $reason", reason=reason))
     if plan.layout == "lines":
         drop(_without_items(entries), "with no item")
+    item_labels = _labels_at(batch, plan.roles["label"]) if "label" in plan.roles else None
+    if item_labels and job.missing:  # Users know the items by these names.
+        is_absent = np.append(among(item_labels.names, job.missing), False)
+        drop(is_absent[item_labels.codes()], "with no item")
     weights = None
     if "weight" in plan.roles:
         weights = whole_weights(numbers_at(batch, plan.roles["weight"], kept, plan, job))
@@ -111,6 +115,8 @@ def chunk_of(batch: Batch, start: int, entries: Entries, plan: Plan, job: Job) -
         drop(~(amounts["quantity"] > 0), "whose quantity is 0 or missing")
     if "revenue" in amounts:
         drop(np.isnan(amounts["revenue"]), f"with no {'price' if job.amount is None else 'amount'}")
+    if item_labels:
+        _count_labels(entries, item_labels, kept, job)
     sales = lines.where(kept)
     sales.entries.count_in(job)
     return sales.as_chunk(merge_runs=bool(plan.keys))
@@ -120,16 +126,38 @@ def _row_columns(batch: Batch, start: int, plan: Plan, job: Job) -> dict[str, pa
     """Times stay as they are written until all have been seen, as one date can settle the rest."""
     columns = {}
     if "customer" in plan.roles:
-        at = plan.roles["customer"]
-        customers = keys_of([batch.column(at)], [batch.names[at]])
-        known = ~lacking(customers, job)
-        filled = customers.filter(from_numpy(known))
-        columns["customer"] = spread(filled, np.flatnonzero(known), batch.height)
-        columns["position"] = from_numpy(start + np.arange(batch.height))
+        columns["customer"] = _values_at(batch, plan.roles["customer"], job)
+        columns[POSITION] = from_numpy(start + np.arange(batch.height))
     if "time" in plan.roles:
         times = decoded(batch.column(plan.roles["time"]))
         columns["time"] = times.cast(pa.string()) if times.type == pa.string_view() else times
-    return columns
+    return columns | {name: _values_at(batch, at, job) for name, at in plan.kept.items()}
+
+
+def _values_at(batch: Batch, position: int, job: Job) -> pa.Array:
+    """A column that describes transactions, with a null for each way of writing none."""
+    values = keys_of([batch.column(position)], [batch.names[position]])
+    known = ~lacking(values, job)
+    return spread(values.filter(from_numpy(known)), np.flatnonzero(known), batch.height)
+
+
+def _labels_at(batch: Batch, position: int) -> Coded:
+    """As text, and without the words that stand for no name."""
+    cells, values = distinct(batch.column(position))
+    coded = encode(as_text(values))
+    code_of = np.where(
+        np.append(are_null_words(coded.names), True)[coded.codes()], -1, coded.codes()
+    )
+    return Coded(cells, code_of, coded.names)
+
+
+def _count_labels(entries: Entries, labels: Coded, kept: Flags, job: Job) -> None:
+    lengths = np.diff(entries.offsets)
+    codes, names = entries.items.codes(), np.where(kept, labels.codes(), -1).repeat(lengths)
+    if (are_named := (codes >= 0) & (names >= 0)).any():
+        job.ledger.labels.add(
+            (codes[are_named], entries.items.names), (names[are_named], labels.names)
+        )
 
 
 def _without_items(entries: Entries) -> Flags:

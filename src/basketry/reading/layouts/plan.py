@@ -19,6 +19,8 @@ class Plan:
     """The columns that give ids when there are no keys. Rows that share one stay apart."""
     roles: Mapping[str, int] = field(default_factory=dict)
     """The column of each option that names one, such as `quantity` or `time`."""
+    kept: Mapping[str, int] = field(default_factory=dict)
+    """The columns of `keep`, by the names that their attributes take."""
     evident: Mapping[str, int | None] = field(default_factory=dict)
     """A `quantity` and an `amount` that no option names. They only tell returns. One file of
     several may lack them."""
@@ -40,7 +42,7 @@ class Plan:
             return self
         places = {folded(name): at for at, name in enumerate(names)}
         new = {at: places.get(folded(name)) for at, name in enumerate(self.names)}
-        needed = (*self.chosen, *self.keys, *self.index, *self.roles.values())
+        needed = (*self.chosen, *self.keys, *self.index, *self.roles.values(), *self.kept.values())
         is_alike = len(set(new.values()) - {None}) == len(self.names) == len(names)
         if not is_alike and (is_headed or any(new[at] is None for at in needed)):
             return None
@@ -54,6 +56,7 @@ class Plan:
             keys=moved(self.keys),
             index=moved(self.index),
             roles=dict(zip(self.roles, moved([*self.roles.values()]), strict=True)),
+            kept=dict(zip(self.kept, moved([*self.kept.values()]), strict=True)),
             evident={role: None if at is None else new[at] for role, at in self.evident.items()},
             ignored=moved(self.ignored),
             names=names,
@@ -73,12 +76,14 @@ class Plan:
 
     def items(self, batch: Batch) -> list[int]:
         taken = {*self.keys, *self.index, *self.ignored, *self.roles.values()}
+        taken |= set(self.kept.values()) - set(self.chosen)
         return [at for at in self.chosen or range(len(batch.names)) if at not in taken]
 
     def used(self, batch: Batch) -> set[int]:
         evident = (at for at in self.evident.values() if at is not None)
         labels = self.keys or self.index or [0] * (self.layout == "table")  # They show totals.
-        return {*self.items(batch), *labels, *self.index, *self.roles.values(), *evident}
+        named = (*self.roles.values(), *self.kept.values())
+        return {*self.items(batch), *labels, *self.index, *named, *evident}
 
     @property
     def unnamed_measure(self) -> str | None:

@@ -1,4 +1,4 @@
-"""Seeded synthetic data for examples and benchmarks. None of it describes a real shop."""
+"""Plain synthetic baskets: a grocer's, and those of the Quest generator."""
 
 import numpy as np
 import pyarrow as pa

@@ -39,14 +39,14 @@ _MONTH_NAMES = (
     "november novembre noviembre novembro",
     "december dezember décembre decembre diciembre dicembre dezembro",
 )
-_MONTHS = {
+MONTHS = {
     name[:length]: month
     for month, names in enumerate(_MONTH_NAMES, 1)
     for name in names.split()
     for length in (3, 4, None)
     if name[:length] != "jui"  # Juin or juillet.
 }
-_MONTH = "|".join(sorted(_MONTHS, key=len, reverse=True))
+_MONTH = "|".join(sorted(MONTHS, key=len, reverse=True))
 _HALF = r"[ap]\.?\s?m\.?"
 _OFFSET = r"(?P<sign>[-+])(?P<zonehour>\d\d?)(?::?(?P<zoneminute>\d\d))?"
 # A group's name can be used only once, so digits tell those of one field apart.
@@ -306,7 +306,7 @@ def _fields(column: _Column, pattern: re.Pattern[str]) -> tuple[_Fields, _Flags]
 def _read_field(field: str, example: str, letters: NDArray[np.uint8]) -> tuple[str, _Numbers | int]:
     match field:
         case "name":
-            return "month", _MONTHS.get(example.lower(), 0)
+            return "month", MONTHS.get(example.lower(), 0)
         case "half":
             return "afternoon", example[0] in "pP下"
         case "mark":
