@@ -31,20 +31,23 @@ def written(tmp_path, text, name="table.csv"):
         pl.DataFrame,
         pa.table,
         lambda table: pd.DataFrame(table).set_index("item"),
+        lambda table: pd.DataFrame(table).set_index("item").rename_axis(None),
         lambda table: pd.DataFrame(table)[::-1],
+        lambda table: pa.table(pd.DataFrame(table).iloc[[2, 0, 1]]),
         lambda table: pa.table(table).to_pylist(),
     ],
 )
 def test_a_frame_gives_the_levels_in_order(make):
     data = bk.read(BASKETS).with_categories(make(TABLE))
     assert list(data.catalogue.levels.items()) == list(LEVELS.items())
-    assert data.notes == ("No category is given for 1 item: 'soap'.",)
+    assert data.notes == ("No category is given for 1 item ('soap').",)
     assert data.split(0.5)[0].catalogue.levels == LEVELS
     assert bk.read(data, missing="soap", fold_case=True).catalogue.levels == LEVELS
 
 
-def test_a_file_serves_a_scan_and_leaves_it_as_it_was(tmp_path):
-    table = written(tmp_path, pd.DataFrame(TABLE).to_csv(index=False))
+@pytest.mark.parametrize("index", [False, True])
+def test_a_file_serves_a_scan_and_leaves_it_as_it_was(tmp_path, index):
+    table = written(tmp_path, pd.DataFrame(TABLE).to_csv(index=index))
     scanned = bk.scan(written(tmp_path, "milk,rye\ncream,milk\nsoap\n", "b.csv"), layout="basket")
     assert scanned.with_categories(str(table)).load().catalogue.levels == LEVELS
     assert not scanned.catalogue.levels

@@ -17,6 +17,12 @@ def files(tmp_path_factory):
     export.to_csv(folder / "exports" / "2025-01.csv.gz", index=False)
     orders.to_excel(folder / "orders.xlsx", index=False, engine="xlsxwriter")
 
+    sales = bk.datasets.order_lines(3000).to_pandas().astype({"member": "Int64"})
+    (folder / "sales").mkdir()
+    for quarter, part in sales.groupby(sales["placed"].dt.quarter):
+        part.to_csv(folder / "sales" / f"2025-Q{quarter}.csv", index=False)
+    bk.datasets.categories().to_pandas().to_csv(folder / "catalogue.csv", index=False)
+
     people = [(n % 2, ["no", "yes"][n % 2], "mf"[n % 4 > 0], n % 70) for n in range(200)]
     passengers = pd.DataFrame(people, columns=["survived", "alive", "sex", "age"])
     passengers.to_csv(folder / "passengers.csv", index=False)

@@ -1,13 +1,18 @@
 """The command that shows how a file is read."""
 
+from collections import Counter
 from itertools import islice
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from basketry.cli.reading import DataFiles, Reading
+from basketry.common.errors import counted, printable, quoted
 
-_BASKETS, _ITEMS_OF_EACH = 3, 8
+if TYPE_CHECKING:
+    from basketry.data import Transactions
+
+_BASKETS, _ITEMS_OF_EACH, _VALUES = 3, 8, 3
 
 
 def inspect(
@@ -22,7 +27,6 @@ def inspect(
     from rich.table import Column, Table
     from rich.text import Text
 
-    from basketry.common.errors import counted, printable, quoted
     from basketry.common.notes import worded
     from basketry.data.rows import lengths_of
     from basketry.reading import read
@@ -45,6 +49,10 @@ def inspect(
         f"median {np.median(lengths):g}, mean {lengths.mean():.1f}"
     )
     section("How it was read", list(map(worded, data.notes)))
+    section(
+        "Attributes", [f"{name}: {_range_of(data, name)}" for name in data.attributes.schema.names]
+    )
+    section("Categories", [_level(data, name) for name in data.catalogue.levels])
     first = data.take(np.arange(min(_BASKETS, len(data))))
     baskets = zip(first.ids, first.to_arrow().to_pylist(), strict=True)
     section("First transactions", [f"{id_}: {quoted(row, _ITEMS_OF_EACH)}" for id_, row in baskets])
@@ -55,3 +63,25 @@ def inspect(
     console.print()
     console.print(table)
     section("Worth a look", list(map(worded, suspicions(data))), "yellow")
+
+
+def _range_of(data: "Transactions", attribute: str) -> str:
+    import numpy as np
+
+    from basketry.data.attributes import ordered_values
+
+    values, positions = ordered_values(data.attribute(attribute))
+    lacking, *counts = np.bincount(positions + 1, data.row_weights).astype(np.int64).tolist()
+    if attribute == "time" and values:
+        text = f"{values[0]} to {values[-1]}"
+    else:
+        commonest = sorted(zip(values, counts, strict=True), key=lambda pair: -pair[1])[:_VALUES]
+        shown = ", ".join(f"{value} ({count:,})" for value, count in commonest)
+        text = counted(len(values), "value") + f", led by {shown}" * bool(values)
+    return text + f"; none in {counted(lacking, 'transaction')}" * bool(lacking)
+
+
+def _level(data: "Transactions", level: str) -> str:
+    sizes = Counter(data.catalogue.levels[level].values())
+    largest = quoted([name for name, _ in sizes.most_common()], _VALUES)
+    return f"{level}: {len(sizes):,} for {counted(sizes.total(), 'item')} ({largest})"

@@ -14,7 +14,7 @@ from basketry.data.lookups import Lookup, lookup_of, spelling
 
 Child = TypeVar("Child")
 
-_UNPLACED = "No category is given for $number: $items."
+_UNPLACED = "No category is given for $number ($items)."
 
 
 def categorised(

@@ -77,6 +77,11 @@ def _(table: Mapping) -> Lookup:  # type: ignore[type-arg]
     return Lookup("the mapping", None, list(table.items()))
 
 
+@lookup_of.register
+def _(table: Lookup) -> Lookup:
+    return table
+
+
 def spelling(cell: object) -> str:
     """A cell as text, so that 58, 58.0 and "58" agree. An empty one has none."""
     item = str(cell) if isinstance(cell, bool) else as_item(cell)

@@ -5,14 +5,15 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from basketry.common.errors import InputError
+from basketry.common.errors import InputError, quoted
 from basketry.data.lookups import Lookup, Row, lookup_of
 from basketry.reading.formats import open_file
 from basketry.reading.formats.memory import open_object
 from basketry.reading.inference.plain import Company, as_table
+from basketry.reading.inference.roles import UNNAMED
 from basketry.reading.job import Job
 from basketry.reading.streams import arrow_errors
-from basketry.reading.tables import Grid, Text
+from basketry.reading.tables import Grid, Text, folded
 
 
 def job_for(source: object, **options: Any) -> Job:
@@ -32,19 +33,23 @@ def small_table(source: Any, job: Job) -> tuple[Lookup, str | None]:
             return Lookup(job.source, None, []), None
         for batch in table.batches:
             if row := batch.overflow():
-                raise InputError(f"{job.source} has a row with more cells than the others: {row}.")
-            order = [at for at in range(len(batch.names)) if at not in table.index]
-            # What filtering leaves of a frame's default index labels nothing.
-            order[:0] = [at for at in table.index if _holds_items(batch.names[at], len(order))]
+                raise InputError(
+                    f"{job.source} has a row with more cells than the others: {quoted(row, 12)}."
+                )
+            order = [*table.index, *(at for at in range(len(batch.names)) if at not in table.index)]
             header = tuple(batch.names[at] for at in order) if table.headed else None
             rows += zip(*(batch.column(at).to_pylist() for at in order), strict=True)
     width = max(map(len, rows), default=0)
     rows = [row + (None,) * (width - len(row)) for row in rows]
+    if header and _numbers_rows(header, rows):
+        header, rows = header[1:], [row[1:] for row in rows]
     return Lookup(job.source, header, rows, isinstance(opened, Text | Grid)), table.decimal
 
 
-def _holds_items(index: object, other_columns: int) -> bool:
-    return other_columns == 1 or index != "index 0"
+def _numbers_rows(header: Row, rows: list[Row]) -> bool:
+    """Whether the first column is a frame's own index, or what filtering has left of that."""
+    is_unnamed = folded(header[0]) in (*UNNAMED, "index 0", "__index_level_0__")
+    return is_unnamed and len(header) > 2 and all(str(row[0]).isdecimal() for row in rows)
 
 
 @lookup_of.register

@@ -25,14 +25,14 @@ def labelled(data: Dataset, catalogue: Catalogue, job: Job) -> tuple[pa.Array, C
     plain = set(wanted.values())
     for code, name in wanted.items():  # The best seller comes first, and keeps the plain name.
         while name in taken or (name != wanted[code] and name in plain):
-            name = f"{name} ({code})"
+            name = f"{name} ({code!s})"
         names[code] = name
         taken.add(name)
     if apart := [name for code, name in names.items() if name != wanted[code]]:
-        fact = "Added the code to the name of $number that a better seller shares: $items."
+        fact = "Added the code to $number whose name a better seller has ($items)."
         job.notes.add(Note(fact, number=counted(len(apart), "item"), items=Quote(apart)))
     if nameless := [code for code in names if str(code) not in commonest]:
-        fact = "Kept the code of $number with no name: $items."
+        fact = "Kept the code of $number with no name ($items)."
         job.notes.add(Note(fact, number=counted(len(nameless), "item"), items=Quote(nameless)))
     return (
         from_items([names[code] for code in data.names.to_pylist()], pa.string()),

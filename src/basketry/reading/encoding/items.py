@@ -131,6 +131,8 @@ def among(names: pa.Array, items: Collection[Item]) -> Flags:
     if isinstance(items, Caseless):
         return np.array([name in items for name in names.to_pylist()], bool)
     alike = [item for item in items if type_of(item) == names.type]
+    if not alike:  # Nor may there be an array of items in that type.
+        return np.zeros(len(names), bool)
     return to_numpy(pc.is_in(names, from_items(alike, names.type)))
 
 

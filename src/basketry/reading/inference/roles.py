@@ -24,7 +24,7 @@ from basketry.reading.notes import naming
 from basketry.reading.shares import share
 from basketry.reading.tables import Batch, Table, find_column, folded
 
-_UNNAMED = ("", "unnamed: 0")  # What pandas calls its index in a CSV file, and on reading it back.
+UNNAMED = ("", "unnamed: 0")  # What pandas calls its index in a CSV file, and on reading it back.
 _ROWS_AT_TOP, _ROWS_TO_SEE, _ROWS_FOR_SIGNS = 100, 300, 10_000
 _MOST_COLUMNS = 60
 
@@ -75,7 +75,7 @@ def as_named(table: Table, first: Batch, job: Job) -> Plan:
             f"The column {first.names[position]!r} is in use, so {option('skip_columns')} cannot "
             "leave it out."
         )
-    index = table.index or tuple(at for at in (0,) if folded(first.names[at]) in _UNNAMED)
+    index = table.index or tuple(at for at in (0,) if folded(first.names[at]) in UNNAMED)
     index = tuple(at for at in index if at not in (*chosen, *skipped))
     is_table = (job.layout or table.layout) == "table"
     unused = () if is_table else (at for at in table.partition if at not in chosen)
