@@ -125,3 +125,52 @@ def test_evaluate_cuts_at_the_mined_edges():
         rows = map(json.loads, lines.splitlines())
         counts = {row["antecedent"][0]: row["count"] for row in rows}
         assert (counts["age=[1, 40)"], counts["age=[40, 60]"]) == (4, 1)
+
+
+@pytest.fixture
+def sales():
+    Path("sales.csv").write_text(
+        "order,sku,name,store,day\n1,58,tea,north,2025-01-06\n1,59,jam,north,2025-01-06\n"
+        "2,58,tea,south,2025-02-04\n3,59,jam,,2025-03-03\n"
+    )
+    Path("kinds.csv").write_text("sku,aisle\n58,thé\n", encoding="cp1252")
+    return "sales.csv --transaction order --item sku --label name"
+
+
+@pytest.mark.parametrize("scan", ["", "--scan"])
+@pytest.mark.parametrize(
+    ("conditions", "counts"),
+    [
+        ("--where store=south", {"tea": 1}),
+        ("--keep store --where Store=south --where store=", {"tea": 1, "jam": 1}),
+        ("--where size=1 --where weekday=monday", {"jam": 1}),
+        ("--where month=February", {"tea": 1}),
+        ("--since 2025-02 --until '3 March 2025'", {"tea": 1}),
+    ],
+)
+def test_conditions_choose_transactions(sales, scan, conditions, counts):
+    assert found(f"itemsets {sales} --time day {conditions} {scan}") == counts
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--where store", "NAME=VALUE"),
+        ("--where store=nroth", "Did you mean 'north'"),
+        ("--where since=2025", "--since"),
+        ("--where customer=1", "--customer"),
+        ("--since 2025", "needs --time"),
+        ("--time day --until 2024", "No transaction meets"),
+        ("--categories absent.csv", "absent.csv"),
+    ],
+)
+def test_bad_conditions_are_refused(sales, options, message):
+    assert message in run(f"itemsets {sales} {options}", status=1).stderr
+
+
+def test_inspect_shows_attributes_and_categories(sales):
+    line = f"inspect {sales} --time day --keep store --categories kinds.csv --encoding cp1252"
+    shown = run(line).stdout
+    assert "time: 2025-01-06 00:00:00 to 2025-03-03 00:00:00" in shown
+    assert "store: 2 values, led by north (1), south (1); none in 1 transaction" in shown
+    assert "aisle: 1 for 1 item ('thé')" in shown

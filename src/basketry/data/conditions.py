@@ -146,7 +146,8 @@ class _Finder:
 
     def unknown(self, typed: object) -> InputError:
         values = self._values
-        if len(values) > 12 and (self._unit in _MARKS or not isinstance(values[0], str)):
+        are_words = all(isinstance(one, str) and not one.isdecimal() for one in values[:1])
+        if len(values) > 12 and (self._unit in _MARKS or not are_words):
             return InputError(
                 f"There is no {self._name} {typed!r}. They run from {_text_of(values[0])} to "
                 f"{_text_of(values[-1])}."

@@ -1,12 +1,13 @@
 """Small tables that say something of each item, and which of their rows is whose."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import singledispatch
 from typing import Any
 
-from basketry.common.errors import InputError, label, quoted
+from basketry.common.errors import InputError, quoted
 from basketry.data.catalogue import Catalogue
 from basketry.data.vocabulary import Item, as_item
 
@@ -84,8 +85,16 @@ def _(table: Lookup) -> Lookup:
 
 def spelling(cell: object) -> str:
     """A cell as text, so that 58, 58.0 and "58" agree. An empty one has none."""
-    item = str(cell) if isinstance(cell, bool) else as_item(cell)
-    return "" if item is None else label(item) if isinstance(item, bytes) else str(item)
+    if isinstance(cell, bytes):
+        return cell.decode(errors="backslashreplace")
+    if isinstance(cell, Collection) and not isinstance(cell, str):
+        raise InputError(
+            f"A table of items holds one value in a cell, not {quoted([cell])}. "
+            "Give each item a row, or a key, of its own."
+        )
+    with suppress(InputError):  # A fraction or a date is no item, but may name a category.
+        cell = as_item(cell)
+    return "" if cell is None else str(cell)
 
 
 def new_names(table: object, items: Sequence[Item], catalogue: Catalogue) -> list[Item | None]:

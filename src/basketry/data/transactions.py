@@ -207,7 +207,9 @@ class Transactions(Dataset):
         self.check()
         kept = meeting(self.attribute, len(self), mask, since, until, values)
         part = self.take(np.flatnonzero(kept))
-        return part if len(part) else part.with_columns(notes=(*self.notes, NO_MATCH))
+        return (
+            part if len(part) or not len(self) else part.with_columns(notes=(*self.notes, NO_MATCH))
+        )
 
     def groups(self, by: str) -> dict[Any, "Transactions"]:
         """The transactions of each value of an attribute, in order. Those with none are in none."""

@@ -51,6 +51,8 @@ class Scanned(ChunkStore):
         self, mask: Any = None, /, *, since: Any = None, until: Any = None, **values: Any
     ) -> "Scanned":
         """As `Transactions.where`. Those that match are copied to a file of their own."""
+        if not len(self):  # With no chunk, it knows no attributes.
+            return self
         kept = meeting(self.attribute, len(self), mask, since, until, values)
 
         def parts() -> Iterator[Transactions]:

@@ -101,6 +101,8 @@ def run_starts(*columns: pa.Array) -> Flags:
     """Which rows differ from the one before in any of the columns."""
     starts: Flags = np.arange(len(columns[0])) == 0
     for part in (part for column in columns for part in parts_of(column) if len(starts)):
+        if part.null_count == len(part):  # It may have no type, and then cannot be compared.
+            continue
         starts[1:] |= to_numpy(pc.not_equal(part[1:], part[:-1]))
         if part.null_count:
             starts[1:] |= np.diff(to_numpy(part.is_null()))

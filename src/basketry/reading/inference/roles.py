@@ -148,9 +148,9 @@ def _refuse_keys_given_once(plan: Plan, first: Batch, job: Job) -> None:
     keyless = int((item.filled & ~key.filled).sum())
     if key.variety == key.filled.sum() and min(keyless, key.variety) >= 5:
         raise InputError(
-            f"In {job.source}, the column {quoted([key.name])} seems to be filled only on the first "
-            "line of each transaction. Fill it down first, or if the other lines belong to none, "
-            f"drop them with {spell(missing=[''])}."
+            f"In {job.source}, the column {quoted([key.name])} seems to be filled only on the "
+            "first line of each transaction. Fill it down first, or if the other lines belong to "
+            f"none, drop them with {spell(missing=[''])}."
         )
 
 
