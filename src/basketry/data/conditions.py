@@ -70,8 +70,8 @@ def _between(times: pa.Array, since: Any, until: Any) -> Flags:
             f"{option('until')} is exclusive and must come after {option('since')}, "
             f"but they are {until!r} and {since!r}."
         )
-    is_inside: Flags = (numbers >= start) & (numbers < stop)
-    return is_inside & to_numpy(times.is_valid())
+    is_inside: Flags = to_numpy(times.is_valid()) & (numbers >= start) & (numbers < stop)
+    return is_inside
 
 
 def _bound(name: str, typed: Any, are_dates: bool) -> float:
