@@ -34,6 +34,8 @@ def register(app: typer.Typer, panel: str, function: Callable[..., None]) -> Non
     def command(**typed: Any) -> None:
         def run() -> None:
             values = {name: _group_from(group, typed) for name, group in groups.items()}
+            if "output" in values and "reading" in values:
+                values["output"].check(values["reading"].categories, values["reading"].stop_words)
             function(**values, **typed)
 
         _refusing_plainly(run)
