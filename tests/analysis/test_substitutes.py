@@ -14,7 +14,14 @@ from scipy.stats import poisson
 import basketry as bk
 from basketry.analysis.substitutes import substitutes
 from basketry.data.catalogue import Catalogue
-from tests.results.test_adjusting import baskets_of, expected_count, mixed_sizes, read, shop
+from tests.results.test_adjusting import (
+    baskets_of,
+    expected_count,
+    mixed_sizes,
+    pairs_in,
+    read,
+    shop,
+)
 
 
 def with_rivals(lines, seed):
@@ -76,3 +83,17 @@ def test_limits():
     for source, cause in (data, "categories"), (shelved, "no level 'isle'"):
         with pytest.raises(bk.InputError, match=cause):
             substitutes(source, within="isle")
+
+
+def test_what_is_planted_in_the_synthetic_orders_is_found():
+    orders, planted = bk.datasets.orders(), bk.datasets.planted
+    pairs = [{row.item, row.other} for row in substitutes(orders)]
+    assert all(set(pair) in pairs[:2] for pair in planted.SUBSTITUTES)
+    assert set(planted.DIFFERENT_ERRANDS) in pairs[2:]
+    rules = bk.mine_rules(orders, min_count=20, max_length=2)
+    by_size, by_month = (pairs_in(rules.significant(given=given)) for given in ("size", "month"))
+    assert set(planted.COMPLEMENTS) <= by_month
+    assert planted.SEASONAL in by_size - by_month
+    assert set(planted.BUNDLE) in [
+        set(row.items) for row in bk.mine_utility_itemsets(orders, top=3)
+    ]
