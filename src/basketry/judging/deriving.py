@@ -18,7 +18,6 @@ from basketry.common.limits import NEVER
 from basketry.common.memory import Budget
 from basketry.data.index.set_index import SetIndex
 from basketry.data.rows import (
-    flagged_in,
     lengths_of,
     offsets_of,
     rows_of_matrix,
@@ -49,6 +48,8 @@ class RuleLimits:
     """The least value of some measures or counts."""
     min_length: int = 2
     max_consequent: int = 1
+    categories: ItemCodes | None = None
+    """Each item's category or -1, if the two sides may not share one."""
 
     @classmethod
     def of(cls, filters: RuleFilters, flags_of: Callable[[object], Flags]) -> Self:
@@ -64,7 +65,9 @@ class RuleLimits:
 
     def among(self, codes: ItemCodes) -> Self:
         """The same for the items that have these codes, numbered in that order."""
-        return replace(self, antecedent=self.antecedent[codes], consequent=self.consequent[codes])
+        categories = None if self.categories is None else self.categories[codes]
+        sides = {"antecedent": self.antecedent[codes], "consequent": self.consequent[codes]}
+        return replace(self, categories=categories, **sides)  # type: ignore[arg-type]
 
     def with_floors(self, **floors: float) -> Self:
         """A floor of 0 is none."""
@@ -127,16 +130,32 @@ class _Growth:
 
     def batches(self) -> Iterator[RuleTable]:
         yield self._seed(0, 0)
-        stack, is_barred = [self._seeds()], ~self.limits.antecedent
+        stack = [self._seeds()]
         while stack:
             if (rules := next(stack[-1], None)) is None:
                 stack.pop()
             elif len(rules):
                 if len(rules.consequents.items):
-                    barred = flagged_in(rules.antecedents, is_barred) if is_barred.any() else None
-                    yield rules if barred is None else rules.where(barred == 0)
+                    yield self._allowed(rules)
                 if rules.consequents.offsets[1] < self.limits.max_consequent:
                     stack.append(self._children(rules))
+
+    def _allowed(self, rules: RuleTable) -> RuleTable:
+        """The rules whose antecedent has no item that must still move."""
+        if (is_barred := self._must_move(rules)) is None:
+            return rules
+        barred = offsets_of(is_barred.view(np.int8))[rules.antecedents.offsets]
+        return rules.where(np.diff(barred) == 0)
+
+    def _must_move(self, rules: RuleTable) -> Flags | None:
+        """Which antecedent items that side bars, or share a category with the consequent."""
+        limits, items = self.limits, rules.antecedents.items
+        if limits.categories is None:
+            return None if limits.antecedent.all() else ~limits.antecedent[items]
+        own = limits.categories[items]
+        facing = limits.categories[rules.consequents.items].reshape(len(rules), -1)
+        is_shared = (facing.repeat(lengths_of(rules.antecedents), axis=0) == own[:, None]).any(1)
+        return np.asarray(~limits.antecedent[items] | (is_shared & (own >= 0)))
 
     def _seed(self, start: int, stop: int) -> RuleTable:
         """These itemsets as antecedents, with nothing yet as the consequent."""
@@ -177,9 +196,9 @@ class _Growth:
         movable &= limits.consequent.take(items)
         if width:
             movable &= items > rules.consequents.items[width - 1 :: width][parents]
-        if not limits.antecedent.all():
+        if (is_barred := self._must_move(rules)) is not None:
             # Items that must leave may not be passed over, and need room in the consequent.
-            barred = offsets_of((~limits.antecedent[items]).view(np.int8))
+            barred = offsets_of(is_barred.view(np.int8))
             movable &= barred[:-1] == barred[offsets[parents]]
             movable &= barred[offsets[parents + 1]] - barred[1:] < limits.max_consequent - width
         return np.asarray(movable)

@@ -12,6 +12,7 @@ from basketry.data.index.set_index import distinct
 from basketry.data.index.support_counter import counter_of
 from basketry.data.rows import flagged_in, take_rows
 from basketry.data.vocabulary import recode
+from basketry.judging.categories import at_level_of
 from basketry.kernels.arrays import Counts, ItemCodes, Rows
 from basketry.patterns.origin import Origin
 from basketry.reading import read
@@ -24,7 +25,8 @@ def dataset_of(data: Any) -> Dataset:
 
 def read_related(data: Any, origin: Origin) -> Dataset:
     """Read data that must share an item with a result, since all zeros would hide a mistake."""
-    transactions = Ranges(origin.names, origin.item_columns).imposed_on(dataset_of(data))
+    cut = Ranges(origin.names, origin.item_columns).imposed_on(dataset_of(data))
+    transactions = at_level_of(origin, cut)
     if len(origin.names) and not (recode(transactions.names, origin.names) >= 0).any():
         raise InputError(
             f"The data shares no item with the result. It holds {_some(transactions.names)}, "

@@ -46,6 +46,12 @@ def _or_none(text: str) -> int | None:
     return int(text) if text.isdecimal() else None
 
 
+def _level(name: str, value: Any) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"{option(name)} is the name of a level of categories, not {value!r}.")
+    return value
+
+
 def declared_items(help: str) -> Any:
     return declared(help, SHAPE, check=lambda _, items: list(several(items)), metavar="ITEM...")
 
@@ -102,6 +108,17 @@ class MaxLength(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Level(Options):
+    level: str | None = declared(
+        "Mine the categories of this level in place of the items, or with all, the items and "
+        "every level together.",
+        SHAPE,
+        check=_level,
+        metavar="LEVEL",
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
 class _Confidence(Options):
     min_confidence: float | None = declared(
         "The least share of the antecedent's transactions that hold the consequent.",
@@ -111,9 +128,9 @@ class _Confidence(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
-class PatternOptions(ResourceOptions, MaxLength, MinLength, _Support):
+class PatternOptions(ResourceOptions, Level, MaxLength, MinLength, _Support):
     exclude: Items | None = declared_items(
-        "Items to ignore. A table's column stands for all its values."
+        "Items to ignore. A table's column, or a level, stands for all its values."
     )
 
 
@@ -191,10 +208,16 @@ class RuleOptions(RuleFilters, SearchOptions):
         check=one_of("rule", "antecedent"),
         metavar="PART",
     )
+    across: str | None = declared(
+        "Find only rules whose two sides share no category of this level.",
+        SHAPE,
+        check=_level,
+        metavar="LEVEL",
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
-class SurveyOptions(ResourceOptions, MaxLength):
+class SurveyOptions(ResourceOptions, Level, MaxLength):
     min_supports: float | Iterable[float] | None = declared(
         "The supports to try.",
         THRESHOLDS,

@@ -7,6 +7,7 @@ import numpy as np
 
 from basketry.common.errors import InputError, counted
 from basketry.common.memory import Budget
+from basketry.judging.categories import at_level_of
 from basketry.judging.deriving import RuleLimits, collect, derive_rules
 from basketry.judging.recount import Recounter, dataset_of
 from basketry.judging.redundancy import min_length_of
@@ -56,7 +57,7 @@ class Itemsets(ItemsetTable, Patterns):
         return rules.described(*notes, settings=settings)
 
     def _with_source(self, data: Any) -> "Itemsets":
-        source, origin = dataset_of(data), self.origin
+        source, origin = at_level_of(self.origin, dataset_of(data)), self.origin
         counts = Recounter.by_name(source, origin.names).count(self.sets)
         if source.total != origin.transactions or not np.array_equal(counts, self.counts):
             raise InputError(

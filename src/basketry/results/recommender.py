@@ -11,6 +11,7 @@ from basketry.data.arrow import from_numpy
 from basketry.data.index.set_tree import SetTree
 from basketry.data.rows import lengths_of, slice_rows, take_rows
 from basketry.data.vocabulary import Item, recode
+from basketry.judging.categories import at_level_of
 from basketry.kernels.arrays import RowIds, Rows
 from basketry.kernels.indexes.basket_blocks import block_for
 from basketry.kernels.rules.recommendations import Offers, best_offers
@@ -47,7 +48,7 @@ class Recommender:
         self._items_on_offer = max(int(np.count_nonzero(np.bincount(items))), 1)
 
     def recommend(self, baskets: Transactions, k: int, threads: int | None) -> Recommendations:
-        names, baskets = self._origin.names, self._ranges.cut(baskets)
+        names, baskets = self._origin.names, at_level_of(self._origin, self._ranges.cut(baskets))
         positions, ranks, offers = self._best(self._coded(baskets), k, threads)
         rules = self._rule_of[offers]
         columns = {

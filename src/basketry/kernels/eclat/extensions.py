@@ -5,6 +5,7 @@ from typing import Any
 from basketry.common.limits import NEVER
 from basketry.kernels.arrays import Records
 from basketry.kernels.bitmaps import BLOCK_WORDS
+from basketry.kernels.eclat.hierarchy import is_independent, may_conclude
 from basketry.kernels.eclat.output import fill_entry
 from basketry.kernels.eclat.state import FIXED, OPTIONAL, ROOT, Search
 from basketry.kernels.eclat.targets import RULES
@@ -39,6 +40,8 @@ def classify_candidates(search: Search, node: Any, depth: int) -> None:
     for position in range(node.first, node.first + node.columns):
         item, slot, count = columns[position].item, columns[position].slot, columns[position].count
         is_perfect = count == node.count and not (depth == ROOT and query.keeps_root)
+        if is_perfect and query.has_hierarchy and not query.generators_only:
+            is_perfect = is_independent(search, depth, item)
         if is_perfect and not query.generators_only:
             _extend_perfectly(search, node, item, depth)
         elif count >= query.bound and not is_perfect:
@@ -104,7 +107,10 @@ def prune_consequents(search: Search, node: Any) -> bool:
     """Drop excluded items that can be no consequent below the node. Say whether any item can."""
     columns, kept, consequents = search.columns, node.first, node.implied
     for position in range(node.first, node.first + node.columns):
-        is_consequent = columns[position].count >= search.consequents.floors[columns[position].item]
+        item = columns[position].item
+        is_consequent = columns[position].count >= search.consequents.floors[item]
+        if search.query[0].has_hierarchy and is_consequent:
+            is_consequent = may_conclude(search, node, item)
         columns[kept] = columns[position]
         kept += is_consequent | (position < node.first + node.candidates)
         consequents += is_consequent

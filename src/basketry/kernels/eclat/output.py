@@ -4,6 +4,7 @@ from typing import Any
 
 from basketry.common.limits import NEVER
 from basketry.kernels.eclat import state as s
+from basketry.kernels.eclat.hierarchy import may_conclude
 from basketry.kernels.eclat.state import Search
 from basketry.kernels.jit.compiling import inlined
 
@@ -40,7 +41,8 @@ def _is_wanted(search: Search, node: Any, consequent: int, count: int) -> bool:
         return False
     observed, expected = float(count) * query.total, float(node.count) * counts[consequent]
     leverage = (observed - expected) / (float(query.total) * query.total)
-    return observed / expected >= query.min_lift and leverage >= query.min_leverage  # type: ignore[no-any-return]
+    is_strong = observed / expected >= query.min_lift and leverage >= query.min_leverage
+    return bool(is_strong and may_conclude(search, node, consequent))
 
 
 @inlined

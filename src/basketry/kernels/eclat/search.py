@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from basketry.kernels.eclat import extensions, intersection, output, tally
+from basketry.kernels.eclat import extensions, hierarchy, intersection, output, tally
 from basketry.kernels.eclat import state as s
 from basketry.kernels.eclat.forms.masks import masks_of
 from basketry.kernels.eclat.projection import project
@@ -98,6 +98,8 @@ def _visit_child(search: Search, depth: int) -> int:
         return s.RUNNING
     item = search.columns[parent.first + child.branch].item
     output.fill_entry(search.path[parent.path_end], s.BRANCH, item, child.count, depth + 1)
+    if query.has_hierarchy:
+        hierarchy.drop_relatives(search, child, item)
     extensions.classify_candidates(search, child, depth + 1)
     if _survives_pruning(search, depth) and _is_promising(query, child, child.candidates):
         status = _enter_child(search, depth)

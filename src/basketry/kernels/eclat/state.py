@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from basketry.kernels.arrays import Counts, Records, Words, record
+from basketry.kernels.arrays import Counts, ItemCodes, Records, Words, record
 from basketry.kernels.bitmaps import whole_blocks
 from basketry.kernels.jit.compiling import inlined
 
@@ -42,6 +42,7 @@ QUERY = record(
     min_leverage=np.float64,
     generators_only=np.bool_,  # Skip sets that hold the same rows as one of their subsets.
     keeps_root=np.bool_,  # No candidate of the root is taken for a perfect extension.
+    has_hierarchy=np.bool_,  # Categories keep some items apart.
     total=np.int64,  # The weight of all transactions.
 )
 STATE = record(
@@ -91,6 +92,15 @@ class Consequents(NamedTuple):
     floors: Counts
 
 
+class Hierarchy(NamedTuple):
+    """By item, with -1 for none. Either is empty where it rules nothing out."""
+
+    ancestors: ItemCodes
+    """A column for each level."""
+    categories: ItemCodes
+    """The two sides of a rule may not share one."""
+
+
 class Search(NamedTuple):
     """One thread's search. `root` and `weights` are shared with the other threads."""
 
@@ -108,6 +118,7 @@ class Search(NamedTuple):
     renumber: NDArray[np.uint32]
     """This and the tallies have a place for each column, which steps leave zeroed, and spares."""
     consequents: Consequents
+    hierarchy: Hierarchy
     thresholds: Counts
     by_length: Counts
     """The numbers of sets for each threshold and length, flattened."""

@@ -35,19 +35,21 @@ def levels(
     resources: Resources,
     *,
     min_body_count: int = 0,
+    ancestors: ItemCodes | None = None,
     trace: Callable[[str], None] | None = None,
 ) -> Iterator[Itemsets]:
     """The frequent sets by length, and last an empty level.
 
     With `min_body_count`, only sets that have a subset of one item less with that count are kept:
     the others give no rule whose antecedent is frequent, and neither do their supersets.
+    With `ancestors`, no pair holds an item and one of its own, so no longer candidate does either.
     """
     with ProgressBar("Counting a level", resources.progress) as bar:
         apriori = _Apriori(scope, min_count, min_body_count, resources, bar, trace)
         level = apriori.single_items()
         yield apriori.itemsets(level)
         while len(level.counts) and (length := level.sets.shape[1]) < max_length:
-            level = apriori.pairs(level) if length == 1 else apriori.next_level(level)
+            level = apriori.pairs(level, ancestors) if length == 1 else apriori.next_level(level)
             yield apriori.itemsets(level)
     yield apriori.itemsets(Level(level.sets[:0], level.counts[:0]))
 
@@ -88,14 +90,18 @@ class _Apriori:
         ranks = np.arange(len(self._code_of), dtype=np.int32)
         return Level(ranks[:, None], self._scope.counts[self._code_of])
 
-    def pairs(self, items: Level) -> Level:
+    def pairs(self, items: Level, ancestors: ItemCodes | None) -> Level:
         """Every pair of frequent items is a candidate, so they are counted without being listed."""
         triangle = self._count_pairs(items)
         least = 0 if self._tracer and self._tracer.is_full else self._min_count
-        counted = _pairs_in(triangle, len(items.counts), least)
+        counted, candidates = _pairs_in(triangle, len(items.counts), least), len(triangle)
         counted = _where(counted, items.counts[counted.sets[:, 1]] >= self._min_body_count)
+        if ancestors is not None and ancestors.size:
+            pairs = self._code_of[counted.sets]
+            is_related = (ancestors[pairs] == pairs[:, ::-1, None]).any(axis=(1, 2))
+            counted, candidates = _where(counted, ~is_related), candidates - int(is_related.sum())
         if self._tracer:
-            self._tracer.level([counted], [], unlisted=len(triangle) - len(counted.counts))
+            self._tracer.level([counted], [], unlisted=candidates - len(counted.counts))
         return self._frequent([counted])
 
     def next_level(self, level: Level) -> Level:

@@ -6,8 +6,9 @@ import numpy as np
 
 from basketry.common.limits import NEVER
 from basketry.data import Transactions
-from basketry.kernels.arrays import Counts, Flags
-from basketry.kernels.eclat.targets import MAXIMAL
+from basketry.data.levels.hierarchy import above
+from basketry.kernels.arrays import Counts, Flags, ItemCodes
+from basketry.kernels.eclat.targets import CLOSED, MAXIMAL
 from basketry.mining.framework.scope import Scope
 
 
@@ -55,6 +56,8 @@ class Plan:
     generators_only: bool = False
     consequent_floors: Counts | None = None
     """For rules, the least count with each item as the head; NEVER where it may not be."""
+    categories: ItemCodes | None = None
+    """For rules, each item's category or -1, if the two sides may not share one."""
     min_confidence: float = 0.0
     min_lift: float = 0.0
     thresholds: tuple[int, ...] = ()
@@ -64,6 +67,21 @@ class Plan:
     """How many sets of one family can matter."""
     cutoff: Cutoff = field(default_factory=Cutoff)
     shard: Shard | None = None
+
+    @property
+    def ancestors(self) -> ItemCodes:
+        """Those that no set may hold with their item. A closure takes them in, so it has none."""
+        ancestors = self.scope.ancestors
+        return ancestors[:, :0].copy() if self.target in (CLOSED, MAXIMAL) else ancestors
+
+    @property
+    def settled(self) -> list[int]:
+        """The items that can be no column: the required ones, and those above or below them."""
+        required, ancestors = list(self.required), self.ancestors
+        if not (required and ancestors.size):
+            return required
+        is_related = above(ancestors, np.array(required)) | np.isin(ancestors, required).any(axis=1)
+        return required + np.flatnonzero(is_related).tolist()  # type: ignore[no-any-return]
 
     @property
     def bound(self) -> int:

@@ -42,7 +42,7 @@ class Ranked:
         """`counts` are those in the rows to be searched, by the codes that those rows have now."""
         scope, required = plan.scope, list(plan.required)
         own = counts[scope.codes]
-        own[required] = 0
+        own[plan.settled] = 0
         is_candidate = (own >= plan.bound) & (True if plan.allowed is None else plan.allowed)
         is_excluded = (own >= plan.floor) & ~is_candidate & needs_whole_rows(plan)
         if plan.consequent_floors is not None:

@@ -189,7 +189,7 @@ def _first_columns(plan: Plan, data: Transactions) -> tuple[Records, int]:
     Two thirds of the array are room for the root's own columns.
     """
     counts = data.counts[plan.scope.codes]
-    counts[list(plan.required)] = 0
+    counts[plan.settled] = 0
     order = plan.scope.ranking[counts[plan.scope.ranking] >= plan.floor]
     if plan.required and not plan.shard:
         order = order[np.argsort(-counts[order], kind="stable")]
@@ -213,7 +213,8 @@ def _query_of(plan: Plan) -> Records:
     query.min_confidence, query.min_lift = plan.min_confidence, plan.min_lift
     query.counts_excluded = target in (CLOSED, MAXIMAL, RULES)
     query.takes_closure = target in (CLOSED, MAXIMAL)
-    query.allows_masks = target in (FREQUENT, SURVEY, CLOSED)
+    query.has_hierarchy = plan.ancestors.size > 0 or plan.categories is not None
+    query.allows_masks = target in (FREQUENT, SURVEY, CLOSED) and not query.has_hierarchy
     query.generators_only = plan.generators_only
     # A shard's root has partial counts, and what the root implies of generators is judged later.
     query.keeps_root = in_shard or plan.generators_only
@@ -224,6 +225,7 @@ def _query_of(plan: Plan) -> Records:
 
 def _blank_search(plan: Plan, columns: int) -> s.Search:
     floors = np.array(() if plan.consequent_floors is None else plan.consequent_floors, np.int64)
+    categories = np.empty(0, np.int32) if plan.categories is None else plan.categories
     return s.Search(
         query=_query_of(plan),
         state=np.zeros(1, s.STATE),
@@ -239,6 +241,7 @@ def _blank_search(plan: Plan, columns: int) -> s.Search:
         wide_tally=np.zeros(columns + 64, np.int64),
         renumber=np.zeros(columns + 1, np.uint32),
         consequents=s.Consequents(plan.scope.counts, floors),
+        hierarchy=s.Hierarchy(plan.ancestors, categories),
         thresholds=np.array(plan.thresholds, np.int64),
         by_length=np.zeros(len(plan.thresholds) * s.COUNTED_LENGTHS, np.int64),
         signal=np.zeros(1, np.int64),

@@ -9,6 +9,7 @@ from basketry.common.errors import TooManyResults, spell
 from basketry.common.limits import NEVER
 from basketry.common.notes import worded
 from basketry.data import Dataset
+from basketry.data.levels.hierarchy import level_of
 from basketry.judging.fees import FeeTally
 from basketry.kernels.arrays import Flags
 from basketry.mining.framework import advice
@@ -54,6 +55,7 @@ class Query(ABC, Generic[Answer]):
         return {
             "min_count": self.min_count,
             "top": self.top,
+            "level": level_of(self.data.catalogue),
             "min_length": self.min_length,
             "max_length": None if self.max_length == NEVER else self.max_length,
             "include": names_of(self.data, self.included) or None,

@@ -9,7 +9,8 @@ from basketry.common.memory import Budget
 from basketry.common.threads import usable_cores
 from basketry.data import Dataset, ItemStatistics
 from basketry.data.disk.scanned import Scanned
-from basketry.options.mining import ResourceOptions
+from basketry.data.levels.rolling import at_level
+from basketry.options.mining import Level, ResourceOptions
 from basketry.reading import read
 
 Step = TypeVar("Step")
@@ -48,7 +49,9 @@ class Resources:
 
 
 def at_hand(data: Any, options: ResourceOptions) -> Dataset:
-    """What a miner was given, in memory unless it is known not to fit."""
+    """What a miner was given, at its `level`, and in memory unless it is known not to fit."""
+    if isinstance(options, Level) and options.level is not None:
+        data = at_level(data if isinstance(data, Dataset) else read(data), options.level)
     if isinstance(data, Scanned) and data.cells > data.room_within(
         Budget(options.max_memory).limit
     ):

@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from basketry.data import Dataset, Transactions
 from basketry.data.arrow import from_numpy, to_numpy
+from basketry.data.levels.hierarchy import ancestors_among
 from basketry.judging.recount import Recounter
 from basketry.kernels.arrays import Counts, Flags, ItemCodes, RowIds
 from basketry.patterns.origin import Origin
@@ -23,6 +24,8 @@ class Scope:
     """Each item's code in the data."""
     names: pa.Array
     counts: Counts
+    ancestors: ItemCodes
+    """Each item's among these, with a column for each level if the data holds them all."""
 
     @classmethod
     def of(cls, data: Dataset, chosen: Flags) -> Self:
@@ -30,13 +33,14 @@ class Scope:
         if data.names.type == pa.int64():
             values = to_numpy(data.names)
             codes = codes[np.argsort(values[codes])]
-            return cls(data, codes, from_numpy(values[codes]), data.counts[codes])
-        import pyarrow.compute as pc
+            names = from_numpy(values[codes])
+        else:
+            import pyarrow.compute as pc
 
-        names = data.names.take(from_numpy(codes))
-        order = pc.sort_indices(names)
-        codes = codes[to_numpy(order)]
-        return cls(data, codes, names.take(order), data.counts[codes])
+            names = data.names.take(from_numpy(codes))
+            order = pc.sort_indices(names)
+            codes, names = codes[to_numpy(order)], names.take(order)
+        return cls(data, codes, names, data.counts[codes], ancestors_among(names, data.catalogue))
 
     @property
     def transactions(self) -> Transactions:

@@ -9,6 +9,7 @@ from basketry.common.checks import several
 from basketry.common.errors import InputError, option, spell
 from basketry.common.limits import NEVER
 from basketry.data import Dataset
+from basketry.data.levels.hierarchy import above, ancestors_among, level_of
 from basketry.data.vocabulary import Item, codes_of
 from basketry.kernels.arrays import Flags
 from basketry.options.mining import DEFAULT_TOP, PatternOptions, SearchOptions
@@ -37,7 +38,7 @@ def limits_of(data: Dataset, options: PatternOptions, shortest: int) -> dict[str
             f"{spell(max_length=most)} leaves nothing, as {option('min_length')} is {least}."
         )
     excluded = named(data, options.exclude or ())
-    included = _flags(data, several(getattr(options, "include", None)))
+    included = _included(data, several(getattr(options, "include", None)))
     if both := names_of(data, included & excluded):
         raise InputError(f"{both[0]!r} is in both {option('include')} and {option('exclude')}.")
     share = options.min_support
@@ -69,6 +70,25 @@ def named(data: Dataset, items: object) -> Flags:
 
 def names_of(data: Dataset, flags: Flags) -> list[Item]:
     return sorted(data.names[code].as_py() for code in np.flatnonzero(flags).tolist())
+
+
+def _included(data: Dataset, items: tuple[object, ...]) -> Flags:
+    if not (items and level_of(data.catalogue)):
+        return _flags(data, items)
+    known = data.names.to_pylist()
+    for level in (one for one in data.catalogue.levels if one in items and one not in known):
+        raise InputError(
+            f"Every result must hold all of {option('include')}, so it cannot name the level "
+            f"{level!r}. Name a category, or give the level as {option('antecedent')} or "
+            f"{option('consequent')}."
+        )
+    flags = _flags(data, items)
+    if both := names_of(data, flags & above(ancestors_among(data.names, data.catalogue), flags)):
+        raise InputError(
+            f"{option('include')} has {both[0]!r} and an item within it, but no result holds an "
+            "item with its own category. Keep one of them."
+        )
+    return flags
 
 
 def _flags(data: Dataset, items: tuple[object, ...]) -> Flags:

@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from basketry.common.limits import NEVER
 from basketry.common.memory import Budget
 from basketry.common.notes import Call, Note
 from basketry.data import Transactions
+from basketry.data.levels.hierarchy import ALL, level_of, without_ancestors
 from basketry.kernels.eclat import targets
 from basketry.mining.apriori.levels import levels
 from basketry.mining.eclat.output import Found
@@ -44,13 +46,14 @@ class ItemsetQuery(Query[Itemsets]):
     def whole(self, resources: Resources) -> Itemsets:
         plan, search = self.plan(), search_in(self.data, resources)
         if self._wants_rows(plan.min_count):
-            return self._cut(self._constrained(kinds.maximal_rows(plan.scope, resources), plan))
+            rows = kinds.maximal_rows(plan.scope, resources)
+            return self._cut(self._constrained(rows, plan.scope))
         if self.top is not None:
             return self._top_k(plan, self.top, resources)
         if self.kind == "generators":
             found = itemsets_of(plan.scope, search.all([replace(plan, min_length=1)]))
-            return self._constrained(kinds.generators_among(found, plan, resources), plan)
-        return itemsets_of(plan.scope, search.all([plan]))
+            return self._constrained(kinds.generators_among(found, plan, resources), plan.scope)
+        return self.results_of(plan.scope, search.all([plan]))
 
     def batches(self, resources: Resources) -> Iterator[Itemsets]:
         if self.within_length and self.kind in ("closed", "maximal"):
@@ -63,7 +66,7 @@ class ItemsetQuery(Query[Itemsets]):
             yield self.whole(resources)
         else:
             for found in search_in(self.data, resources).batches(plan := self.plan()):
-                yield itemsets_of(plan.scope, found)
+                yield self.results_of(plan.scope, found)
 
     def why_empty(self, resources: Resources) -> str:
         if self.data.total == 0 or not self.usable.any():
@@ -78,6 +81,9 @@ class ItemsetQuery(Query[Itemsets]):
         if count < (self.min_count or 1):
             hint = advice.best_support(count, self.data.total)
             return Note("No itemset is frequent enough: $hint.", hint=hint)
+        if self._holds_ancestors and (self.min_length > 1 or self.included.any()):
+            fact = f"No {self.kind} set is within the limits, once implied categories are left out."
+            return Note(fact, "Use $frequent.", frequent=Call(kind="frequent"))
         fact = f"Every {self.kind} set has more than {self.max_length} items."
         return Note(fact, "Raise $max_length, or use $frequent.", frequent=Call(kind="frequent"))
 
@@ -89,10 +95,27 @@ class ItemsetQuery(Query[Itemsets]):
             KINDS[self.kind],
             min_count,
             self.min_length,
-            self.max_length,
+            self._searched_length(self.max_length),
             required=scope.positions(self.included),
             generators_only=self.kind == "generators",
         )
+
+    def results_of(self, scope: Scope, found: Found) -> Itemsets:
+        sets = itemsets_of(scope, found)
+        return self._constrained(sets, scope) if self._holds_ancestors else sets
+
+    @property
+    def _holds_ancestors(self) -> bool:
+        """Whether sets are judged with the categories that they imply, and only shown without.
+
+        So {milk} is a superset of {dairy}, and the usual tests of closed and maximal sets apply.
+        """
+        return self.kind in ("closed", "maximal") and level_of(self.data.catalogue) == ALL
+
+    def _searched_length(self, length: int) -> int:
+        """The most items that a result of this length can have during the search."""
+        levels = len(self.data.catalogue.levels) * self._holds_ancestors
+        return min(length * (1 + levels), NEVER)
 
     def _wants_rows(self, min_count: int | None) -> bool:
         """Whether the result is just some of the transactions, which needs no search."""
@@ -105,9 +128,12 @@ class ItemsetQuery(Query[Itemsets]):
             return 1
         return int(np.sort(counts)[-self.top]) if self.top and self.top <= len(counts) else 1
 
-    def _constrained(self, sets: Itemsets, plan: Plan) -> Itemsets:
+    def _constrained(self, sets: Itemsets, scope: Scope) -> Itemsets:
         """For the ways of mining that cannot push the constraints into their search."""
-        return kinds.constrained(sets, plan.required, self.min_length, self.max_length)
+        if self._holds_ancestors:
+            sets = replace(sets, sets=without_ancestors(sets.sets, scope.ancestors))
+        required = scope.positions(self.included)
+        return kinds.constrained(sets, required, self.min_length, self.max_length)
 
     def _cut(self, sets: Itemsets) -> Itemsets:
         return sets if self.top is None else TopK(self.top, "count", sets, Budget()).result()
@@ -117,10 +143,11 @@ class ItemsetQuery(Query[Itemsets]):
         best = TopK(top, "count", itemsets_of(plan.scope, search.all([])), resources.budget)
 
         def consider(found: Found) -> None:
-            sets = best.contenders(itemsets_of(plan.scope, found))
+            sets = best.contenders(self.results_of(plan.scope, found))
             best.offer(kinds.counted_generators(sets, plan.scope) if plan.generators_only else sets)
             if last := best.last:
-                plan.cutoff.count_and_length = int(last.counts[0]), len(last.sets.items)
+                longest = self._searched_length(len(last.sets.items))
+                plan.cutoff.count_and_length = int(last.counts[0]), longest
 
         search.feed(plan, consider)
         return best.result()
@@ -146,10 +173,18 @@ class AprioriItemsetQuery(ItemsetQuery):
 
     def _levels(self, resources: Resources) -> Iterator[Itemsets]:
         # Whether a set is closed or maximal shows on the level above it.
-        longest = self.max_length + (self.kind in ("closed", "maximal") and not self.within_length)
         plan = self.plan()
-        found = levels(plan.scope, plan.min_count, longest, resources, trace=self.trace)
-        return (self._constrained(one, plan) for one in kinds.by_level(found, self.kind, resources))
+        longest = plan.max_length + (self.kind in ("closed", "maximal") and not self.within_length)
+        found = levels(
+            plan.scope,
+            plan.min_count,
+            longest,
+            resources,
+            ancestors=plan.ancestors,
+            trace=self.trace,
+        )
+        of_kind = kinds.by_level(found, self.kind, resources)
+        return (self._constrained(one, plan.scope) for one in of_kind)
 
 
 def itemsets_of(scope: Scope, found: Found) -> Itemsets:

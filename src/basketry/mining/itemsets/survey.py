@@ -10,6 +10,7 @@ from basketry.common.errors import InputError, TooManyResults, option
 from basketry.common.limits import NEVER
 from basketry.data import Dataset
 from basketry.data.arrow import from_numpy
+from basketry.data.levels.hierarchy import level_of
 from basketry.kernels.arrays import Counts
 from basketry.mining.eclat.count_by_length import count_by_length
 from basketry.mining.framework.resources import Resources, at_hand
@@ -51,7 +52,8 @@ def survey(data: Any, options: SurveyOptions) -> Survey:
     }
     table = pa.Table.from_arrays(list(map(from_numpy, columns.values())), list(columns))
     origin = Scope.of(data, np.zeros(len(data.names), bool)).origin
-    return Survey(replace(origin, settings={"max_length": options.max_length}), table)
+    settings = {"max_length": options.max_length, "level": level_of(data.catalogue)}
+    return Survey(replace(origin, settings=settings), table)
 
 
 def _thresholds(total: int, supports: Any, counts: Any) -> dict[int, float] | None:

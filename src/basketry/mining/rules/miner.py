@@ -1,10 +1,12 @@
 """The public miner of rules."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from basketry.common.errors import InputError, option, spell
 from basketry.common.notes import Call, Note
+from basketry.data.levels.hierarchy import categories_at
 from basketry.judging.deriving import RuleLimits
 from basketry.measures import lookup
 from basketry.mining.framework.query import Run
@@ -41,8 +43,13 @@ def rule_run(data: Any, options: RuleOptions) -> Run[Rules]:
     is_open = fields["min_count"] is None
     if is_open and options.max_length is None:
         fields["max_length"] = max(_BEST_RULE_LENGTH, fields["min_length"])
+    limits = RuleLimits.of(options, partial(named, data))
+    if options.across is not None:
+        limits = replace(
+            limits, categories=categories_at(options.across, data.names, data.catalogue)
+        )
     query = (AprioriRuleQuery if options.is_levelwise else RuleQuery)(
-        limits=RuleLimits.of(options, partial(named, data)),
+        limits=limits,
         support_of=options.support_of,
         by=_ranking(options.by, is_open, fields["top"]),
         redundant=not is_open if options.redundant is None else bool(options.redundant),

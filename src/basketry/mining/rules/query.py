@@ -11,6 +11,7 @@ import numpy as np
 
 from basketry.common.limits import NEVER
 from basketry.common.notes import Note, joined
+from basketry.data.levels.hierarchy import ALL, above, ancestors_among, level_of
 from basketry.data.rows import lengths_of
 from basketry.judging.deriving import RuleLimits, above_floors, derive_rules
 from basketry.judging.redundancy import SimplerRules
@@ -72,7 +73,8 @@ class RuleQuery(Query[Rules]):
 
     def why_empty(self, resources: Resources) -> str:
         # Where the limits admit every simpler rule, a redundant one cannot be all that there is.
-        admits_simpler = self.min_length <= 2 and not self.included.any()
+        hides_ancestors = self._has_ancestors and not self.limits.antecedent.all()
+        admits_simpler = self.min_length <= 2 and not (self.included.any() or hides_ancestors)
         limits = replace(self.limits, max_consequent=1)
         plain = replace(self, redundant=self.redundant or admits_simpler, limits=limits)
         if not plain.redundant and plain.best(resources, redundant=True, by="support"):
@@ -120,6 +122,10 @@ class RuleQuery(Query[Rules]):
         return self.limits.max_consequent == 1
 
     @property
+    def _has_ancestors(self) -> bool:
+        return level_of(self.data.catalogue) == ALL
+
+    @property
     def _floor(self) -> int:
         """The least count of a whole rule."""
         count = self.min_count or 1
@@ -133,7 +139,12 @@ class RuleQuery(Query[Rules]):
 
     def scope(self) -> Scope:
         is_allowed = self.usable & (self.limits.antecedent | self.limits.consequent)
-        return Scope.of(self.data, (is_allowed & (self.data.counts >= self._floor)) | self.included)
+        chosen = (is_allowed & (self.data.counts >= self._floor)) | self.included
+        if self._has_ancestors:  # They make simpler rules, even where neither side allows them.
+            chosen |= self.usable & above(
+                ancestors_among(self.data.names, self.data.catalogue), chosen
+            )
+        return Scope.of(self.data, chosen)
 
     def plans(self, scope: Scope) -> Iterator[Plan]:
         """One search with all included items in the antecedent, one with each as consequent."""
@@ -155,6 +166,7 @@ class RuleQuery(Query[Rules]):
                     allowed=limits.antecedent & ~(consequents & (consequents.sum() == 1)),
                     generators_only=not self.redundant,
                     consequent_floors=np.where(consequents, self._floor, NEVER),
+                    categories=limits.categories,
                     min_confidence=limits.min_confidence,
                     min_lift=limits.floors.get("lift", 0.0),
                 )
@@ -173,7 +185,8 @@ class RuleQuery(Query[Rules]):
     def _pruned(self, rules: Rules, scope: Scope) -> Rules:
         if self.redundant:
             return rules
-        return rules.where(~SimplerRules(scope.recounter, self.min_length).beat(rules))
+        simpler = SimplerRules(scope.recounter, self.min_length, scope.ancestors)
+        return rules.where(~simpler.beat(rules))
 
     def _derived(self, scope: Scope, resources: Resources, floor: int = 1) -> Iterator[Rules]:
         sets = self._frequent_sets(scope, max(floor, self._floor), resources.afresh())
@@ -233,9 +246,10 @@ class AprioriRuleQuery(RuleQuery):
 
     def _frequent_sets(self, scope: Scope, floor: int, resources: Resources) -> Itemsets:
         body = self._antecedent_floor if self.limits.max_consequent == 1 else 0
-        return collect(
-            levels(scope, floor, self.max_length, resources, min_body_count=body), resources
+        found = levels(
+            scope, floor, self.max_length, resources, min_body_count=body, ancestors=scope.ancestors
         )
+        return collect(found, resources)
 
     def _derived(self, scope: Scope, resources: Resources, floor: int = 1) -> Iterator[Rules]:
         included = scope.positions(self.included)
