@@ -2,10 +2,12 @@
 
 from basketry.common.errors import InputError, counted, spell
 from basketry.common.notes import Note, Quote
-from basketry.data import Transactions
-from basketry.data.levels.hierarchy import Hierarchy
+from basketry.data import Dataset, Transactions
+from basketry.data.levels.hierarchy import ALL, Hierarchy
 from basketry.data.levels.rolling import Data, at_level, rolled_up
 from basketry.patterns.origin import Origin
+
+_SAME = "Give the data the categories that were mined, with with_categories."
 
 
 def at_level_of(origin: Origin, data: Data) -> Data:
@@ -14,7 +16,7 @@ def at_level_of(origin: Origin, data: Data) -> Data:
         return data
     if data.catalogue.levels:
         rolled = at_level(data, level)
-        _check_same_levels(origin, rolled, is_table=bool(data.catalogue.columns))
+        _check_levels(origin, rolled, is_table=bool(data.catalogue.columns))
         return rolled
     if origin.source is not None and isinstance(origin.source.catalogue, Hierarchy):
         return _borrowing(origin.source.catalogue, data)
@@ -22,8 +24,7 @@ def at_level_of(origin: Origin, data: Data) -> Data:
     if all(cell and cell.column == level for cell in cells):
         return data
     raise InputError(
-        f"The result was mined with {spell(level=level)}, and no longer has its categories. "
-        "Give the data the same ones, with with_categories or as categories in a command."
+        f"The result was mined with {spell(level=level)}, and no longer has its categories. {_SAME}"
     )
 
 
@@ -40,20 +41,25 @@ def _borrowing(hierarchy: Hierarchy, data: Data) -> Data:
     return rolled
 
 
-def _check_same_levels(origin: Origin, data: Data, is_table: bool) -> None:
-    """Otherwise the plain items would match, and every category would quietly count 0."""
-    levels, mined = data.catalogue.levels, dict[str, set[str]]()
-    for cell in origin.item_columns.cells(origin.names):
-        mined.setdefault(cell.column, set()).add(cell.value)
-    for column, values in mined.items():
-        if column in levels:
-            is_lacking = values.isdisjoint(levels[column].values())
-        elif origin.source is not None:
-            is_lacking = column in origin.source.catalogue.levels
-        else:  # A saved result does not tell its levels from a table's columns.
-            is_lacking = not is_table and column not in data.catalogue.columns
-        if is_lacking:
+def check_shared_categories(origin: Origin, data: Dataset) -> None:
+    """Under other names the plain items would still match, and every category would count 0."""
+    levels = data.catalogue.levels if origin.settings.get("level") == ALL else {}
+    for level, categories in levels.items():
+        mined = {
+            cell.value for cell in origin.item_columns.cells(origin.names) if cell.column == level
+        }
+        if mined and mined.isdisjoint(categories.values()):
             raise InputError(
-                f"The data has none of the result's categories at the level {column!r}, "
-                f"such as {min(values)!r}. Give it the categories that the mined data had."
+                f"The data has none of the result's categories at the level {level!r}, "
+                f"such as {min(mined)!r}. {_SAME}"
             )
+
+
+def _check_levels(origin: Origin, data: Dataset, is_table: bool) -> None:
+    used = {cell.column for cell in origin.item_columns.cells(origin.names)}
+    if origin.source is not None:
+        used &= origin.source.catalogue.levels.keys()
+    elif is_table:  # A saved result does not tell its levels from a column that may be left out.
+        return
+    if lacking := sorted(used - data.catalogue.columns):
+        raise InputError(f"The result uses the level {lacking[0]!r}, which the data lacks. {_SAME}")

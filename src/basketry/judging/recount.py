@@ -12,7 +12,7 @@ from basketry.data.index.set_index import distinct
 from basketry.data.index.support_counter import counter_of
 from basketry.data.rows import flagged_in, take_rows
 from basketry.data.vocabulary import recode
-from basketry.judging.categories import at_level_of
+from basketry.judging.categories import at_level_of, check_shared_categories
 from basketry.kernels.arrays import Counts, ItemCodes, Rows
 from basketry.patterns.origin import Origin
 from basketry.reading import read
@@ -32,6 +32,7 @@ def read_related(data: Any, origin: Origin) -> Dataset:
             f"The data shares no item with the result. It holds {_some(transactions.names)}, "
             f"and the result {_some(origin.names)}. Read both with the same options."
         )
+    check_shared_categories(origin, transactions)
     return transactions
 
 

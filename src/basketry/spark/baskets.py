@@ -1,7 +1,8 @@
 """A frame's transactions: gathered by Spark, and read on the executors as `read` would."""
 
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import compress
 from typing import Any, Self
@@ -15,7 +16,11 @@ from basketry.common.checks import several
 from basketry.common.errors import InputError
 from basketry.data import ItemStatistics, Transactions
 from basketry.data.arrow import from_items, from_numpy
+from basketry.data.catalogue import Catalogue
+from basketry.data.categories import categorised
 from basketry.data.disk.chunk_store import in_lots
+from basketry.data.levels.hierarchy import Hierarchy
+from basketry.data.levels.rolling import hierarchy_of, rolled_up
 from basketry.data.selection import holding, without_empty
 from basketry.data.vocabulary import TRIMMED, recode
 from basketry.options.reading import Column
@@ -41,11 +46,14 @@ class Reader:
     kind: str
     """Spark's name for the type of the items."""
     keeps_empty: bool
+    catalogue: Catalogue = field(default_factory=Catalogue)
 
     def chunks(self, batches: Batches) -> Iterator[Transactions]:
         """Each has a vocabulary of its own."""
-        parts = (self._read(batch.columns[-1]) for batch in batches)
-        return (join(lot, by_key=False) for lot in in_lots(parts, _CELLS_PER_CHUNK))
+        return map(self._categorised, self._plain(batches))
+
+    def whole(self, batches: Batches) -> Transactions:
+        return self._categorised(join(self._plain(batches), by_key=False))
 
     def count(self, required: pa.Array | None, batches: Batches) -> Iterator[pa.RecordBatch]:
         """Items with their counts, and a null with the number of transactions."""
@@ -58,6 +66,15 @@ class Reader:
             items = pa.concat_arrays([names, pa.nulls(1, names.type)])
             counts = from_numpy(np.append(chunk.counts, chunk.total))
             yield pa.record_batch([items, counts], ["item", "count"])
+
+    def _plain(self, batches: Batches) -> Iterator[Transactions]:
+        parts = (self._read(batch.columns[-1]) for batch in batches)
+        return (join(lot, by_key=False) for lot in in_lots(parts, _CELLS_PER_CHUNK))
+
+    def _categorised(self, data: Transactions) -> Transactions:
+        if isinstance(self.catalogue, Hierarchy):
+            return rolled_up(data, self.catalogue)
+        return data.with_columns(catalogue=self.catalogue)
 
     def _read(self, lists: pa.Array) -> Transactions:
         data = read(lists, missing=())
@@ -121,6 +138,23 @@ class Baskets:
         frame = frame.select(*own, items.alias("basket"))
         return cls(frame, per_names, item_type, Reader(kind, keeps_empty=not keys))
 
+    def with_categories(self, table: Any, level: str | None) -> Self:
+        """The same with the table's categories, and read at a level. This takes a pass."""
+        names, catalogue = pa.nulls(0), Catalogue()
+        if table is not None:
+            names = self.statistics().names
+            table = table.toArrow() if isinstance(table, DataFrame) else table
+            catalogue, notes = categorised(table, names, catalogue, ())
+            for note in notes:  # A frame has no place for them.
+                warnings.warn(note, stacklevel=4)
+        if level is None:
+            return replace(self, reader=replace(self.reader, catalogue=catalogue))
+        reader = replace(
+            self.reader, kind="string", catalogue=hierarchy_of(catalogue, names, level)
+        )
+        frame = self.frame.withColumn("basket", sql.col("basket").cast("array<string>"))
+        return replace(self, frame=frame, item_type=types.StringType(), reader=reader)
+
     def statistics(self, required: pa.Array | None = None) -> ItemStatistics:
         """Count the items: in all transactions, or in those that hold the `required` ones."""
         schema = f"item {self.reader.kind}, count bigint"
@@ -130,7 +164,9 @@ class Baskets:
         table = counted.groupBy("item").sum("count").toArrow().sort_by("item")
         names = table["item"].drop_null().combine_chunks().cast(ARROW_TYPES[self.reader.kind])
         counts = table.columns[1].to_numpy()
-        return ItemStatistics(names, counts[: len(names)], int(counts[len(names) :].sum()))
+        statistics = ItemStatistics(names, counts[: len(names)], int(counts[len(names) :].sum()))
+        statistics.catalogue = self.reader.catalogue
+        return statistics
 
 
 def _is_null_word(frame: DataFrame, field: types.StructField) -> Any:

@@ -11,7 +11,6 @@ from pyspark.sql import DataFrame, types
 from basketry.common.errors import InputError
 from basketry.mining.framework.query import Run
 from basketry.options.mining import SearchOptions
-from basketry.reading.assembly.joining import join
 from basketry.spark.baskets import Baskets
 from basketry.spark.tables import batches_of
 
@@ -36,7 +35,7 @@ def per_group(
         first = next(batches)
         # Spark's settings decide how wide the offsets of text are, in and out alike.
         sets = pa.list_(first.columns[-1].type.value_type)
-        data = join(reader.chunks(chain([first], batches)), by_key=False)
+        data = reader.whole(chain([first], batches))
         known = set(data.names.to_pylist())
         if known and known.issuperset(named.get("include", ())):
             own: Any = {name: known.intersection(items) for name, items in named.items()}

@@ -10,7 +10,6 @@ from basketry.common.checks import whole_number
 from basketry.common.errors import InputError, spell
 from basketry.mining.framework.query import Run
 from basketry.mining.itemsets.miner import itemset_run
-from basketry.mining.itemsets.query import itemsets_of
 from basketry.mining.rules.miner import rule_run
 from basketry.mining.rules.query import rules_of
 from basketry.options.mining import ItemsetOptions, RuleOptions, SearchOptions
@@ -33,6 +32,7 @@ def mine_itemsets(
     transaction: Columns = None,
     per: Columns = None,
     shards: int | None = None,
+    categories: Any = None,
     **options: Any,
 ) -> DataFrame:
     """Find the sets of items that occur together, as a frame of `items`, `count` and `support`.
@@ -45,16 +45,23 @@ def mine_itemsets(
         transaction: The column or columns whose values make rows one transaction.
         per: Mine the rows with each value of this column, or of these, separately.
         shards: The most tasks to search in. By default it follows the size of the data.
+        categories: What `with_categories` takes, or a Spark DataFrame, for `level` and `across`.
         **options: Those of `basketry.mine_itemsets`. `threads` and `max_memory` are for each task,
             and are 1 and "1GB" by default.
     """
     baskets = Baskets.of(frame, item, transaction, per)
 
     def search(query: Any, cluster: Cluster, schema: str) -> DataFrame:
-        return cluster.search([query.plan()], itemsets_of, schema)
+        return cluster.search([query.plan()], query.results_of, schema)
 
     return _mine(
-        Itemsets, itemset_run, search, baskets, shards, ItemsetOptions(**_FOR_A_TASK | options)
+        Itemsets,
+        itemset_run,
+        search,
+        baskets,
+        shards,
+        categories,
+        ItemsetOptions(**_FOR_A_TASK | options),
     )
 
 
@@ -65,6 +72,7 @@ def mine_rules(
     transaction: Columns = None,
     per: Columns = None,
     shards: int | None = None,
+    categories: Any = None,
     **options: Any,
 ) -> DataFrame:
     """Find association rules, as a frame with the columns of `basketry.Rules`.
@@ -80,7 +88,9 @@ def mine_rules(
             query.plans(query.scope()), partial(rules_of, floors=query.limits.floors), schema
         )
 
-    return _mine(Rules, rule_run, search, baskets, shards, RuleOptions(**_FOR_A_TASK | options))
+    return _mine(
+        Rules, rule_run, search, baskets, shards, categories, RuleOptions(**_FOR_A_TASK | options)
+    )
 
 
 def _mine(
@@ -89,14 +99,17 @@ def _mine(
     search: Callable[[Any, Cluster, str], DataFrame],
     baskets: Baskets,
     shards: int | None,
+    categories: Any,
     options: SearchOptions,
 ) -> DataFrame:
-    schema = schema_of(result, baskets.reader.kind)
     shards = None if shards is None else whole_number("shards", shards)
+    if not baskets.per:
+        _refuse_what_needs_one_machine(vars(options))
+    baskets = baskets.with_categories(categories, options.level)
+    schema = schema_of(result, baskets.reader.kind)
     if baskets.per:
         found = per_group(baskets, ask, options, schema)
     else:
-        _refuse_what_needs_one_machine(vars(options))
         run = ask(baskets.statistics(), options)
         cluster = Cluster(baskets, shards, run.resources.threads, run.resources.budget.limit)
         found = search(run.query, cluster, ", ".join(schema))

@@ -38,21 +38,18 @@ def check_level(catalogue: Catalogue, name: str, level: str, *others: str) -> No
         raise unknown("level", level, known)
 
 
-def with_categories_placed(catalogue: Catalogue) -> Levels:
-    """The levels by the items' text. A category is in itself, and in any that has all its items."""
-    plain = {
-        level: {str(item): category for item, category in categories.items()}
-        for level, categories in catalogue.levels.items()
-    }
-    levels: Levels = {level: {**categories} for level, categories in plain.items()}  # type: ignore[dict-item]
-    for at, (level, categories) in enumerate(plain.items()):
-        for coarser in list(plain)[at:]:
-            parents: dict[str, set[str | None]] = {}
-            for item, category in categories.items():
-                parents.setdefault(category, set()).add(plain[coarser].get(item))
-            for category, (parent, *others) in parents.items():
-                if parent is not None and not others:
-                    levels[coarser][Cell(level, category).item] = parent
+def completed(catalogue: Catalogue) -> Levels:
+    """The levels by the items' text, with each category as an item that is in itself.
+
+    Whatever is in a category is also in that category's parent, even if its own row left that out.
+    """
+    levels: Levels = {}
+    for level, given in catalogue.levels.items():
+        own: dict[Item, str] = {str(item): category for item, category in given.items()}
+        for finer in reversed(levels.values()):
+            parents = {category: own[item] for item, category in finer.items() if item in own}
+            own = {item: parents[one] for item, one in finer.items() if one in parents} | own
+        levels[level] = own | {Cell(level, category).item: category for category in own.values()}
     return levels
 
 
@@ -91,25 +88,12 @@ def without_ancestors(sets: Rows, ancestors: ItemCodes) -> Rows:
 def categories_at(level: str, names: pa.Array, catalogue: Catalogue) -> ItemCodes:
     """A number for each item's category at the level that rules are to cross, or -1."""
     check_level(catalogue, "across", level)
-    _check_nested(level, catalogue)
-    categories, items = catalogue.levels[level], names.to_pylist()
-    numbers = {category: number for number, category in enumerate(set(categories.values()))}
-    return np.array([numbers[categories[i]] if i in categories else -1 for i in items], np.int32)
-
-
-def _check_nested(across: str, catalogue: Catalogue) -> None:
-    """A category that is mined as an item must not straddle those that its rules are to cross."""
-    mined, order, parents = level_of(catalogue), list(catalogue.levels), catalogue.levels[across]
-    finer = order[: order.index(across)]
-    if mined not in (None, ALL, across, *finer):
+    mined, order = level_of(catalogue), list(catalogue.levels)
+    if mined in order[order.index(level) + 1 :]:
         raise InputError(
-            f"{spell(across=across)} is finer than {spell(level=mined)}. "
+            f"{spell(across=level)} is finer than {spell(level=mined)}. "
             f"Give a coarser level as {option('across')}."
         )
-    for level in (one for one in finer if mined in (ALL, one)):
-        for item, category in catalogue.levels[level].items():
-            if item in parents and Cell(level, category).item not in parents:
-                raise InputError(
-                    f"{spell(across=across)} cannot be combined with {spell(level=mined)}, as "
-                    f"the items of the {level} {category!r} are not all in one {across}."
-                )
+    of, items = completed(catalogue)[level], map(str, names.to_pylist())
+    numbers = {category: number for number, category in enumerate(dict.fromkeys(of.values()))}
+    return np.array([numbers[of[item]] if item in of else -1 for item in items], np.int32)

@@ -16,8 +16,8 @@ from basketry.data.levels.hierarchy import (
     ALL,
     Hierarchy,
     check_level,
+    completed,
     level_of,
-    with_categories_placed,
 )
 from basketry.data.transactions import Dataset, Transactions
 from basketry.data.vocabulary import vocabulary_of
@@ -52,7 +52,7 @@ def hierarchy_of(catalogue: Catalogue, names: pa.Array, level: str) -> Hierarchy
     if level == ALL:
         spelled = catalogue.columns or (cell.column for cell in catalogue.columns.cells(names))
         columns = {*spelled, *catalogue.levels}
-    return Hierarchy(ItemColumns(columns), with_categories_placed(catalogue), level=level)
+    return Hierarchy(ItemColumns(columns), completed(catalogue), level=level)
 
 
 def rolled_up(data: Data, hierarchy: Hierarchy) -> Data:

@@ -49,9 +49,12 @@ def is_independent(search: Search, depth: int, item: int) -> bool:
     branch = search.path[parent.path_end].item
     for position in range(parent.first, parent.first + parent.columns):
         other = search.columns[position].item
-        if other != item and _clash(search, item, other):
-            if not _are_related(search, other, branch):
-                return False
+        if (
+            other != item
+            and _clash(search, item, other)
+            and not _are_related(search, other, branch)
+        ):
+            return False
     return True
 
 
