@@ -145,6 +145,12 @@ def test_the_source_has_summed_amounts_and_plain_sizes(small):
     assert (rolled.total, rolled.amounts["revenue"].sum()) == (4, 7)
 
 
+def test_integers_become_text_but_can_still_be_named():
+    data = bk.read([[1, 2]]).with_categories({1: "odd"})
+    found = bk.mine_itemsets(data, level="all", include=2, exclude=[1])
+    assert rows_of(found) == [(("2",), 1), (("2", "category=odd"), 1)]
+
+
 def test_a_gap_in_the_table_is_filled_from_the_category():
     table = pa.table({"item": ["a", "b"], "category": ["c", "c"], "department": ["d", None]})
     data = bk.read([["a"], ["b"]]).with_categories(table)
@@ -195,6 +201,7 @@ def test_saved_itemsets_take_their_data_again(small, tmp_path):
     [
         ({"level": "categroy"}, "category"),
         ({"across": "all"}, "level"),
+        ({"level": "category", "exclude": "a"}, "counts as 'category=c'"),
         ({"level": 1}, "name of a level"),
         ({"level": "department", "across": "category"}, "finer"),
         ({"level": "all", "include": "category"}, "cannot name the level"),

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import compress
 from typing import Any, Self
@@ -46,7 +46,8 @@ class Reader:
     kind: str
     """Spark's name for the type of the items."""
     keeps_empty: bool
-    catalogue: Catalogue = field(default_factory=Catalogue)
+    catalogue: Catalogue
+    """With a `Hierarchy`, the transactions come at its level."""
 
     def chunks(self, batches: Batches) -> Iterator[Transactions]:
         """Each has a vocabulary of its own."""
@@ -136,7 +137,9 @@ class Baskets:
             frame = grouped.agg(items.alias("basket"))
             items = sql.col("basket")
         frame = frame.select(*own, items.alias("basket"))
-        return cls(frame, per_names, item_type, Reader(kind, keeps_empty=not keys))
+        return cls(
+            frame, per_names, item_type, Reader(kind, keeps_empty=not keys, catalogue=Catalogue())
+        )
 
     def with_categories(self, table: Any, level: str | None) -> Self:
         """The same with the table's categories, and read at a level. This takes a pass."""

@@ -1,5 +1,6 @@
 """How items and categories are related, by name and by code."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -72,6 +73,11 @@ def ancestors_among(names: pa.Array, catalogue: Catalogue) -> ItemCodes:
 def above(ancestors: ItemCodes, items: ItemCodes | Flags) -> Flags:
     """Which items are ancestors of any of these."""
     return np.isin(np.arange(len(ancestors)), ancestors[items])
+
+
+def below(ancestors: ItemCodes, items: Sequence[int]) -> Flags:
+    """Which items are descendants of any of these."""
+    return np.asarray(np.isin(ancestors, items).any(axis=1))
 
 
 def without_ancestors(sets: Rows, ancestors: ItemCodes) -> Rows:

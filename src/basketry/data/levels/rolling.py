@@ -52,13 +52,14 @@ def hierarchy_of(catalogue: Catalogue, names: pa.Array, level: str) -> Hierarchy
     if level == ALL:
         spelled = catalogue.columns or (cell.column for cell in catalogue.columns.cells(names))
         columns = {*spelled, *catalogue.levels}
-    return Hierarchy(ItemColumns(columns), completed(catalogue), level=level)
+    own_fields = {"columns": ItemColumns(columns), "levels": completed(catalogue), "level": level}
+    return Hierarchy(**vars(catalogue) | own_fields)
 
 
 def rolled_up(data: Data, hierarchy: Hierarchy) -> Data:
     roll = _Roll(data.names, hierarchy)
     if isinstance(data, Scanned):
-        return _RolledScan(data, roll)  # type: ignore[return-value]
+        return RolledScan(data, roll)  # type: ignore[return-value]
     assert isinstance(data, Transactions), "Counts of items do not give those of categories."
     data.check()
     return roll(data)  # type: ignore[return-value]
@@ -80,7 +81,7 @@ class _Roll:
 
     def __call__(self, data: Transactions) -> Transactions:
         offsets, width, size = data.rows.offsets * self.width, self.width, len(self.names)
-        values = (data.rows.items[:, None] * width + np.arange(width, dtype=np.int32)).ravel()
+        values = np.add.outer(data.rows.items * width, np.arange(width, dtype=np.int32)).ravel()
         rows, counts = recode_rows(offsets, values, self._code_of, size)
         amounts = {name: each.repeat(width) for name, each in data.amounts.items()}
         columns = {name: each for name, each in data.row_columns.items() if name != UNCUT}
@@ -95,7 +96,7 @@ class _Roll:
         return rolled.with_counts(counts) if data.weights is None else rolled.vouched_for()
 
 
-class _RolledScan(Scanned):
+class RolledScan(Scanned):
     """Each chunk is rolled up as it is read, so nothing more is written to disk."""
 
     def __init__(self, scanned: Scanned, roll: _Roll) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from basketry.common.limits import NEVER
 from basketry.data import Transactions
-from basketry.data.levels.hierarchy import above
+from basketry.data.levels.hierarchy import above, below
 from basketry.kernels.arrays import Counts, Flags, ItemCodes
 from basketry.kernels.eclat.targets import CLOSED, MAXIMAL
 from basketry.mining.framework.scope import Scope
@@ -80,8 +80,8 @@ class Plan:
         required, ancestors = list(self.required), self.ancestors
         if not (required and ancestors.size):
             return required
-        is_related = above(ancestors, np.array(required)) | np.isin(ancestors, required).any(axis=1)
-        return required + np.flatnonzero(is_related).tolist()  # type: ignore[no-any-return]
+        is_related = above(ancestors, np.array(required)) | below(ancestors, required)
+        return required + np.flatnonzero(is_related).tolist()
 
     @property
     def bound(self) -> int:

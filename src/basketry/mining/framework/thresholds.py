@@ -1,6 +1,7 @@
 """Options, turned into the counts and codes of the data at hand."""
 
 import math
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from basketry.common.checks import several
 from basketry.common.errors import InputError, option, spell
 from basketry.common.limits import NEVER
 from basketry.data import Dataset
+from basketry.data.catalogue import Cell
 from basketry.data.levels.hierarchy import above, ancestors_among, level_of
 from basketry.data.vocabulary import Item, codes_of
 from basketry.kernels.arrays import Flags
@@ -94,5 +96,19 @@ def _included(data: Dataset, items: tuple[object, ...]) -> Flags:
 def _flags(data: Dataset, items: tuple[object, ...]) -> Flags:
     flags = np.zeros(len(data.names), bool)
     if items:
-        flags[codes_of(data.names, items)] = True
+        flags[codes_of(data.names, _as_mined(data, items))] = True
     return flags
+
+
+def _as_mined(data: Dataset, items: tuple[object, ...]) -> tuple[object, ...]:
+    """Beside categories, integers have become text. At one level, plain items are gone."""
+    if (level := level_of(data.catalogue)) is None:
+        return items
+    items = tuple(str(item) if isinstance(item, Integral) else item for item in items)
+    for item, category in data.catalogue.levels.get(level, {}).items():
+        if item in items and (own := Cell(level, category).item) != item:
+            raise InputError(
+                f"With {spell(level=level)} the items are categories, and {item!r} counts as "
+                f"{own!r}. Name that, or leave it out by reading with {option('missing')}."
+            )
+    return items

@@ -9,7 +9,7 @@ from basketry.common.limits import NEVER
 from basketry.common.memory import Budget
 from basketry.common.notes import Call, Note
 from basketry.data import Transactions
-from basketry.data.levels.hierarchy import ALL, level_of, without_ancestors
+from basketry.data.levels.hierarchy import ALL, below, level_of, without_ancestors
 from basketry.kernels.eclat import targets
 from basketry.mining.apriori.levels import levels
 from basketry.mining.eclat.output import Found
@@ -90,13 +90,16 @@ class ItemsetQuery(Query[Itemsets]):
     def plan(self) -> Plan:
         min_count = self.min_count or self._sure_count()
         scope = Scope.of(self.data, (self.usable & (self.data.counts >= min_count)) | self.included)
+        required = scope.positions(self.included)
         return Plan(
             scope,
             KINDS[self.kind],
             min_count,
             self.min_length,
             self._searched_length(self.max_length),
-            required=scope.positions(self.included),
+            required=required,
+            # A category is not shown beside an item within it.
+            allowed=~below(scope.ancestors, required) if self._holds_ancestors else None,
             generators_only=self.kind == "generators",
         )
 
