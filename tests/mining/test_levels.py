@@ -151,6 +151,11 @@ def test_integers_become_text_but_can_still_be_named():
     assert rows_of(found) == [(("2",), 1), (("2", "category=odd"), 1)]
 
 
+def test_an_empty_result_blames_across(small):
+    rules = bk.mine_rules(small, across="category", antecedent="milk", consequent="butter")
+    assert "only rules within one category" in rules.summary()
+
+
 def test_a_gap_in_the_table_is_filled_from_the_category():
     table = pa.table({"item": ["a", "b"], "category": ["c", "c"], "department": ["d", None]})
     data = bk.read([["a"], ["b"]]).with_categories(table)

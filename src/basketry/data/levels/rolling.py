@@ -52,8 +52,8 @@ def hierarchy_of(catalogue: Catalogue, names: pa.Array, level: str) -> Hierarchy
     if level == ALL:
         spelled = catalogue.columns or (cell.column for cell in catalogue.columns.cells(names))
         columns = {*spelled, *catalogue.levels}
-    own_fields = {"columns": ItemColumns(columns), "levels": completed(catalogue), "level": level}
-    return Hierarchy(**vars(catalogue) | own_fields)
+    placed = replace(catalogue, columns=ItemColumns(columns), levels=completed(catalogue))
+    return Hierarchy(**vars(placed), level=level)
 
 
 def rolled_up(data: Data, hierarchy: Hierarchy) -> Data:

@@ -99,6 +99,11 @@ class RuleQuery(Query[Rules]):
             )
             hint = advice.best_support(int(best.counts[0]), self.data.total)
             return Note(f"No rule {failure}.", f"{among}, $hint.", hint=hint)
+        within = replace(loosest.limits, categories=None)
+        if limits.categories is not None and loosest.best(
+            resources, min_count=1, by="support", limits=within
+        ):
+            return Note("A quick look found only rules within one category.", "Leave out $across.")
         return Note(
             "A quick look at lower thresholds found no rule within the limits either.",
             "Check that the baskets hold several items, and ask for less in $min_length or the "
