@@ -5,7 +5,7 @@ from typing import Any
 from basketry.common.limits import NEVER
 from basketry.kernels.arrays import Records
 from basketry.kernels.bitmaps import BLOCK_WORDS
-from basketry.kernels.eclat.hierarchy import is_independent, may_conclude
+from basketry.kernels.eclat.hierarchy import is_independent
 from basketry.kernels.eclat.output import fill_entry
 from basketry.kernels.eclat.state import FIXED, OPTIONAL, ROOT, Search
 from basketry.kernels.eclat.targets import RULES
@@ -107,10 +107,7 @@ def prune_consequents(search: Search, node: Any) -> bool:
     """Drop excluded items that can be no consequent below the node. Say whether any item can."""
     columns, kept, consequents = search.columns, node.first, node.implied
     for position in range(node.first, node.first + node.columns):
-        item = columns[position].item
-        is_consequent = columns[position].count >= search.consequents.floors[item]
-        if search.query[0].has_hierarchy and is_consequent:
-            is_consequent = may_conclude(search, node, item)
+        is_consequent = columns[position].count >= search.consequents.floors[columns[position].item]
         columns[kept] = columns[position]
         kept += is_consequent | (position < node.first + node.candidates)
         consequents += is_consequent

@@ -66,3 +66,17 @@ def may_conclude(search: Search, node: Any, consequent: int) -> bool:
         if entry.role != OPTIONAL and _clash(search, consequent, entry.item):
             return False
     return True
+
+
+@inlined
+def prune_clashes(search: Search, node: Any) -> bool:
+    """Drop excluded items that clash with the antecedent. Say whether any consequent is left."""
+    columns, kept, consequents = search.columns, node.first, node.implied
+    for position in range(node.first, node.first + node.columns):
+        item = columns[position].item
+        is_free = may_conclude(search, node, item)
+        consequents += is_free and columns[position].count >= search.consequents.floors[item]
+        columns[kept] = columns[position]
+        kept += is_free or position < node.first + node.candidates
+    node.columns = kept - node.first
+    return bool(consequents)

@@ -137,7 +137,9 @@ def _survives_pruning(search: Search, depth: int) -> bool:
     else:
         tally.tally_excluded(search, depth)
     if query.target == RULES:
-        return extensions.prune_consequents(search, child)
+        if not extensions.prune_consequents(search, child):
+            return False
+        return not query.has_hierarchy or hierarchy.prune_clashes(search, child)
     return extensions.may_be_closed(search.columns, child)
 
 
