@@ -5,6 +5,7 @@ from typing import Any
 from basketry.common.limits import NEVER
 from basketry.kernels.arrays import Records
 from basketry.kernels.bitmaps import BLOCK_WORDS
+from basketry.kernels.eclat.hierarchy import is_independent
 from basketry.kernels.eclat.output import fill_entry
 from basketry.kernels.eclat.state import FIXED, OPTIONAL, ROOT, Search
 from basketry.kernels.eclat.targets import RULES
@@ -39,6 +40,8 @@ def classify_candidates(search: Search, node: Any, depth: int) -> None:
     for position in range(node.first, node.first + node.columns):
         item, slot, count = columns[position].item, columns[position].slot, columns[position].count
         is_perfect = count == node.count and not (depth == ROOT and query.keeps_root)
+        if is_perfect and query.has_hierarchy and not query.generators_only:
+            is_perfect = is_independent(search, depth, item)
         if is_perfect and not query.generators_only:
             _extend_perfectly(search, node, item, depth)
         elif count >= query.bound and not is_perfect:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from basketry.kernels.eclat import extensions, intersection, output, tally
+from basketry.kernels.eclat import extensions, hierarchy, intersection, output, tally
 from basketry.kernels.eclat import state as s
 from basketry.kernels.eclat.forms.masks import masks_of
 from basketry.kernels.eclat.projection import project
@@ -98,6 +98,8 @@ def _visit_child(search: Search, depth: int) -> int:
         return s.RUNNING
     item = search.columns[parent.first + child.branch].item
     output.fill_entry(search.path[parent.path_end], s.BRANCH, item, child.count, depth + 1)
+    if query.has_hierarchy:
+        hierarchy.drop_relatives(search, child, item)
     extensions.classify_candidates(search, child, depth + 1)
     if _survives_pruning(search, depth) and _is_promising(query, child, child.candidates):
         status = _enter_child(search, depth)
@@ -135,7 +137,9 @@ def _survives_pruning(search: Search, depth: int) -> bool:
     else:
         tally.tally_excluded(search, depth)
     if query.target == RULES:
-        return extensions.prune_consequents(search, child)
+        if not extensions.prune_consequents(search, child):
+            return False
+        return not query.has_hierarchy or hierarchy.prune_clashes(search, child)
     return extensions.may_be_closed(search.columns, child)
 
 
