@@ -18,6 +18,8 @@ nav:
   - Guide:
       - Reading data: reading.md
       - Mining: mining.md
+      - Categories: categories.md
+      - Is it real?: findings.md
       - Mining by value: utility.md
       - Measures: measures.md
       - Results: results.md

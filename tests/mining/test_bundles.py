@@ -158,3 +158,13 @@ def test_variations_on_an_item_get_a_note_unless_it_was_asked_for():
         "do not add up. exclude=[11, 0] shows other sets."
     )
     assert "hold 0" not in bk.mine_utility_itemsets(data, include=0).summary()
+
+
+def test_bundles_of_categories_sum_their_items():
+    orders = bk.datasets.orders(2000)
+    level = orders.catalogue.levels["department"]
+    by_hand = orders.map_items(lambda item: level.get(item) and f"department={level[item]}")
+    found = bk.mine_utility_itemsets(orders, level="department", redundant=True)
+    assert list(found) == list(bk.mine_utility_itemsets(by_hand, redundant=True)) != []
+    with pytest.raises(bk.InputError, match="once for every level"):
+        bk.mine_utility_itemsets(orders, level="all")

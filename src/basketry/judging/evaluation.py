@@ -1,17 +1,21 @@
 """Recounting rules on other data."""
 
 from dataclasses import replace
-from typing import Any
+from functools import reduce
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from basketry.common.errors import InputError, counted, phrase
+from basketry.common.errors import InputError, counted
 from basketry.common.notes import Note
 from basketry.judging.adjusting import united
-from basketry.judging.recount import Recounter, read_related
+from basketry.judging.categories import at_level_of
+from basketry.judging.recount import Recounter, dataset_of, read_related
 from basketry.measures import MEASURES
-from basketry.patterns.tables import RuleTable
+from basketry.patterns.tables import PatternTable, RuleTable
+
+Table = TypeVar("Table", bound=PatternTable)
 
 RECOUNTED = "Recounted on $data; the columns named mined_ hold the figures from mining."
 
@@ -51,15 +55,16 @@ def _old_columns(rules: RuleTable) -> dict[str, NDArray[Any]]:
     return old
 
 
-def with_data(rules: RuleTable, data: Any) -> RuleTable:
-    """The rules with the transactions that they were counted in, if those are given."""
+def with_data(patterns: Table, data: Any) -> Table:
+    """The patterns with the transactions that they were counted in, if those are given."""
     if data is None:
-        return rules
-    again = evaluate(rules, data, None)
-    is_same = again.origin.transactions == rules.origin.transactions
-    if not (is_same and all(map(np.array_equal, again.tallies, rules.tallies))):
+        return patterns
+    origin, wholes = patterns.origin, reduce(united, patterns.sides)
+    source = at_level_of(origin, dataset_of(data))
+    counts = Recounter.by_name(source, origin.names).count(wholes)
+    if source.total != origin.transactions or not np.array_equal(counts, patterns.counts):
         raise InputError(
-            "The rules were not counted in this data, as their counts in it differ. Give the same "
-            f"transactions, read with the same options, or recount with {phrase('evaluate_call')}."
+            f"The {patterns.noun[1]} were not mined from this data, as their counts in it differ. "
+            "Pass the same transactions, read with the same options."
         )
-    return rules.described(source=again.origin.source)
+    return patterns.described(source=source)

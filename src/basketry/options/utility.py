@@ -11,6 +11,7 @@ from basketry.options.mining import (
     SHAPE,
     THRESHOLDS,
     Items,
+    Level,
     MaxLength,
     ResourceOptions,
     Top,
@@ -26,7 +27,7 @@ def _amount(name: str, value: Any) -> float:
 
 
 @dataclass(frozen=True, kw_only=True)
-class UtilityOptions(ResourceOptions, MaxLength, Top):
+class UtilityOptions(ResourceOptions, Level, MaxLength, Top):
     min_utility: float | None = declared(
         "The least utility. Without it, the best bundles are found.", THRESHOLDS, check=_amount
     )

@@ -21,6 +21,10 @@ from basketry.results.recommender import Recommender
 
 def hit_rate(rules: RuleTable, recommender: Recommender, data: Any, k: int, seed: int) -> HitRates:
     seed = whole_number("seed", seed, least=0)
+    if rules.origin.settings.get("level") == "all":
+        raise InputError(
+            "A hit rate hides items, which their categories would give away. Mine at one level."
+        )
     held_out = read(read_related(data, rules.origin))
     baskets = held_out.take(np.flatnonzero(lengths_of(held_out.rows) > 1))
     if not len(baskets):

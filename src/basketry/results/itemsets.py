@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from basketry.common.errors import InputError, counted
+from basketry.common.errors import counted
 from basketry.common.memory import Budget
-from basketry.judging.categories import at_level_of
 from basketry.judging.deriving import RuleLimits, collect, derive_rules
-from basketry.judging.recount import Recounter, dataset_of
+from basketry.judging.evaluation import with_data
 from basketry.judging.redundancy import min_length_of
 from basketry.options.mining import RuleFilters
 from basketry.patterns.selection import flags_in
@@ -44,7 +43,7 @@ class Itemsets(ItemsetTable, Patterns):
         transactions. A loaded result no longer has those, so give them as `data`.
         """
         asked, budget = RuleFilters(min_confidence=min_confidence, **filters), Budget(max_memory)
-        sets = self if data is None else self._with_source(data)
+        sets = with_data(self, data)
         limits = RuleLimits.of(asked, lambda items: flags_in(sets.origin, items))
         parts_pass = limits.floors.keys() <= {"confidence"} and asked.antecedent is None
         rules = Rules.of(collect(derive_rules(sets, limits, threads), budget, parts_pass))
@@ -55,16 +54,6 @@ class Itemsets(ItemsetTable, Patterns):
         shortest = max(hidden, limits.min_length) if hidden > 2 else limits.min_length
         settings = {**self.origin.settings, **vars(asked), "min_length": shortest}
         return rules.described(*notes, settings=settings)
-
-    def _with_source(self, data: Any) -> "Itemsets":
-        source, origin = at_level_of(self.origin, dataset_of(data)), self.origin
-        counts = Recounter.by_name(source, origin.names).count(self.sets)
-        if source.total != origin.transactions or not np.array_equal(counts, self.counts):
-            raise InputError(
-                "The itemsets were not mined from this data, as their counts in it differ. "
-                "Pass the same transactions, read with the same options."
-            )
-        return self.described(source=source)
 
     def _why_no_rules(self, limits: RuleLimits) -> str:
         found = derive_rules(self, replace(limits, floors={}, max_consequent=1))

@@ -73,7 +73,7 @@ class Rules(RuleTable, Patterns):
             data: The transactions, if the rules no longer have them.
         """
         correction = correction or ("holm" if self.is_evaluated else "search")
-        rules = type(self).of(with_data(self, data))
+        rules = with_data(self, data)
         kept = significance.is_significant(rules, alpha, correction)
         test = f"Fisher's test at {alpha}, {significance.CORRECTIONS[correction]},"
         advice = (
@@ -104,7 +104,7 @@ class Rules(RuleTable, Patterns):
             data: The transactions, if the rules no longer have them.
             given: Attributes to allow for beside size, such as `month` or a kept column.
         """
-        rules = type(self).of(with_data(self, data))
+        rules = with_data(self, data)
         test = (found := needed_adjustment(rules, given)).test
         columns = {
             "expected_count": test.expected,
@@ -123,7 +123,7 @@ class Rules(RuleTable, Patterns):
         counts the transactions with only the antecedent, and `opportunity` is what those would
         bring at the rule's confidence: a guide to a campaign's size, not a forecast.
         """
-        rules = type(self).of(with_data(self, data))
+        rules = with_data(self, data)
         if (source := rules.origin.source) is None:
             raise needs_data("Their value")
         found = needed_adjustment(rules, given)

@@ -123,7 +123,7 @@ class Run(Generic[Answer]):
         else:
             if len(result):
                 return self._described(result, *self.query.remarks_on(result, self.resources))
-            return self._described(result, self.query.why_empty(self.resources))
+            return self._described(result, self._why_empty())
         raise self._with_advice(refusal)  # Outside the handler, so that the rows are freed first.
 
     def batches(self) -> Iterator[Answer]:
@@ -140,9 +140,14 @@ class Run(Generic[Answer]):
             refusal = str(error)
         else:
             if fees is None:
-                yield self._described(batch, self.query.why_empty(self.resources))
+                yield self._described(batch, self._why_empty())
             return
         raise self._with_advice(refusal)
+
+    def _why_empty(self) -> str:
+        if not self.query.data.total:
+            return "There are no transactions to mine."
+        return self.query.why_empty(self.resources)
 
     def _described(self, result: Answer, *notes: str) -> Answer:
         return result.described(*self.notes, *notes, settings=self.settings)

@@ -45,6 +45,8 @@ def mine_utility_itemsets(data: Any, options: UtilityOptions) -> Itemsets:
     Args:
         data: What `read` or `scan` gave, or anything that `read` takes without options.
     """
+    if options.level == "all":
+        raise InputError(f"{spell(level='all')} would count each sale once for every level.")
     data, is_open = at_hand(data, options), options.min_utility is None
     if not data.counts.any():
         raise InputError("There are no items to mine.")
