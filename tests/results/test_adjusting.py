@@ -169,3 +169,15 @@ def test_fees_do_not_fill_the_screen_of_values():
     assert next(iter(rules)).consequent == ["POSTAGE"]
     assert "POSTAGE" not in repr(rules).removeprefix(rules.summary())
     assert "with a fee not shown" in repr(rules)
+
+
+def test_a_kept_column_called_size_is_not_the_baskets():
+    lines = shop(4)
+    kept = bk.read(lines.assign(size=lines.order % 3), **OPTIONS, keep="size")
+    assert list(bk.mine_rules(kept).adjust()) == list(bk.mine_rules(read(lines)).adjust())
+
+
+def test_a_few_categories_are_not_linked_by_basket_size_either():
+    data = read(shop(5, 4000, 60)).with_categories({f"i{at}": f"c{at % 8}" for at in range(60)})
+    rules = bk.mine_rules(data, level="category")
+    assert len(rules.significant(given=None)) > 100 and len(rules.significant()) == 0

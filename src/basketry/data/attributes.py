@@ -9,13 +9,17 @@ import pyarrow as pa
 from basketry.common.errors import InputError, option, unknown
 from basketry.data.arrow import from_items, from_numpy, to_numpy
 from basketry.data.rows import lengths_of
-from basketry.kernels.arrays import ItemCodes, Rows
+from basketry.kernels.arrays import Counts, ItemCodes, Rows
 
 # A kept column's name is trimmed, so none can be one of these.
 UNCUT = " uncut"
 """The row column that lists a table's items as they were before `bins` made ranges of them."""
 POSITION = " position"
 """The row column that tells, until returns are cancelled, where a row stood in the source."""
+PLAIN_SIZE = " size"
+"""The row column with the number of items, where their categories do not tell a basket's size."""
+FEW_ITEMS = 20
+"""Among fewer, a transaction's size cannot be told from what it holds."""
 ROLES = ("customer", "time")
 """The row columns that have an option of their own."""
 
@@ -33,7 +37,13 @@ CALENDAR = (*_OF_A_DAY, "hour")
 
 def stored(columns: Mapping[str, pa.Array]) -> dict[str, pa.Array]:
     """The row columns that are attributes."""
-    return {name: each for name, each in columns.items() if name not in (UNCUT, POSITION)}
+    hidden = UNCUT, POSITION, PLAIN_SIZE
+    return {name: each for name, each in columns.items() if name not in hidden}
+
+
+def sizes_of(rows: Rows, columns: Mapping[str, pa.Array]) -> Counts:
+    """The number of items, even where a kept column is called `size`."""
+    return to_numpy(columns[PLAIN_SIZE]) if PLAIN_SIZE in columns else lengths_of(rows)
 
 
 def ordered_values(column: pa.Array) -> tuple[list[Any], ItemCodes]:
@@ -58,7 +68,7 @@ def attribute(name: str, rows: Rows, columns: Mapping[str, pa.Array]) -> pa.Arra
     if (folded := str(name).casefold()) in kept:
         return columns[name if name in columns else kept[folded]]
     if folded == "size":
-        return from_numpy(lengths_of(rows))
+        return from_numpy(sizes_of(rows, columns))
     if folded not in (*CALENDAR, *ROLES):
         error = unknown("attribute", name, [*kept.values(), "size", *CALENDAR * ("time" in kept)])
         raise InputError(f"{error} Reading with {option('keep')} makes a column one.")

@@ -12,6 +12,7 @@ from basketry.common.errors import InputError, option
 from basketry.common.threads import run_all, spans
 from basketry.data import Dataset, Transactions
 from basketry.data.arrow import to_numpy
+from basketry.data.attributes import FEW_ITEMS, PLAIN_SIZE, sizes_of
 from basketry.data.index.set_index import distinct
 from basketry.data.rows import lengths_of, offsets_of
 from basketry.judging.bitmaps import batches_of, work_for
@@ -21,7 +22,6 @@ from basketry.kernels.rules.strata import Margins, Room, Segments, Work, expect_
 from basketry.patterns.tables import RuleTable
 
 SIZE = "size"
-_FEW_ITEMS = 20
 _WORDS_PER_TASK = 1 << 24
 
 
@@ -43,10 +43,13 @@ class Strata:
     @classmethod
     def of(cls, data: Dataset, given: Any) -> Self:
         names = attributes_in(given)
-        parts = [
-            [chunk.row_weights, to_numpy(chunk.attribute(SIZE)), *map(chunk.attribute, names)]
-            for chunk in data.chunks()
-        ]
+        parts, has_many_items = [], len(data.names) >= FEW_ITEMS
+        for chunk in data.chunks():
+            size = sizes_of(chunk.rows, chunk.row_columns)
+            parts.append([chunk.row_weights, size, *map(chunk.attribute, names)])
+            has_many_items |= PLAIN_SIZE in chunk.row_columns
+        if not parts:
+            return cls(np.empty(0, np.int64), None, np.empty(0, np.int64))
         weights, sizes, *attributes = zip(*parts, strict=True)
         groups = np.zeros(sum(map(len, weights)), np.int64)
         for values in attributes:
@@ -54,7 +57,7 @@ class Strata:
             groups = groups * len(coded.dictionary) + to_numpy(coded.indices)
             groups = np.unique(groups, return_inverse=True)[1]
         size, weight = np.concatenate(sizes), np.concatenate(weights)
-        is_wanted = given is not None and _does_size_confound(data, size, weight)
+        is_wanted = given is not None and has_many_items and _does_size_confound(data, size, weight)
         return cls(groups, size.astype(np.int64) if is_wanted else None, weight)
 
     def cells(self, most_items: int) -> Counts:
@@ -68,7 +71,7 @@ class Strata:
 
 def _does_size_confound(data: Dataset, sizes: Counts, weights: Counts) -> bool:
     """In a table or a short survey, sizes vary less than independent items would make them."""
-    if len(data.names) < _FEW_ITEMS or not data.total:
+    if not data.total:
         return False
     shares = data.counts / data.total
     variance = np.average((sizes - np.average(sizes, weights=weights)) ** 2, weights=weights)

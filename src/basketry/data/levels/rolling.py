@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.common.errors import InputError, spell
-from basketry.data.attributes import UNCUT
+from basketry.data.arrow import from_numpy
+from basketry.data.attributes import FEW_ITEMS, PLAIN_SIZE, UNCUT, sizes_of
 from basketry.data.catalogue import Catalogue, Cell, ItemColumns
 from basketry.data.disk.scanned import Scanned
 from basketry.data.item_codes import recode_rows, sum_repeats
@@ -29,8 +30,7 @@ def at_level(data: Data, level: str | None) -> Data:
     """The transactions with their categories as items, in memory or on disk as they were.
 
     A named level replaces the items, and drops those with no category. `all` adds every level to
-    them, and keeps the number of plain items as the row column `size`. Amounts add up, and
-    every transaction stays. With None, the data is returned as it is.
+    them. Amounts add up, and every transaction stays. With None, the data is returned as it is.
     """
     if level is None or level == level_of(data.catalogue):
         return data
@@ -78,6 +78,7 @@ class _Roll:
         self.width = len(columns)
         becomes = (name for row in zip(*columns, strict=True) for name in row)
         self.names, self._code_of = vocabulary_of(becomes)
+        self._keeps_size = self._keeps_items or len(self.names) < FEW_ITEMS <= len(names)
 
     def __call__(self, data: Transactions) -> Transactions:
         offsets, width, size = data.rows.offsets * self.width, self.width, len(self.names)
@@ -85,12 +86,14 @@ class _Roll:
         rows, counts = recode_rows(offsets, values, self._code_of, size)
         amounts = {name: each.repeat(width) for name, each in data.amounts.items()}
         columns = {name: each for name, each in data.row_columns.items() if name != UNCUT}
+        if self._keeps_size:
+            columns[PLAIN_SIZE] = from_numpy(sizes_of(data.rows, data.row_columns))
         rolled = replace(
             data,
             rows=rows,
             names=self.names,
             amounts=amounts and sum_repeats(offsets, self._code_of[values], amounts, size),
-            row_columns=columns | ({"size": data.attribute("size")} if self._keeps_items else {}),
+            row_columns=columns,
             catalogue=self.hierarchy,
         )
         return rolled.with_counts(counts) if data.weights is None else rolled.vouched_for()
