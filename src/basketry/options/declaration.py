@@ -60,6 +60,7 @@ def takes(
     def spread(function: Callable[[Any, Chosen], Outcome]) -> Any:
         own, keywords = inspect.signature(function), inspect.signature(kind).parameters
         first = next(iter(own.parameters.values()))
+        placed = [first.name, *(n for n, one in keywords.items() if one.kind != one.KEYWORD_ONLY)]
 
         @wraps(function)
         def call(*data: Any, **options: Any) -> Outcome:
@@ -68,9 +69,10 @@ def takes(
                 raise TypeError(
                     f"{function.__name__}() got an unexpected keyword argument {name!r}"
                 )
-            if len(data) != 1:
-                raise TypeError(f"{function.__name__}() takes {first.name}, and then only keywords")
-            return function(data[0], kind(**options))  # type: ignore[call-arg]
+            if not 1 <= len(data) <= len(placed):
+                names = " and ".join(placed)
+                raise TypeError(f"{function.__name__}() takes {names}, and then only keywords")
+            return function(data[0], kind(*data[1:], **options))  # type: ignore[call-arg]
 
         vars(call)["__signature__"] = own.replace(parameters=[first, *keywords.values()])
         call.__doc__ = inspect.cleandoc(function.__doc__ or "") + _described(kind)
