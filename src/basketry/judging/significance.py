@@ -9,7 +9,7 @@ from basketry.common.checks import fraction
 from basketry.common.errors import InputError, counted, option, unknown
 from basketry.common.notes import Call, Note, joined
 from basketry.data.rows import lengths_of
-from basketry.kernels.arrays import Flags, Floats
+from basketry.kernels.arrays import Counts, Flags, Floats
 from basketry.measures.tails import log_fisher_p
 from basketry.patterns.tables import RuleTable
 
@@ -84,13 +84,16 @@ def _why_none(rules: RuleTable, alpha: float, correction: str) -> str:
 
 
 def _log_search_space(rules: RuleTable) -> Floats:
+    items = max(rules.origin.distinct_items, len(rules.origin.names))
+    return log_search_space(lengths_of(rules.antecedents), lengths_of(rules.consequents), items)
+
+
+def log_search_space(left: Counts, right: Counts, items: int) -> Floats:
     """What alpha is divided by: the number of rules of each shape, doubled for each further item.
 
     With k antecedent and j consequent items out of m, that is 2^(k+j-1) · C(m, j) · C(m-j, k).
     """
-    left, right = lengths_of(rules.antecedents), lengths_of(rules.consequents)
-    steps = np.arange((left + right).max())
-    items = max(rules.origin.distinct_items, len(rules.origin.names))
+    steps = np.arange((left + right).max(initial=0))
     log_orders = np.r_[0, np.log(items - steps).cumsum()]
     log_factorials = np.r_[0, np.log(steps + 1).cumsum()]
     log_ways = log_orders[left + right] - log_factorials[left] - log_factorials[right]
