@@ -31,6 +31,8 @@ class PatternTable(ABC):
     noun: ClassVar[tuple[str, str]]
     side_names: ClassVar[tuple[str, ...]]
     tally_names: ClassVar[tuple[str, ...]]
+    label_names: ClassVar[tuple[str, ...]] = ()
+    """Those of the extra columns that hold names, and not numbers."""
     usual_measures: ClassVar[tuple[str, ...]]
     all_measures: ClassVar[Iterable[str]]
 

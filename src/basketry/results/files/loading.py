@@ -95,10 +95,17 @@ def _rebuild(kind: type[Loaded], description: Mapping[str, Any], table: pa.Table
         origin,
         [_sets(column, names) for column in lists],
         [for_kernel(_numbers(table[name].cast(pa.int64())), np.int64) for name in kind.tally_names],
-        {name: _numbers(table[name]) for name in table.column_names if name not in known},
+        {
+            name: (_labels if name in kind.label_names else _numbers)(table[name])
+            for name in table.column_names
+            if name not in known
+        },
     )
     _insist(0 <= origin.distinct_items < 2**63, "an impossible number of items")
-    _check_counts(result, _numbers(table["support"]))
+    if kind.label_names:
+        _check_groups(result)
+    else:
+        _check_counts(result, _numbers(table["support"]))
     if len(result.sides) > 1:
         _check_rules(*result.sides)
     else:
@@ -128,6 +135,19 @@ def _numbers(column: pa.ChunkedArray) -> NDArray[Any]:
     numeric = pa.types.is_signed_integer(column.type) or pa.types.is_floating(column.type)
     _insist(numeric and not column.null_count, "a column has gaps or is not numeric")
     return to_numpy(column.combine_chunks())
+
+
+def _labels(column: pa.ChunkedArray) -> NDArray[Any]:
+    _insist(column.type in _ITEM_TYPES.values() and not column.null_count, "a label is missing")
+    return np.array(column.to_pylist(), object)
+
+
+def _check_groups(result: PatternTable) -> None:
+    _insist(list(result.extra) == ["group", "p", "change"], "its columns have changed")
+    count, given, other_count, other_given = result.tallies
+    cells = [count, given - count, other_count, other_given - other_count]
+    possible = np.all(np.array(cells) >= 0) and np.all(sum(cells) <= result.origin.transactions)
+    _insist(possible, "impossible counts")
 
 
 def _check_counts(result: PatternTable, supports: NDArray[Any]) -> None:
