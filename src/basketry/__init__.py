@@ -8,6 +8,7 @@ from basketry.common.errors import InputError as InputError
 from basketry.common.errors import TooManyResults as TooManyResults
 
 if TYPE_CHECKING:
+    from basketry.analysis.comparing.comparer import compare as compare
     from basketry.data import Transactions as Transactions
     from basketry.mining import mine_hyperedges as mine_hyperedges
     from basketry.mining import mine_itemsets as mine_itemsets
@@ -20,12 +21,15 @@ if TYPE_CHECKING:
     from basketry.reporting import report as report
     from basketry.results import Itemsets as Itemsets
     from basketry.results import Rules as Rules
+    from basketry.results.differences import Differences as Differences
 
 # Names load on first use, so that importing the package or asking for --help costs no Numba.
 _HOMES = {
+    "Differences": "results.differences",
     "Itemsets": "results",
     "Rules": "results",
     "Transactions": "data",
+    "compare": "analysis.comparing.comparer",
     "mine_hyperedges": "mining",
     "mine_itemsets": "mining",
     "mine_rules": "mining",

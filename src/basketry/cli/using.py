@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from basketry.cli.comparing import present_differences
 from basketry.cli.options import as_items
 from basketry.cli.output import Output, PatternOutput
 from basketry.cli.reading import DataFiles, Reading
@@ -17,9 +18,14 @@ SavedFile = Annotated[str, typer.Argument(help="A result saved with -o FILE.parq
 
 
 def show(saved: SavedFile, refining: RuleRefining, output: PatternOutput) -> None:
-    """Filter, prune, sort and export saved rules or itemsets."""
+    """Filter, prune, sort and export saved rules, itemsets or differences."""
+    from basketry.results.differences import Differences
+
     output.check(saved)
-    present(_load(saved), refining, output)
+    if isinstance(result := _load(saved), Differences):
+        present_differences(result, refining, output)
+    else:
+        present(result, refining, output)
 
 
 def evaluate(
@@ -75,6 +81,7 @@ def matches(saved: SavedFile, files: DataFiles, reading: Reading, output: Output
 
 def _load(saved: str) -> "Patterns":
     from basketry.results import Itemsets, Rules
+    from basketry.results.differences import Differences
     from basketry.results.files.loading import load
 
-    return load(saved, Rules, Itemsets)
+    return load(saved, Rules, Itemsets, Differences)

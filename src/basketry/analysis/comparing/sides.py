@@ -1,0 +1,146 @@
+"""Which transactions are set against which."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from basketry.common.errors import InputError, counted, option, spell, unknown
+from basketry.common.notes import Note, Quote
+from basketry.data import Transactions
+from basketry.data.arrow import to_numpy
+from basketry.data.disk.chunk_store import stacked
+from basketry.data.vocabulary import recode, vocabulary_of
+from basketry.kernels.arrays import Counts, Flags, Rows
+from basketry.options.comparing import CompareOptions
+from basketry.reading import read
+from basketry.reading.assembly.ranges import Ranges
+
+_PERIODS = ("year", "quarter", "month", "week")
+_MOST_GROUPS = 1000
+
+
+class Sides(NamedTuple):
+    group: str | int
+    own: Flags
+    other: Flags
+    earlier: Flags | None = None
+    """For a period that is set against the rest, the transactions before it."""
+
+
+class Grouping(NamedTuple):
+    data: Transactions
+    labels: list[Any]
+    """The groups, in ascending order."""
+    codes: Counts
+    """Each transaction's group, or -1."""
+    described: list[int]
+    """The groups that get rows."""
+    against: int | None
+    """The group that those are set against, if it is not the rest."""
+    is_timeline: bool = False
+
+    def sides(self) -> Iterator[Sides]:
+        known = self.codes >= 0
+        for code in self.described:
+            own = self.codes == code
+            other = known & ~own if self.against is None else self.codes == self.against
+            earlier = other & (self.codes < code) if self.is_timeline else None
+            yield Sides(self.labels[code], own, other, earlier)
+
+    @property
+    def comparisons(self) -> int:
+        """Two groups against each other are one comparison, seen from both sides."""
+        return 1 if len(self.labels) == 2 else max(len(self.described), 1)
+
+    def notes(self) -> Iterator[str]:
+        if len(self.described) == 1:
+            (sides,) = self.sides()
+            own, other = (int(self.data.row_weights[on].sum()) for on in (sides.own, sides.other))
+            yield Note(
+                f"Each row says how $group ({counted(own, 'transaction')}) differs from "
+                f"$other ({other:,}).",
+                group=Quote([sides.group]),
+                other="the rest" if self.against is None else Quote([self.labels[self.against]]),
+            )
+        elif self.described:
+            yield f"Each row says how one of {len(self.labels):,} groups differs from the rest."
+        if missing := int(self.data.row_weights[self.codes < 0].sum()):
+            yield f"Left out {counted(missing, 'transaction')} in no group."
+
+
+def grouping_of(data: Any, options: CompareOptions) -> Grouping:
+    if options.other is not None:
+        if options.by is not None or options.groups is not None:
+            raise InputError(
+                f"Two data sets are the two groups, so {option('by')} and {option('groups')} do "
+                "not apply."
+            )
+        return _of_two(read(data), read(options.other))
+    if options.by is None:
+        raise InputError(
+            f"Say what to compare: two data sets, or the groups of one, as in {spell(by='quarter')}."
+        )
+    return _by_attribute(read(data), options.by, options.groups)
+
+
+def coded(values: pa.Array) -> tuple[Counts, pa.Array]:
+    """A code for each value, or -1 for a null, and the value of each code."""
+    if pa.types.is_dictionary(values.type):
+        values = values.dictionary_decode()
+    encoded = values.dictionary_encode()
+    return to_numpy(encoded.indices, null=-1).astype(np.int64), encoded.dictionary
+
+
+def _of_two(first: Transactions, second: Transactions) -> Grouping:
+    second = Ranges(first.names, first.catalogue.columns).cut(second)
+    if len(first.names) and len(second.names) and (recode(second.names, first.names) < 0).all():
+        raise InputError("The two data sets share no item. Read both with the same options.")
+    names, code_of = vocabulary_of([*first.names.to_pylist(), *second.names.to_pylist()])
+    shared = first.row_columns.keys() & second.row_columns.keys() & {"customer"}
+    parts = [
+        Transactions(
+            Rows(part.rows.offsets, code_of[start + part.rows.items]),
+            names,
+            part.weights,
+            row_columns={name: part.row_columns[name] for name in shared},
+        )
+        for part, start in ((first, 0), (second, len(first.names)))
+    ]
+    notes = tuple(dict.fromkeys([*first.notes, *second.notes]))
+    both = replace(stacked(parts), notes=notes, catalogue=first.catalogue)
+    return Grouping(both, ["first", "second"], np.repeat([0, 1], [len(first), len(second)]), [1], 0)
+
+
+def _by_attribute(data: Transactions, by: str, groups: Any) -> Grouping:
+    codes, distinct = coded(data.attribute(by))
+    if by.casefold() == "size":
+        raise InputError(
+            f"Only baskets of like size are compared, so {spell(by=by)} leaves nothing to compare."
+        )
+    values = [one if type(one) in (int, str) else str(one) for one in distinct.to_pylist()]
+    labels = sorted(values)
+    code_of = {label: code for code, label in enumerate(labels)}
+    codes = np.array([*map(code_of.get, values), -1])[codes]
+    by_text = {str(label): code for label, code in code_of.items()}
+    for group in groups or ():
+        if str(group) not in by_text:
+            raise unknown(f"group of {by} called", group, labels)
+    chosen = [by_text[str(group)] for group in groups or ()]
+    if len(set(chosen)) < len(chosen):
+        raise InputError(
+            f"{option('groups')} names {groups[0]!r} twice. Name two different groups."
+        )
+    if not chosen and len(labels) > _MOST_GROUPS:
+        raise InputError(
+            f"{by} has {len(labels):,} values, and at most {_MOST_GROUPS:,} groups can be compared. "
+            f"Pick one or two with {option('groups')}."
+        )
+    if len(chosen) == 2:
+        return Grouping(data, labels, codes, chosen[1:], chosen[0])
+    is_timeline = by.casefold() in _PERIODS and by.casefold() not in map(
+        str.casefold, data.row_columns
+    )
+    return Grouping(data, labels, codes, chosen or list(range(len(labels))), None, is_timeline)

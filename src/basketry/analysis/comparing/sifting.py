@@ -1,0 +1,138 @@
+"""From two sides to their differences: each test takes what the one before has left."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from basketry.analysis.comparing.candidates import Candidates, Search, joined
+from basketry.analysis.comparing.contrasting import Contrast, Contraster, Tables
+from basketry.analysis.comparing.novelty import is_novel, no_items
+from basketry.analysis.comparing.ranking import IMPORTANCE
+from basketry.analysis.comparing.sides import Grouping, Sides
+from basketry.data import Transactions
+from basketry.data.index.set_index import distinct
+from basketry.data.index.support_counter import SupportCounter
+from basketry.data.rows import lengths_of, take_rows
+from basketry.judging.significance import log_search_space
+from basketry.kernels.arrays import Counts, Flags, Floats, RowIds
+from basketry.kernels.rules.contrasts import Tests
+from basketry.options.comparing import CompareOptions
+from basketry.patterns.origin import Origin
+from basketry.results.differences import Differences
+
+
+class Sieve:
+    """Finds the differences of one group after another.
+
+    Attributes:
+        origin: That of the rows, which have the data's codes.
+        fallen: How many candidates differed at first sight, by what explained that.
+        too_small: The groups that could not differ significantly, whatever they held.
+    """
+
+    def __init__(self, grouping: Grouping, options: CompareOptions) -> None:
+        self._data, self._options = grouping.data, options
+        self.search = Search(options)
+        self.search.check(self._data)
+        names, columns = self._data.names, self._data.catalogue.columns
+        self.origin = Origin(names, self._data.total, len(names), item_columns=columns)
+        self.fallen: Counter[str] = Counter()
+        self.too_small: list[str | int] = []
+        self._alpha = options.alpha / grouping.comparisons
+        # Half for each direction, and half again as the items take as much as all the rules.
+        self._level = math.log(self._alpha / 4)
+
+    @cached_property
+    def _contraster(self) -> Contraster:
+        by_customer = (self._options.by or "").casefold() != "customer"
+        return Contraster(self._data, by_customer=by_customer)
+
+    def differences(self, sides: Sides) -> Iterator[Differences]:
+        """One part, with a column of importance, unless the sides are too small."""
+        parts = self._part(sides.own), self._part(sides.other)
+        if self._is_too_small(*(part.total for part in parts)):
+            self.too_small.append(sides.group)
+            return
+        counters = list(map(SupportCounter, parts))
+        mined = (some for part in parts for some in self.search.in_side(part))
+        found = joined([self._plainly_different(some, counters) for some in mined])
+        tallies = self._tallies(found, counters)
+        plain = _tables(tallies)
+        contrast_of = partial(self._contraster, sides, threads=self._options.threads)
+        tests = Tests(found.antecedents, no_items(len(plain.held)), found.consequents)
+        contrast = contrast_of(tests)
+
+        rose = plain.held * plain.other_without > plain.without * plain.other_held
+        log_p, levels = np.maximum(plain.log_plain_p(), contrast.log_p), self._levels(found)
+        kept = self._sifted(
+            "size", np.arange(len(rose)), (log_p <= levels) & (rose == (contrast.excess > 0))
+        )
+        log_p /= contrast.design_effect
+        kept = self._sifted("customers", kept, (log_p <= levels)[kept])
+        left = found.take(kept), Contrast(contrast.sums[kept])
+        novel = is_novel(*left, contrast_of, self._alpha, redundant=bool(self._options.redundant))
+        kept = self._sifted("simpler", kept, novel)
+
+        found, tallies = found.take(kept), [tally[kept] for tally in tallies]
+        extra = {
+            "group": np.full(len(kept), sides.group, object),
+            "p": np.minimum(2 * np.exp(log_p[kept]), 1),
+            "change": self._changes(found, tallies, rose[kept], sides),
+            IMPORTANCE: abs(contrast.excess[kept]),
+        }
+        yield Differences.assemble(self.origin, found, tallies, extra)
+
+    def _part(self, flags: Flags) -> Transactions:
+        data, positions = self._data, np.flatnonzero(flags)
+        weights = None if data.weights is None else data.weights[positions]
+        rows = take_rows(data.rows, positions)
+        return Transactions(rows, data.names, weights, catalogue=data.catalogue).vouched_for()
+
+    def _is_too_small(self, own: int, other: int) -> bool:
+        """Whether even an item that is in all of one side and none of the other would fail."""
+        best = Tables(*np.array([[own], [0], [0], [other]], float)).log_plain_p()[0]
+        return min(own, other) < 2 or best > self._level - math.log(max(len(self._data.names), 1))
+
+    def _tallies(self, found: Candidates, counters: list[SupportCounter]) -> list[Counts]:
+        """The count and the antecedent's count on one side, and then on the other."""
+        sets = distinct(found.wholes), distinct(found.antecedents)
+        threads = self._options.threads
+        return [one.count(rows, threads)[inverse] for one in counters for rows, inverse in sets]
+
+    def _plainly_different(self, found: Candidates, counters: list[SupportCounter]) -> Candidates:
+        log_p = _tables(self._tallies(found, counters)).log_plain_p()
+        return found.take(np.flatnonzero(log_p <= self._levels(found)))
+
+    def _levels(self, found: Candidates) -> Floats:
+        """Mining a side picks what chance favoured there, so every possible rule counts as tried."""
+        return self._level - log_search_space(*map(lengths_of, found), len(self._data.names))
+
+    def _sifted(self, cause: str, kept: RowIds, passes: Flags) -> RowIds:
+        self.fallen[cause] += int((~passes).sum())
+        return kept[passes]
+
+    def _changes(
+        self, found: Candidates, tallies: list[Counts], rose: Flags, sides: Sides
+    ) -> NDArray[Any]:
+        """In a series of periods, what is new or gone is so since the earlier ones."""
+        count, _, before, _ = tallies
+        is_first = sides.earlier is not None and not sides.earlier.any()
+        if sides.earlier is not None and not is_first:
+            before = SupportCounter(self._part(sides.earlier)).count(
+                found.wholes, self._options.threads
+            )
+        changes = np.where(rose, "stronger", "weaker").astype(object)
+        if not is_first:
+            changes[rose & (before == 0)] = "new"
+            changes[(count == 0) & (before > 0)] = "gone"
+        return changes
+
+
+def _tables(tallies: list[Counts]) -> Tables:
+    count, given, other_count, other_given = np.array(tallies, float)
+    return Tables(count, given - count, other_count, other_given - other_count)

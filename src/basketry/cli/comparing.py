@@ -1,0 +1,64 @@
+"""The command that compares."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from basketry.cli.options import with_items_of
+from basketry.cli.output import Output
+from basketry.cli.reading import Reading
+from basketry.cli.refining import Refining, afterwards
+from basketry.common.errors import InputError, option
+from basketry.options.comparing import CompareOptions
+
+if TYPE_CHECKING:
+    from basketry.results.differences import Differences
+
+Files = Annotated[
+    list[str],
+    typer.Argument(
+        help="The earlier and the later transactions, or with --by any that form one set."
+    ),
+]
+Changes = Annotated[
+    list[str] | None,
+    afterwards(metavar="NAME", help="Keep what is new, gone, stronger or weaker. Repeatable."),
+]
+
+
+def compare(
+    files: Files,
+    options: CompareOptions,
+    reading: Reading,
+    refining: Refining,
+    output: Output,
+    change: Changes = None,
+) -> None:
+    """Find what changed between two files, or what differs between the groups of --by."""
+    import basketry
+    from basketry.results.differences import Differences
+
+    output.check(*files)
+    refining.check(Differences, "p", *Differences.label_names)
+    if options.by is not None:
+        sides = [reading.read(files, options)]
+    elif len(files) == 2:
+        sides = [reading.read([file], options) for file in files]
+    else:
+        raise InputError(
+            "Say what to compare: two files, or the groups of one, as in --by quarter."
+        )
+    found = basketry.compare(*sides, **with_items_of(sides[0].names, options).given())
+    present_differences(found.filter(change=change or None), refining, output)
+
+
+def present_differences(found: "Differences", refining: Refining, output: Output) -> None:
+    """Unlike rules they come in order, and take no further test or measure."""
+    for name in ("significant", "alpha", "correction", "non_redundant", "measure"):
+        if getattr(refining, name, None):
+            raise InputError(f"{option(name)} applies to rules, and these are differences.")
+    if getattr(output, "is_page", False):
+        raise InputError(
+            "Differences have no report. Write a .csv, .parquet, .jsonl or .xlsx file."
+        )
+    output.deliver([refining.apply(found)], ", then ".join(refining.sort or ()))
