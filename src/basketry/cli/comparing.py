@@ -48,14 +48,15 @@ def compare(
         raise InputError(
             "Say what to compare: two files, or the groups of one, as in --by quarter."
         )
-    found = basketry.compare(*sides, **with_items_of(sides[0].names, options).given())
+    found = basketry.compare(*sides, **with_items_of(sides[0].names, options).chosen())
     present_differences(found.filter(change=change or None), refining, output)
 
 
 def present_differences(found: "Differences", refining: Refining, output: Output) -> None:
     """Unlike rules they come in order, and take no further test or measure."""
-    for name in ("significant", "alpha", "correction", "non_redundant", "measure"):
-        if getattr(refining, name, None):
+    shared = {"antecedent_has", "consequent_has", *vars(Refining())}
+    for name, value in vars(refining).items():
+        if value and name not in shared:
             raise InputError(f"{option(name)} applies to rules, and these are differences.")
     if getattr(output, "is_page", False):
         raise InputError(

@@ -12,6 +12,7 @@ from basketry.data import Transactions
 from basketry.data.index.set_index import distinct
 from basketry.data.rows import join_rows, lengths_of, take_rows
 from basketry.data.vocabulary import recode
+from basketry.judging.adjusting import united
 from basketry.kernels.arrays import RowIds, Rows
 from basketry.mining.framework.resources import Resources
 from basketry.mining.rules.miner import rule_run
@@ -34,9 +35,7 @@ class Candidates(NamedTuple):
     @property
     def wholes(self) -> Rows:
         """Each antecedent, followed by its consequent."""
-        size = len(self.antecedents.offsets) - 1
-        in_turn = take_rows(join_rows(self), np.arange(2 * size).reshape(2, size).T.ravel())
-        return Rows(in_turn.offsets[::2].copy(), in_turn.items)
+        return united(*self)
 
 
 def joined(parts: list[Candidates]) -> Candidates:

@@ -51,7 +51,7 @@ def compare(data: Any, options: CompareOptions) -> Differences:
     found = ranked(Differences.concat([*parts, _nothing(sieve)]))
     notes = [*grouping.notes(), *_notes(grouping, sieve, options, len(found), bool(parts))]
     unsaid = {"other", *ResourceOptions.declarations()}
-    settings = {name: value for name, value in options.given().items() if name not in unsaid}
+    settings = {name: value for name, value in options.chosen().items() if name not in unsaid}
     origin = replace(
         found.origin, settings=settings, notes=(*notes, *found.origin.notes), source=data
     )
@@ -75,8 +75,8 @@ def _notes(
         return
     if small := sieve.too_small:
         yield Note(
-            "There are too few transactions for any difference to be significant in "
-            f"{f'{len(small):,} groups: ' * (len(small) > 1)}$groups, or on the other side.",
+            f"For {counted(len(small), 'group')} ($groups), one side has too few transactions for "
+            "any difference to be significant.",
             "Compare larger groups." * (not was_tested),
             groups=Quote(small),
         )

@@ -69,7 +69,7 @@ class Contrast(NamedTuple):
 
     @property
     def design_effect(self) -> Floats:
-        """How many transactions are worth one independent one, since customers repeat themselves."""
+        """How many transactions are worth one independent one, as customers repeat themselves."""
         apart, together = self.sums["apart"], self.sums["together"]
         return np.divide(together, apart, out=np.ones(len(apart)), where=together > apart)
 

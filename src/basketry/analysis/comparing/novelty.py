@@ -28,17 +28,23 @@ def is_novel(
     contrast: Contrast,
     contrast_of: Callable[[Tests], Contrast],
     alpha: float,
+    levels: Floats,
     *,
     redundant: bool,
 ) -> Flags:
-    """Items always are. `alpha` is shared among the rules."""
+    """Items always are. Rules share `alpha`, unless their baseline has clearly moved their way.
+
+    Then so many rules follow it that the whole search counts, whose log `levels` are given.
+    """
     rules, tests = _baselines(found, redundant)
     own, baseline = Contrast(contrast.sums[rules]), contrast_of(tests)
     fell = own.excess < 0
     tables = _discounted(own.standardised.flipped(fell), baseline, fell)
     still_rose = tables.held * tables.other_without > tables.without * tables.other_held
     level = math.log(alpha / max(len(np.unique(rules)), 1))
-    passes = still_rose & (tables.log_plain_p() / own.design_effect <= level)
+    has_moved = (fell == (baseline.excess < 0)) & (baseline.log_p / baseline.design_effect <= level)
+    needed = np.where(has_moved, levels[rules], level)
+    passes = still_rose & (tables.log_plain_p() / own.design_effect <= needed)
     return ~np.isin(np.arange(len(contrast.sums)), rules[~passes])
 
 

@@ -42,11 +42,17 @@ class Grouping(NamedTuple):
     """The group that those are set against, if it is not the rest."""
     is_timeline: bool = False
 
+    @property
+    def compared(self) -> Flags:
+        """The transactions that are on either side, which are the same for every group."""
+        if self.against is None:
+            return self.codes >= 0
+        return np.isin(self.codes, [self.against, *self.described])
+
     def sides(self) -> Iterator[Sides]:
-        known = self.codes >= 0
         for code in self.described:
             own = self.codes == code
-            other = known & ~own if self.against is None else self.codes == self.against
+            other = self.compared & ~own
             earlier = other & (self.codes < code) if self.is_timeline else None
             yield Sides(self.labels[code], own, other, earlier)
 
@@ -81,7 +87,7 @@ def grouping_of(data: Any, options: CompareOptions) -> Grouping:
         return _of_two(read(data), read(options.other))
     if options.by is None:
         raise InputError(
-            f"Say what to compare: two data sets, or the groups of one, as in {spell(by='quarter')}."
+            f"Say what to compare: two data sets, or groups, as in {spell(by='quarter')}."
         )
     return _by_attribute(read(data), options.by, options.groups)
 
@@ -135,7 +141,7 @@ def _by_attribute(data: Transactions, by: str, groups: Any) -> Grouping:
         )
     if not chosen and len(labels) > _MOST_GROUPS:
         raise InputError(
-            f"{by} has {len(labels):,} values, and at most {_MOST_GROUPS:,} groups can be compared. "
+            f"{by} has {len(labels):,} values, and at most {_MOST_GROUPS:,} can be compared. "
             f"Pick one or two with {option('groups')}."
         )
     if len(chosen) == 2:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from basketry.analysis.comparing.candidates import Candidates, Search, joined
+from basketry.analysis.comparing.candidates import Candidates, Search, has_threshold, joined
 from basketry.analysis.comparing.contrasting import Contrast, Contraster, Tables
 from basketry.analysis.comparing.novelty import is_novel, no_items
 from basketry.analysis.comparing.ranking import IMPORTANCE
@@ -25,6 +25,11 @@ from basketry.options.comparing import CompareOptions
 from basketry.patterns.origin import Origin
 from basketry.results.differences import Differences
 
+Counted = tuple[Candidates, list[Counts]]
+"""Candidates, with their tallies on both sides together."""
+
+_SMALL_SHARE = 0.1
+
 
 class Sieve:
     """Finds the differences of one group after another.
@@ -37,6 +42,7 @@ class Sieve:
 
     def __init__(self, grouping: Grouping, options: CompareOptions) -> None:
         self._data, self._options = grouping.data, options
+        self._whole = self._part(grouping.compared)
         self.search = Search(options)
         self.search.check(self._data)
         names, columns = self._data.names, self._data.catalogue.columns
@@ -48,20 +54,28 @@ class Sieve:
         self._level = math.log(self._alpha / 4)
 
     @cached_property
+    def _counter(self) -> SupportCounter:
+        return SupportCounter(self._whole)
+
+    @cached_property
+    def _of_whole(self) -> list[Counted]:
+        return list(self._counted_in(self._whole))
+
+    @cached_property
     def _contraster(self) -> Contraster:
         by_customer = (self._options.by or "").casefold() != "customer"
         return Contraster(self._data, by_customer=by_customer)
 
     def differences(self, sides: Sides) -> Iterator[Differences]:
         """One part, with a column of importance, unless the sides are too small."""
-        parts = self._part(sides.own), self._part(sides.other)
-        if self._is_too_small(*(part.total for part in parts)):
+        own = self._part(sides.own)
+        if self._is_too_small(own.total, self._whole.total - own.total):
             self.too_small.append(sides.group)
             return
-        counters = list(map(SupportCounter, parts))
-        mined = (some for part in parts for some in self.search.in_side(part))
-        found = joined([self._plainly_different(some, counters) for some in mined])
-        tallies = self._tallies(found, counters)
+        counter = SupportCounter(own)
+        mined = self._candidates(own, sides)
+        found = joined([self._plainly_different(*some, counter) for some in mined])
+        tallies = self._by_side(found, self._tallies(found, self._counter), counter)
         plain = _tables(tallies)
         contrast_of = partial(self._contraster, sides, threads=self._options.threads)
         tests = Tests(found.antecedents, no_items(len(plain.held)), found.consequents)
@@ -75,7 +89,8 @@ class Sieve:
         log_p /= contrast.design_effect
         kept = self._sifted("customers", kept, (log_p <= levels)[kept])
         left = found.take(kept), Contrast(contrast.sums[kept])
-        novel = is_novel(*left, contrast_of, self._alpha, redundant=bool(self._options.redundant))
+        redundant = bool(self._options.redundant)
+        novel = is_novel(*left, contrast_of, self._alpha, levels[kept], redundant=redundant)
         kept = self._sifted("simpler", kept, novel)
 
         found, tallies = found.take(kept), [tally[kept] for tally in tallies]
@@ -98,18 +113,38 @@ class Sieve:
         best = Tables(*np.array([[own], [0], [0], [other]], float)).log_plain_p()[0]
         return min(own, other) < 2 or best > self._level - math.log(max(len(self._data.names), 1))
 
-    def _tallies(self, found: Candidates, counters: list[SupportCounter]) -> list[Counts]:
-        """The count and the antecedent's count on one side, and then on the other."""
-        sets = distinct(found.wholes), distinct(found.antecedents)
-        threads = self._options.threads
-        return [one.count(rows, threads)[inverse] for one in counters for rows, inverse in sets]
+    def _candidates(self, own: Transactions, sides: Sides) -> Iterator[Counted]:
+        """For the rest of a small group, the strongest rules of the whole stand in."""
+        yield from self._counted_in(own)
+        if own.total < _SMALL_SHARE * self._whole.total and not has_threshold(self._options):
+            yield from self._of_whole
+        else:
+            yield from self._counted_in(self._part(sides.other))
 
-    def _plainly_different(self, found: Candidates, counters: list[SupportCounter]) -> Candidates:
-        log_p = _tables(self._tallies(found, counters)).log_plain_p()
+    def _counted_in(self, side: Transactions) -> Iterator[Counted]:
+        return ((some, self._tallies(some, self._counter)) for some in self.search.in_side(side))
+
+    def _tallies(self, found: Candidates, counter: SupportCounter) -> list[Counts]:
+        """The counts, and those of the antecedents."""
+        antecedents, inverse = distinct(found.antecedents)
+        count = partial(counter.count, threads=self._options.threads)
+        return [count(found.wholes), count(antecedents)[inverse]]
+
+    def _by_side(
+        self, found: Candidates, totals: list[Counts], counter: SupportCounter
+    ) -> list[Counts]:
+        """The group's tallies, and then the other side's."""
+        own = self._tallies(found, counter)
+        return [*own, *map(np.subtract, totals, own)]
+
+    def _plainly_different(
+        self, found: Candidates, totals: list[Counts], counter: SupportCounter
+    ) -> Candidates:
+        log_p = _tables(self._by_side(found, totals, counter)).log_plain_p()
         return found.take(np.flatnonzero(log_p <= self._levels(found)))
 
     def _levels(self, found: Candidates) -> Floats:
-        """Mining a side picks what chance favoured there, so every possible rule counts as tried."""
+        """Mining a side picks what chance favoured, so every possible rule counts as tried."""
         return self._level - log_search_space(*map(lengths_of, found), len(self._data.names))
 
     def _sifted(self, cause: str, kept: RowIds, passes: Flags) -> RowIds:
