@@ -1,7 +1,7 @@
 """How every command gets its transactions."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -101,11 +101,18 @@ class Reading(DocumentOptions, SpillOptions, ReadOptions):
 
     def _columns_to_keep(self) -> list[Column]:
         """Those of --keep, and those that --where names."""
+        return [*several(self.keep), *self._columns_among(self.where or ())]
+
+    def keeping(self, attribute: str) -> "Reading":
+        """The same, but so that the data has this attribute."""
+        kept = [*several(self.keep), *self._columns_among([attribute])]
+        return replace(self, keep=list(dict.fromkeys(kept)) or None)
+
+    def _columns_among(self, attributes: Iterable[str]) -> list[str]:
         from basketry.data.attributes import CALENDAR, ROLES
 
-        kept = list(several(self.keep))
         known = {*ROLES, "size", *CALENDAR * (self.time is not None)}
-        return kept + [name for name in self.where or () if name.casefold() not in known]
+        return [name for name in attributes if name.casefold() not in known]
 
     def _whole(
         self, files: list[str], resources: ResourceOptions | None
