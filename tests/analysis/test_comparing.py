@@ -13,6 +13,7 @@ from typer.testing import CliRunner
 
 import basketry as bk
 from basketry.cli.app import app
+from basketry.datasets import planted
 from basketry.judging.strata import StratifiedTest
 
 GOODS = [f"g{n:02}" for n in range(30)]
@@ -115,6 +116,13 @@ def beyond(own, base, level, strict):
     return share > other and log_tail(*table, *moments(*table)) / effect <= needed
 
 
+def presence(records, x, y):
+    """With so few items, basket size is not allowed for here."""
+    table = cells([(items, int(items.issuperset(x)), None) for items, _, _ in records], y)
+    test = StratifiedTest(*np.array([table[0], *moments(*table)])[:, None])
+    return table[0] and 1 + bool(x and test.log_upper[0] <= math.log(0.01))
+
+
 def naive(records, min_count):
     items, passed = sorted(set().union(*(one[0] for one in records))), {}
     for y in items:
@@ -127,9 +135,9 @@ def naive(records, min_count):
                 excess, log_p, effect, _ = own = stratified(holders, y)
                 log_p = max(plain, log_p) / effect
                 if log_p <= level and (excess > 0) == (a * d > b * c):
-                    change = (
-                        ("stronger" if c else "new") if excess > 0 else "weaker" if a else "gone"
-                    )
+                    now, then = (presence([r for r in records if r[1] == n], x, y) for n in (1, 0))
+                    change = "new" if now > then else "stronger"
+                    change = change if excess > 0 else "gone" if now < then else "weaker"
                     row = (a, a + b, c, c + d, change, pytest.approx(2 * math.exp(log_p), 1e-6, 0))
                     passed[x, y] = own, level, row
     shared = math.log(0.05 / max(sum(bool(x) for x, _ in passed), 1))
@@ -189,10 +197,29 @@ def test_larger_baskets_are_no_change(seed):
 
 def test_what_was_planted_is_found_in_the_direction_of_time(halves, found):
     seen = changes(found)
-    assert (seen["", "fresh"], seen["", "old"], seen["g20", "g03"]) == ("new", "gone", "stronger")
+    assert (seen["", "fresh"], seen["", "old"], seen["g20", "g03"]) == ("new", "gone", "new")
     assert set(seen) <= {("", "fresh"), ("", "old"), ("", "g03"), ("g20", "g03"), ("g03", "g20")}
     back = changes(bk.compare(*halves[::-1]))
-    assert (back["", "fresh"], back["", "old"], back["g20", "g03"]) == ("gone", "new", "weaker")
+    assert (back["", "fresh"], back["", "old"], back["g20", "g03"]) == ("gone", "new", "gone")
+
+
+def test_a_rule_that_both_sides_have_is_stronger_or_weaker():
+    sides = [tied(shop(n, 6000), {"g20"}, "g03", chance) for n, chance in enumerate([0.3, 0.9])]
+    assert changes(bk.compare(*sides))["g20", "g03"] == "stronger"
+    assert changes(bk.compare(*sides[::-1]))["g20", "g03"] == "weaker"
+
+
+def test_the_changes_in_the_synthetic_shop_are_found():
+    orders = bk.datasets.orders()
+    found = bk.compare(orders.where(until=planted.MIDYEAR), orders.where(since=planted.MIDYEAR))
+    assert changes(found) == {
+        ("", planted.LAUNCHED): "new",
+        ("", planted.MORE_POPULAR): "stronger",
+        planted.NEW_RULE: "new",
+        planted.NEW_RULE[::-1]: "new",
+    }
+    found = bk.compare(orders, by="store").filter(group=planted.STORE)
+    assert changes(found)[planted.STORE_RULE] == "new"
 
 
 def test_a_rule_that_one_side_lacks_is_found():
@@ -312,7 +339,7 @@ def test_the_result_converts_filters_and_sorts(found):
     assert "fresh" in repr(found) and "fresh" in found._repr_html_()
     assert list(found.sort("p")["p"]) == sorted(found["p"])
     assert list(found.sort("change", descending=True)["change"]) == sorted(found["change"])[::-1]
-    assert set(changes(found.filter(change=["new", "gone"], group="second"))) == {
+    assert set(changes(found.filter(change=["new", "gone"], group="second", max_length=1))) == {
         ("", "fresh"),
         ("", "old"),
     }
@@ -362,6 +389,9 @@ def test_the_command():
     assert list(bk.Differences.load("changes.parquet")) == list(bk.compare("a.csv", "b.csv"))
     assert "fresh" in run("show changes.parquet --format table --sort p --max-p 0.001")
     assert "gone" not in run("compare a.csv b.csv --change new --format csv")
+    by_half = "compare lines.csv --transaction order --item item --by half --groups a --groups b"
+    assert "fresh" in run(by_half)
+    assert "fresh" in run(f"{by_half} --scan --keep half")
     assert "two files" in run("compare a.csv", 1)
     assert "applies to rules" in run("show changes.parquet --significant", 1)
     assert "no report" in run("show changes.parquet -o page.html", 1)

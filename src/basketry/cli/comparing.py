@@ -41,7 +41,7 @@ def compare(
     output.check(*files)
     refining.check(Differences, "p", *Differences.label_names)
     if options.by is not None:
-        sides = [reading.read(files, options)]
+        sides = [reading.keeping(options.by).read(files, options)]
     elif len(files) == 2:
         sides = [reading.read([file], options) for file in files]
     else:

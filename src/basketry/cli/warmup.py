@@ -41,6 +41,7 @@ def _read() -> None:
 
 
 def _use_rules() -> None:
+    from basketry.analysis.comparing.comparer import compare
     from basketry.data.vocabulary import codes_of
     from basketry.mining import mine_itemsets
     from basketry.reading import read
@@ -50,4 +51,5 @@ def _use_rules() -> None:
     rules = mine_itemsets(data, min_count=1).rules(consequent=["b", "c"])
     rules.with_measures().non_redundant().recommend(data)
     rules.matches(data)
+    compare([["a", "b"]] * 20, [["a", "c"]] * 20)
     decision_list(rules, data, codes_of(rules.origin.names, ["b", "c"]))

@@ -72,7 +72,7 @@ def takes(
             if not 1 <= len(data) <= len(placed):
                 names = " and ".join(placed)
                 raise TypeError(f"{function.__name__}() takes {names}, and then only keywords")
-            return function(data[0], kind(*data[1:], **options))  # type: ignore[call-arg]
+            return function(data[0], kind(*data[1:], **options))
 
         vars(call)["__signature__"] = own.replace(parameters=[first, *keywords.values()])
         call.__doc__ = inspect.cleandoc(function.__doc__ or "") + _described(kind)

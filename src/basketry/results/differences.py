@@ -9,15 +9,15 @@ import pyarrow as pa
 from numpy.typing import ArrayLike, NDArray
 
 from basketry.common.checks import several
-from basketry.common.errors import InputError, counted, unknown
+from basketry.common.errors import counted, unknown
 from basketry.common.notes import Call, Note
 from basketry.data.arrow import from_items, from_numpy
 from basketry.data.rows import lengths_of
 from basketry.data.vocabulary import type_of
-from basketry.kernels.arrays import Counts, Floats, Rows
+from basketry.kernels.arrays import Counts, Floats, RowIds, Rows
 from basketry.measures.contingency import ratio
 from basketry.options.mining import Items
-from basketry.patterns import ordering
+from basketry.patterns import ordering, selection
 from basketry.patterns.frames import coded_lists
 from basketry.patterns.origin import Origin
 from basketry.results.display.preview import Preview, column_of
@@ -105,8 +105,11 @@ class Differences(Patterns):
         mask: ArrayLike | None = None,
         *,
         group: Any = None,
-        change: Items | None = None,
-        **conditions: Any,
+        change: Any = None,
+        contains: Items | None = None,
+        antecedent_has: Items | None = None,
+        consequent_has: Items | None = None,
+        **bounds: float | None,
     ) -> Self:
         """The rows that meet every condition.
 
@@ -114,13 +117,19 @@ class Differences(Patterns):
             mask: One boolean for each row.
             group: A group, or several of which any will do.
             change: The same for `new`, `gone`, `stronger` and `weaker`.
-            **conditions: As for rules: `contains`, `antecedent_has`, `consequent_has`, and limits
-                such as `min_length=2`, which leaves out single items.
+            contains: An item, or several, that a row must all hold, on either side.
+            antecedent_has: The same for the antecedent.
+            consequent_has: The same for the consequent.
+            **bounds: Inclusive limits, such as `min_length=2`, which leaves out single items.
         """
-        for name in conditions:
-            if name[:4] in ("min_", "max_") and name[4:] in self.label_names:
-                raise InputError(f"{name[4:]} is no number. Filter by its values.")
-        kept = self if mask is None and not conditions else super().filter(mask, **conditions)
+        for name in bounds:
+            if name[4:] in self.label_names:
+                raise unknown("numeric column", name[4:], self.numeric_names)
+        sides = {"antecedent_has": antecedent_has, "consequent_has": consequent_has}
+        conditions = {"contains": contains} | sides | bounds
+        kept = self
+        if mask is not None or any(value is not None for value in conditions.values()):
+            kept = self.narrowed(*selection.select(self, mask, conditions))
         for name, values in {"group": group, "change": change}.items():
             if values is not None:
                 wanted = list(map(str, several(values)))
@@ -143,27 +152,28 @@ class Differences(Patterns):
         return counted(rows, *self.noun) + kinds * (0 < rows == len(self))
 
     def preview(self, rows: int) -> Preview:
-        """One line for each set of items, since its other rows mostly say the same again."""
+        shown = self._worth_a_line(rows)
+        table = self.take(shown).to_arrow()
+        columns = []
+        for name in ("group", *_SHOWN) if len(set(self["group"])) > 1 else _SHOWN:
+            like = name.removeprefix("other_")
+            column = column_of(like, table[name].to_pylist(), is_label=name == "group")
+            columns.append(column._replace(header=name))
+        legend = []
+        if not lengths_of(self.antecedents)[shown].all():
+            legend.append("After (anything), confidence is the item's share.")
+        if shown.max(initial=-1) >= len(shown):
+            legend.append("Some rows that repeat the same items are skipped.")
+        return Preview(columns, len(self) - len(shown), " ".join(legend))
+
+    def _worth_a_line(self, rows: int) -> RowIds:
+        """The first row for each set of items, and others only as far as there is room."""
         firsts: dict[frozenset[int], int] = {}
+        repeats = []
         for row in range(len(self)):
             if len(firsts) == rows:
                 break
-            sides = (items[offsets[row] : offsets[row + 1]] for offsets, items in self.sides)
-            firsts.setdefault(frozenset(np.concatenate(list(sides)).tolist()), row)
-        table = self.take(np.array(list(firsts.values()), np.int64)).to_arrow()
-        names = ("group", *_SHOWN) if len(set(self["group"])) > 1 else _SHOWN
-        columns = [
-            column_of(
-                name.removeprefix("other_"), table[name].to_pylist(), name == "group"
-            )._replace(header=name)
-            for name in names
-        ]
-        is_folded = max(firsts.values(), default=-1) >= len(firsts) or len(firsts) < min(
-            rows, len(self)
-        )
-        legend = [
-            "After (anything), confidence is the item's share."
-            * (not all(table["antecedent"].to_pylist())),
-            "Further rows for the same items are not shown." * is_folded,
-        ]
-        return Preview(columns, len(self) - len(firsts), " ".join(filter(None, legend)))
+            sides = [items[offsets[row] : offsets[row + 1]] for offsets, items in self.sides]
+            if firsts.setdefault(frozenset(np.concatenate(sides).tolist()), row) != row:
+                repeats.append(row)
+        return np.sort(np.array([*firsts.values(), *repeats][:rows], np.int64))

@@ -49,7 +49,7 @@ def compare(data: Any, options: CompareOptions) -> Differences:
     sieve = Sieve(grouping, options)
     parts = [part for sides in grouping.sides() for part in sieve.differences(sides)]
     found = ranked(Differences.concat([*parts, _nothing(sieve)]))
-    notes = [*grouping.notes(), *_notes(grouping, sieve, options, len(found), bool(parts))]
+    notes = [*grouping.notes(), *_notes(grouping, sieve, options, len(found))]
     unsaid = {"other", *ResourceOptions.declarations()}
     settings = {name: value for name, value in options.chosen().items() if name not in unsaid}
     origin = replace(
@@ -64,15 +64,14 @@ def _nothing(sieve: Sieve) -> Differences:
     return Differences.assemble(sieve.origin, [no_items(0)] * 2, [np.empty(0, np.int64)] * 4, extra)
 
 
-def _notes(
-    grouping: Grouping, sieve: Sieve, options: CompareOptions, rows: int, was_tested: bool
-) -> Iterator[str]:
+def _notes(grouping: Grouping, sieve: Sieve, options: CompareOptions, rows: int) -> Iterator[str]:
     if len(grouping.labels) < 2:
         yield Note(
             f"There is nothing to compare: $what has {counted(len(grouping.labels), 'value')}.",
             what=Call(by=options.by),
         )
         return
+    was_tested = len(sieve.too_small) < len(grouping.described)
     if small := sieve.too_small:
         yield Note(
             f"For {counted(len(small), 'group')} ($groups), one side has too few transactions for "

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from basketry.analysis.comparing.sides import Sides, coded
+from basketry.analysis.comparing.sides import Sides
 from basketry.common.threads import run_all, spans
 from basketry.data import Transactions
+from basketry.data.attributes import ordered_values
 from basketry.data.rows import lengths_of, offsets_of
 from basketry.judging.strata import StratifiedTest
 from basketry.kernels.arrays import Counts, Flags, Floats, Records, Rows
@@ -71,7 +72,9 @@ class Contrast(NamedTuple):
     def design_effect(self) -> Floats:
         """How many transactions are worth one independent one, as customers repeat themselves."""
         apart, together = self.sums["apart"], self.sums["together"]
-        return np.divide(together, apart, out=np.ones(len(apart)), where=together > apart)
+        effects = np.ones(len(apart))
+        np.divide(together, apart, out=effects, where=together > apart)
+        return effects
 
     @property
     def standardised(self) -> Tables:
@@ -128,7 +131,7 @@ def _repeaters(data: Transactions) -> Counts:
     """A code for each transaction's customer, or -1 if that is unknown or has no other."""
     if "customer" not in data.row_columns:
         return np.full(len(data), -1)
-    codes = coded(data.attribute("customer"))[0] + 1
+    codes = ordered_values(data.attribute("customer"))[1] + 1
     repeats = np.bincount(codes, data.row_weights, 1) > 1
     repeats[0] = False
     return np.where(repeats, np.cumsum(repeats) - 1, -1)[codes]

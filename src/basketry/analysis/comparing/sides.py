@@ -5,15 +5,14 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
 from basketry.common.errors import InputError, counted, option, spell, unknown
 from basketry.common.notes import Note, Quote
 from basketry.data import Transactions
-from basketry.data.arrow import to_numpy
+from basketry.data.attributes import ordered_values
 from basketry.data.disk.chunk_store import stacked
 from basketry.data.vocabulary import recode, vocabulary_of
-from basketry.kernels.arrays import Counts, Flags, Rows
+from basketry.kernels.arrays import Flags, ItemCodes, Rows
 from basketry.options.comparing import CompareOptions
 from basketry.reading import read
 from basketry.reading.assembly.ranges import Ranges
@@ -26,15 +25,15 @@ class Sides(NamedTuple):
     group: str | int
     own: Flags
     other: Flags
-    earlier: Flags | None = None
-    """For a period that is set against the rest, the transactions before it."""
+    before: Flags
+    """What is new or gone is so since these: the other side, or for a period the earlier ones."""
 
 
 class Grouping(NamedTuple):
     data: Transactions
     labels: list[Any]
     """The groups, in ascending order."""
-    codes: Counts
+    codes: ItemCodes
     """Each transaction's group, or -1."""
     described: list[int]
     """The groups that get rows."""
@@ -53,8 +52,8 @@ class Grouping(NamedTuple):
         for code in self.described:
             own = self.codes == code
             other = self.compared & ~own
-            earlier = other & (self.codes < code) if self.is_timeline else None
-            yield Sides(self.labels[code], own, other, earlier)
+            before = other & (self.codes < code) if self.is_timeline else other
+            yield Sides(self.labels[code], own, other, before)
 
     @property
     def comparisons(self) -> int:
@@ -92,14 +91,6 @@ def grouping_of(data: Any, options: CompareOptions) -> Grouping:
     return _by_attribute(read(data), options.by, options.groups)
 
 
-def coded(values: pa.Array) -> tuple[Counts, pa.Array]:
-    """A code for each value, or -1 for a null, and the value of each code."""
-    if pa.types.is_dictionary(values.type):
-        values = values.dictionary_decode()
-    encoded = values.dictionary_encode()
-    return to_numpy(encoded.indices, null=-1).astype(np.int64), encoded.dictionary
-
-
 def _of_two(first: Transactions, second: Transactions) -> Grouping:
     second = Ranges(first.names, first.catalogue.columns).cut(second)
     if len(first.names) and len(second.names) and (recode(second.names, first.names) < 0).all():
@@ -121,16 +112,13 @@ def _of_two(first: Transactions, second: Transactions) -> Grouping:
 
 
 def _by_attribute(data: Transactions, by: str, groups: Any) -> Grouping:
-    codes, distinct = coded(data.attribute(by))
+    values, codes = ordered_values(data.attribute(by))
     if by.casefold() == "size":
         raise InputError(
             f"Only baskets of like size are compared, so {spell(by=by)} leaves nothing to compare."
         )
-    values = [one if type(one) in (int, str) else str(one) for one in distinct.to_pylist()]
-    labels = sorted(values)
-    code_of = {label: code for code, label in enumerate(labels)}
-    codes = np.array([*map(code_of.get, values), -1])[codes]
-    by_text = {str(label): code for label, code in code_of.items()}
+    labels = [one if type(one) in (int, str) else str(one) for one in values]
+    by_text = {str(label): code for code, label in enumerate(labels)}
     for group in groups or ():
         if str(group) not in by_text:
             raise unknown(f"group of {by} called", group, labels)

@@ -4,12 +4,11 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property, partial
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from basketry.analysis.comparing.candidates import Candidates, Search, has_threshold, joined
+from basketry.analysis.comparing.changes import changes_of
 from basketry.analysis.comparing.contrasting import Contrast, Contraster, Tables
 from basketry.analysis.comparing.novelty import is_novel, no_items
 from basketry.analysis.comparing.ranking import IMPORTANCE
@@ -67,7 +66,7 @@ class Sieve:
         return Contraster(self._data, by_customer=by_customer)
 
     def differences(self, sides: Sides) -> Iterator[Differences]:
-        """One part, with a column of importance, unless the sides are too small."""
+        """One part, with a column of importance, if there are any."""
         own = self._part(sides.own)
         if self._is_too_small(own.total, self._whole.total - own.total):
             self.too_small.append(sides.group)
@@ -93,11 +92,13 @@ class Sieve:
         novel = is_novel(*left, contrast_of, self._alpha, levels[kept], redundant=redundant)
         kept = self._sifted("simpler", kept, novel)
 
+        if not len(kept):
+            return
         found, tallies = found.take(kept), [tally[kept] for tally in tallies]
         extra = {
             "group": np.full(len(kept), sides.group, object),
             "p": np.minimum(2 * np.exp(log_p[kept]), 1),
-            "change": self._changes(found, tallies, rose[kept], sides),
+            "change": changes_of(found, rose[kept], own, self._part(sides.before)),
             IMPORTANCE: abs(contrast.excess[kept]),
         }
         yield Differences.assemble(self.origin, found, tallies, extra)
@@ -145,27 +146,12 @@ class Sieve:
 
     def _levels(self, found: Candidates) -> Floats:
         """Mining a side picks what chance favoured, so every possible rule counts as tried."""
-        return self._level - log_search_space(*map(lengths_of, found), len(self._data.names))
+        left, right = map(lengths_of, found)
+        return self._level - log_search_space(left, right, len(self._data.names))
 
     def _sifted(self, cause: str, kept: RowIds, passes: Flags) -> RowIds:
         self.fallen[cause] += int((~passes).sum())
         return kept[passes]
-
-    def _changes(
-        self, found: Candidates, tallies: list[Counts], rose: Flags, sides: Sides
-    ) -> NDArray[Any]:
-        """In a series of periods, what is new or gone is so since the earlier ones."""
-        count, _, before, _ = tallies
-        is_first = sides.earlier is not None and not sides.earlier.any()
-        if sides.earlier is not None and not is_first:
-            before = SupportCounter(self._part(sides.earlier)).count(
-                found.wholes, self._options.threads
-            )
-        changes = np.where(rose, "stronger", "weaker").astype(object)
-        if not is_first:
-            changes[rose & (before == 0)] = "new"
-            changes[(count == 0) & (before > 0)] = "gone"
-        return changes
 
 
 def _tables(tallies: list[Counts]) -> Tables:

@@ -70,7 +70,7 @@ def sum_tests(
 
 
 @inlined
-def _row(rows: Rows, row: int) -> tuple[ItemCodes]:
+def _row(rows: Rows, row: Any) -> tuple[ItemCodes]:
     return (rows.items[rows.offsets[row] : rows.offsets[row + 1]],)
 
 
