@@ -160,7 +160,7 @@ def test_keeping_no_rule_comes_with_a_way_out():
     assert len(rules.significant(correction="none")) == 2
     assert "correction='none' keeps 2," in rules.significant().origin.notes[-1]
     assert "too little data: none could pass" in rules.significant(0.001).origin.notes[-1]
-    assert rules.significant(correction="none").origin.notes[-1].endswith("2 of 2 rules.")
+    assert rules.significant(0.05, "none", None).origin.notes[-1].endswith("2 of 2 rules.")
 
 
 NOT_ABOVE = "No rule's sides meet more often than independent items would."

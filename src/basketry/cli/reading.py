@@ -91,13 +91,7 @@ class Reading(DocumentOptions, SpillOptions, ReadOptions):
     def _table_at(self, file: str) -> "Lookup":
         from basketry.reading.item_tables import job_for, small_table
 
-        try:
-            return small_table(file, job_for(file))[0]
-        except InputError:
-            if self.encoding is None:
-                raise
-            # The data's encoding is only a second guess, as the table may come from elsewhere.
-            return small_table(file, job_for(file, encoding=self.encoding))[0]
+        return small_table(file, job_for(file, encoding=self.encoding))[0]
 
     def _columns_to_keep(self) -> list[Column]:
         """Those of --keep, and those that --where names."""

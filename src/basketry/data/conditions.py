@@ -70,8 +70,8 @@ def _between(times: pa.Array, since: Any, until: Any) -> Flags:
             f"{option('until')} is exclusive and must come after {option('since')}, "
             f"but they are {until!r} and {since!r}."
         )
-    is_inside: Flags = (numbers >= start) & (numbers < stop)
-    return is_inside & to_numpy(times.is_valid())
+    is_inside: Flags = to_numpy(times.is_valid()) & (numbers >= start) & (numbers < stop)
+    return is_inside
 
 
 def _bound(name: str, typed: Any, are_dates: bool) -> float:
@@ -146,7 +146,8 @@ class _Finder:
 
     def unknown(self, typed: object) -> InputError:
         values = self._values
-        if len(values) > 12 and (self._unit in _MARKS or not isinstance(values[0], str)):
+        are_words = all(isinstance(one, str) and not one.isdecimal() for one in values[:1])
+        if len(values) > 12 and (self._unit in _MARKS or not are_words):
             return InputError(
                 f"There is no {self._name} {typed!r}. They run from {_text_of(values[0])} to "
                 f"{_text_of(values[-1])}."
