@@ -81,7 +81,7 @@ class Ranking:
 
 def rank(result: object, by: str | None, top: int) -> Ranking:
     """The `top` best rows. Among equals the shorter comes first, then the more confident."""
-    if not isinstance(result, Patterns):
+    if not isinstance(result, Patterns) or result.label_names:
         way_out = "Save it as a .csv file." if isinstance(result, Result) else "Mine them first."
         raise InputError(f"This shows rules or itemsets, not {type(result).__name__}. {way_out}")
     by = result.usual_order if by is None else by
