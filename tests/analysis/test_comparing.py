@@ -280,6 +280,21 @@ def test_periods_are_new_or_gone_since_earlier_ones():
     }
 
 
+def test_a_tables_numbers_are_cut_alike():
+    random = np.random.default_rng(0)
+    young, old = (
+        bk.read(
+            pa.table({"age": random.normal(mean, 9, 900), "sex": ["m", "f"] * 450}),
+            layout="table",
+            bins=2,
+        )
+        for mean in (30, 40)
+    )
+    found = bk.compare(young, old)
+    assert sorted(found["change"]) == ["stronger", "weaker"]
+    assert {row.consequent[0] for row in found} <= set(young.item_counts())
+
+
 def test_fees_and_renamed_items_come_last():
     before = shop(1, **{"Red Mug": 0.2})
     after = shop(2, tea=0.08, Postage=0.3, **{"Large Red Mug": 0.2})
@@ -294,6 +309,7 @@ def test_the_miners_options_choose_what_is_tested(halves, found):
     assert (bk.compare(*halves, min_length=2)["length"] == 2).all()
     assert set(changes(bk.compare(*halves, exclude=["g03", "old"]))) == {("", "fresh")}
     assert ("", "fresh") in changes(bk.compare(*halves, min_confidence=0.6))
+    assert "meets the thresholds" in bk.compare(*halves, min_support=0.9).summary()
     assert list(bk.compare(*halves, threads=1)) == list(found)
 
 
@@ -354,6 +370,8 @@ def test_the_result_saves_and_loads(found, tmp_path):
     for again in (bk.Differences.load(path), pickle.loads(pickle.dumps(found))):
         assert list(again) == list(found)
         assert again.summary() == found.summary()
+    with pytest.raises(bk.InputError, match="not Differences"):
+        bk.report(found, tmp_path / "page.html")
     with pytest.raises(bk.InputError, match="holds differences"):
         bk.Rules.load(path)
     table = pq.read_table(path).replace_schema_metadata(pq.read_metadata(path).metadata)
@@ -383,7 +401,7 @@ def test_the_command():
     def run(line, code=0):
         done = CliRunner().invoke(app, line.split())
         assert done.exit_code == code, done.output
-        return done.output
+        return done.stdout + done.stderr
 
     run("compare a.csv b.csv -o changes.parquet")
     assert list(bk.Differences.load("changes.parquet")) == list(bk.compare("a.csv", "b.csv"))

@@ -45,16 +45,13 @@ def compare(data: Any, options: CompareOptions) -> Differences:
         TooManyResults: A side's rules would not fit.
     """
     grouping = grouping_of(data, options)
-    data = grouping.data
     sieve = Sieve(grouping, options)
     parts = [part for sides in grouping.sides() for part in sieve.differences(sides)]
     found = ranked(Differences.concat([*parts, _nothing(sieve)]))
     notes = [*grouping.notes(), *_notes(grouping, sieve, options, len(found))]
     unsaid = {"other", *ResourceOptions.declarations()}
     settings = {name: value for name, value in options.chosen().items() if name not in unsaid}
-    origin = replace(
-        found.origin, settings=settings, notes=(*notes, *found.origin.notes), source=data
-    )
+    origin = replace(found.origin, settings=settings, notes=(*notes, *found.origin.notes))
     return replace(found, origin=origin).head(options.top or len(found))
 
 
@@ -81,7 +78,9 @@ def _notes(grouping: Grouping, sieve: Sieve, options: CompareOptions, rows: int)
         )
     if not was_tested:
         return
-    if not rows:
+    if not sieve.tested:
+        yield "Nothing on either side meets the thresholds and limits. Ask for less."
+    elif not rows:
         yield f"Nothing differs by more than chance could explain, at a level of {options.alpha}."
     yield from _limits(sieve, options)
     if causes := [

@@ -92,10 +92,10 @@ class Contrast(NamedTuple):
 class Contraster:
     """An index of transactions, for setting any of them against any others."""
 
-    def __init__(self, data: Transactions, *, by_customer: bool) -> None:
-        self._data, sizes = data, lengths_of(data.rows)
+    def __init__(self, data: Transactions, sizes: Counts, *, by_customer: bool) -> None:
+        self._data = data
         everyone = np.arange(len(data), dtype=np.int32)
-        keys = data.rows.items.astype(np.int64) << 32 | everyone.repeat(sizes)
+        keys = data.rows.items.astype(np.int64) << 32 | everyone.repeat(lengths_of(data.rows))
         keys.sort()
         lengths = np.append(np.bincount(data.rows.items, minlength=len(data.names)), len(data))
         self._holders = Rows(offsets_of(lengths), np.append(keys.astype(np.int32), everyone))

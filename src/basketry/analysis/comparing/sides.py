@@ -107,13 +107,16 @@ def _of_two(first: Transactions, second: Transactions) -> Grouping:
         for part, start in ((first, 0), (second, len(first.names)))
     ]
     notes = tuple(dict.fromkeys([*first.notes, *second.notes]))
-    both = replace(stacked(parts), notes=notes, catalogue=first.catalogue)
+    later = second.catalogue.levels
+    levels = {name: {**later.get(name, {}), **of} for name, of in first.catalogue.levels.items()}
+    both = replace(stacked(parts), notes=notes, catalogue=replace(first.catalogue, levels=levels))
     return Grouping(both, ["first", "second"], np.repeat([0, 1], [len(first), len(second)]), [1], 0)
 
 
 def _by_attribute(data: Transactions, by: str, groups: Any) -> Grouping:
     values, codes = ordered_values(data.attribute(by))
-    if by.casefold() == "size":
+    derived = None if by.casefold() in map(str.casefold, data.row_columns) else by.casefold()
+    if derived == "size":
         raise InputError(
             f"Only baskets of like size are compared, so {spell(by=by)} leaves nothing to compare."
         )
@@ -134,7 +137,5 @@ def _by_attribute(data: Transactions, by: str, groups: Any) -> Grouping:
         )
     if len(chosen) == 2:
         return Grouping(data, labels, codes, chosen[1:], chosen[0])
-    is_timeline = by.casefold() in _PERIODS and by.casefold() not in map(
-        str.casefold, data.row_columns
-    )
-    return Grouping(data, labels, codes, chosen or list(range(len(labels))), None, is_timeline)
+    described = chosen or list(range(len(labels)))
+    return Grouping(data, labels, codes, described, None, is_timeline=derived in _PERIODS)

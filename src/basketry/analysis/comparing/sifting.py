@@ -20,8 +20,10 @@ from basketry.data.rows import lengths_of, take_rows
 from basketry.judging.significance import log_search_space
 from basketry.kernels.arrays import Counts, Flags, Floats, RowIds
 from basketry.kernels.rules.contrasts import Tests
+from basketry.mining.framework.resources import at_hand
 from basketry.options.comparing import CompareOptions
 from basketry.patterns.origin import Origin
+from basketry.reading import read
 from basketry.results.differences import Differences
 
 Counted = tuple[Candidates, list[Counts]]
@@ -35,17 +37,22 @@ class Sieve:
 
     Attributes:
         origin: That of the rows, which have the data's codes.
+        tested: How many candidates there were.
         fallen: How many candidates differed at first sight, by what explained that.
         too_small: The groups that could not differ significantly, whatever they held.
     """
 
     def __init__(self, grouping: Grouping, options: CompareOptions) -> None:
-        self._data, self._options = grouping.data, options
+        self._data, self._options = read(at_hand(grouping.data, options)), options
+        self._sizes = lengths_of(grouping.data.rows)
         self._whole = self._part(grouping.compared)
         self.search = Search(options)
         self.search.check(self._data)
         names, columns = self._data.names, self._data.catalogue.columns
-        self.origin = Origin(names, self._data.total, len(names), item_columns=columns)
+        self.origin = Origin(
+            names, self._data.total, len(names), source=self._data, item_columns=columns
+        )
+        self.tested = 0
         self.fallen: Counter[str] = Counter()
         self.too_small: list[str | int] = []
         self._alpha = options.alpha / grouping.comparisons
@@ -63,7 +70,7 @@ class Sieve:
     @cached_property
     def _contraster(self) -> Contraster:
         by_customer = (self._options.by or "").casefold() != "customer"
-        return Contraster(self._data, by_customer=by_customer)
+        return Contraster(self._data, self._sizes, by_customer=by_customer)
 
     def differences(self, sides: Sides) -> Iterator[Differences]:
         """One part, with a column of importance, if there are any."""
@@ -142,6 +149,7 @@ class Sieve:
         self, found: Candidates, totals: list[Counts], counter: SupportCounter
     ) -> Candidates:
         log_p = _tables(self._by_side(found, totals, counter)).log_plain_p()
+        self.tested += len(log_p)
         return found.take(np.flatnonzero(log_p <= self._levels(found)))
 
     def _levels(self, found: Candidates) -> Floats:
