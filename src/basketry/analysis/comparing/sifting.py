@@ -10,12 +10,11 @@ import numpy as np
 from basketry.analysis.comparing.candidates import Candidates, Search, has_threshold, joined
 from basketry.analysis.comparing.changes import changes_of
 from basketry.analysis.comparing.contrasting import Contrast, Contraster, Tables
+from basketry.analysis.comparing.counting import SideCounter
 from basketry.analysis.comparing.novelty import is_novel, no_items
 from basketry.analysis.comparing.ranking import IMPORTANCE
 from basketry.analysis.comparing.sides import Grouping, Sides
 from basketry.data import Transactions
-from basketry.data.index.set_index import distinct
-from basketry.data.index.support_counter import SupportCounter
 from basketry.data.rows import lengths_of, take_rows
 from basketry.judging.significance import log_search_space
 from basketry.kernels.arrays import Counts, Flags, Floats, RowIds
@@ -60,8 +59,8 @@ class Sieve:
         self._level = math.log(self._alpha / 4)
 
     @cached_property
-    def _counter(self) -> SupportCounter:
-        return SupportCounter(self._whole)
+    def _counter(self) -> SideCounter:
+        return SideCounter(self._whole, self._options.threads)
 
     @cached_property
     def _of_whole(self) -> list[Counted]:
@@ -78,10 +77,10 @@ class Sieve:
         if self._is_too_small(own.total, self._whole.total - own.total):
             self.too_small.append(sides.group)
             return
-        counter = SupportCounter(own)
+        counter = SideCounter(own, self._options.threads)
         mined = self._candidates(own, sides)
         found = joined([self._plainly_different(*some, counter) for some in mined])
-        tallies = self._by_side(found, self._tallies(found, self._counter), counter)
+        tallies = self._by_side(found, self._counter.tallies(found), counter)
         plain = _tables(tallies)
         contrast_of = partial(self._contraster, sides, threads=self._options.threads)
         tests = Tests(found.antecedents, no_items(len(plain.held)), found.consequents)
@@ -130,23 +129,17 @@ class Sieve:
             yield from self._counted_in(self._part(sides.other))
 
     def _counted_in(self, side: Transactions) -> Iterator[Counted]:
-        return ((some, self._tallies(some, self._counter)) for some in self.search.in_side(side))
-
-    def _tallies(self, found: Candidates, counter: SupportCounter) -> list[Counts]:
-        """The counts, and those of the antecedents."""
-        antecedents, inverse = distinct(found.antecedents)
-        count = partial(counter.count, threads=self._options.threads)
-        return [count(found.wholes), count(antecedents)[inverse]]
+        return ((some, self._counter.tallies(some)) for some in self.search.in_side(side))
 
     def _by_side(
-        self, found: Candidates, totals: list[Counts], counter: SupportCounter
+        self, found: Candidates, totals: list[Counts], counter: SideCounter
     ) -> list[Counts]:
         """The group's tallies, and then the other side's."""
-        own = self._tallies(found, counter)
+        own = counter.tallies(found)
         return [*own, *map(np.subtract, totals, own)]
 
     def _plainly_different(
-        self, found: Candidates, totals: list[Counts], counter: SupportCounter
+        self, found: Candidates, totals: list[Counts], counter: SideCounter
     ) -> Candidates:
         log_p = _tables(self._by_side(found, totals, counter)).log_plain_p()
         self.tested += len(log_p)
