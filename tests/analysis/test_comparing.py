@@ -222,6 +222,17 @@ def test_the_changes_in_the_synthetic_shop_are_found():
     assert changes(found)[planted.STORE_RULE] == "new"
 
 
+def test_categories_can_be_compared():
+    orders = bk.datasets.orders()
+    sides = orders.where(until=planted.MIDYEAR), orders.where(since=planted.MIDYEAR)
+    level, categories = next(iter(orders.catalogue.levels.items()))
+    grown = ("", f"{level}={categories[planted.LAUNCHED]}")
+    assert changes(bk.compare(*sides, level=level))[grown] == "stronger"
+    found = bk.compare(*sides, level="all", min_support=0.01)
+    assert {grown, planted.NEW_RULE} <= set(changes(found))
+    assert planted.NEW_RULE in changes(bk.compare(*sides, across=level))
+
+
 def test_a_rule_that_one_side_lacks_is_found():
     apart = [b - {"y"} if "x" in b else b for b in shop(1, x=0.1, y=0.1)]
     together = tied(shop(2, x=0.1, y=0.03), {"x"}, "y", 0.6)
