@@ -20,6 +20,7 @@ nav:
       - Mining: mining.md
       - Categories: categories.md
       - Is it real?: findings.md
+      - Comparing: comparing.md
       - Mining by value: utility.md
       - Measures: measures.md
       - Results: results.md

@@ -9,6 +9,7 @@ from basketry.common.errors import TooManyResults as TooManyResults
 
 if TYPE_CHECKING:
     from basketry.analysis.comparing.comparer import compare as compare
+    from basketry.analysis.substitutes import substitutes as substitutes
     from basketry.data import Transactions as Transactions
     from basketry.mining import mine_hyperedges as mine_hyperedges
     from basketry.mining import mine_itemsets as mine_itemsets
@@ -38,6 +39,7 @@ _HOMES = {
     "read_documents": "reading",
     "report": "reporting",
     "scan": "reading",
+    "substitutes": "analysis.substitutes",
     "survey": "mining",
 }
 _MODULES = ("datasets", "plot")

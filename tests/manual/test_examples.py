@@ -73,6 +73,6 @@ def test_the_api_page_gives_each_name_and_option(name):
     (row,) = re.findall(rf"(?m)^\| \[?`{name}[`(].*", PAGES["api.md"])
     if inspect.isfunction(function := getattr(bk, name)):
         options = set(inspect.signature(function).parameters)
-        if "the options of `read`" in row:
-            options -= set(inspect.signature(bk.read).parameters)
+        for other in re.findall(r"the options of `(\w+)`", row):
+            options -= set(inspect.signature(getattr(bk, other)).parameters)
         assert options <= {*re.findall(r"\w+", row), "threads", "max_memory", "progress"}

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import basketry
-from basketry.cli import comparing, inspect, measures, mining, using, warmup
+from basketry.cli import comparing, inspect, measures, mining, substitutes, using, warmup
 from basketry.cli.commands import register
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ register(app, "Mine", mining.hyperedges)
 register(app, "Mine", mining.utility)
 register(app, "Mine", mining.survey)
 register(app, "Mine", comparing.compare)
+register(app, "Mine", substitutes.substitutes)
 register(app, "Other", inspect.inspect)
 register(app, "Use a saved result", using.show)
 register(app, "Use a saved result", using.evaluate)
