@@ -114,6 +114,19 @@ def using(shop: bk.Transactions, folder: Path) -> Jobs:
     }
 
 
+def analysing(shop: bk.Transactions, folder: Path) -> Jobs:
+    orders = bk.datasets.orders(len(shop))
+    rules = bk.mine_rules(orders)
+    return {
+        "rules across categories": partial(bk.mine_rules, orders, across="category"),
+        "rules at all levels": partial(bk.mine_rules, orders, level="all"),
+        "adjust 1,000 rules for the month": partial(rules.adjust, given="month"),
+        "value of 1,000 rules": rules.with_value,
+        "substitutes": partial(bk.substitutes, orders),
+        "compare stores": partial(bk.compare, orders, by="store"),
+    }
+
+
 def _one_hot(shop: bk.Transactions) -> pd.DataFrame:
     column = shop.to_arrow()
     flags = np.zeros((len(shop), len(shop.names)), bool)
@@ -131,7 +144,7 @@ def time_all(baskets: int) -> dict[str, float]:
     shop = bk.datasets.shop(baskets)
     times = {"limit": best_time(partial(round_trip, pa.table({"items": shop.to_arrow()})))[0]}
     with tempfile.TemporaryDirectory() as folder:
-        for group in (reading, mining, using):
+        for group in (reading, mining, using, analysing):
             times |= {name: best_time(job)[0] for name, job in group(shop, Path(folder)).items()}
     return times
 

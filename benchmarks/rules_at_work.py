@@ -44,6 +44,7 @@ def judge(folder: Path | None) -> None:
         print(f"{len(rules):,} rules of {name}")
         report("all 35 measures", rules.with_measures)
         report("significant()", rules.significant)
+        report("adjust()", rules.adjust)
         report("non_redundant()", rules.non_redundant)
         report("evaluate()", partial(rules.evaluate, data))
         with tempfile.TemporaryDirectory() as scratch:

@@ -3,12 +3,16 @@ import sys
 
 # In a process of its own, where no other test has called a kernel.
 SCRIPT = """
-import importlib, pkgutil, re
+import importlib, pkgutil, re, sys
 from pathlib import Path
 from basketry import kernels
-from basketry.cli.warmup import warmup
+from basketry.cli import main
 
-warmup()
+sys.argv = ["basketry", "warmup"]
+try:
+    main()
+except SystemExit as end:
+    assert not end.code
 for found in pkgutil.walk_packages(kernels.__path__, "basketry.kernels."):
     module = importlib.import_module(found.name)
     for name in re.findall(r"^@kernel\\ndef (\\w+)", Path(module.__file__).read_text(), re.M):

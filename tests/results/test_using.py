@@ -125,7 +125,7 @@ def test_a_pickled_recommender_holds_no_transaction():
 @pytest.mark.parametrize("typed", ["Whole Milk", "whole mlik", "hwole milk", "milk"])
 def test_one_note_names_an_unknown_item_and_its_near_spelling(typed):
     rules = mine_rules([["whole milk", f"{a}{b}"] for a in "awz" for b in "abcdefgkz"], min_count=1)
-    assert rules.recommend([[typed, "ab"]]).origin.notes == (
+    assert rules.recommend([[typed, "ab"]]).notes_on_all() == [
         f"The rules do not know 1 of the items: {typed!r}. "
         f"For {typed!r}, did you mean 'whole milk'?",
-    )
+    ]

@@ -55,10 +55,10 @@ def _analyse() -> None:
 
 def _use_rules() -> None:
     from basketry.analysis.comparing.comparer import compare
+    from basketry.analysis.decision_list import decision_list
     from basketry.data.vocabulary import codes_of
     from basketry.mining import mine_itemsets
     from basketry.reading import read
-    from basketry.sklearn.decision_list import decision_list
 
     data = read([["a", "b"], ["a", "c"]])
     rules = mine_itemsets(data, min_count=1).rules(consequent=["b", "c"])

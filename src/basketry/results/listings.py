@@ -39,13 +39,6 @@ class Listing(Result):
         return preview_of(self.head(rows).table, len(self), labels)
 
 
-class Recommendations(Listing):
-    """Items for baskets, with the columns `basket`, `rank`, `item`, `score` and `because`."""
-
-    noun = ("recommendation", "recommendations")
-    figures = ("score",)
-
-
 class Matches(Listing):
     """Pairs of a `row` and a `transaction`, and for rules the column `has_consequent`."""
 

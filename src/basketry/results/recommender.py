@@ -10,7 +10,7 @@ from basketry.data import Transactions
 from basketry.data.arrow import from_numpy
 from basketry.data.index.set_tree import SetTree
 from basketry.data.rows import lengths_of, slice_rows, take_rows
-from basketry.data.vocabulary import Item, recode
+from basketry.data.vocabulary import recode
 from basketry.judging.categories import at_level_of
 from basketry.kernels.arrays import RowIds, Rows
 from basketry.kernels.indexes.basket_blocks import block_for
@@ -19,13 +19,34 @@ from basketry.patterns.frames import coded_lists
 from basketry.patterns.ordering import precedence, stable_order
 from basketry.patterns.tables import RuleTable
 from basketry.reading.assembly.ranges import Ranges
-from basketry.results.listings import Recommendations
+from basketry.results.listings import Listing
 
 _NODES_PER_TASK = 1 << 27
 
 
 def _either(names: list[object]) -> Note:
     return joined((Note("$name", name=Quote([name])) for name in names), " or ")
+
+
+class Recommendations(Listing):
+    """Items for baskets, with the columns `basket`, `rank`, `item`, `score` and `because`."""
+
+    noun = ("recommendation", "recommendations")
+    figures = ("score",)
+
+    def notes_on_all(self) -> list[str]:
+        """Near spellings are sought only now, as that takes far longer than recommending."""
+        return [self._with_hints(note) for note in self.origin.all_notes]
+
+    def _with_hints(self, note: str) -> str:
+        if not (isinstance(note, Note) and isinstance(quote := note.terms.get("strangers"), Quote)):
+            return note
+        hints = [
+            Note("For $name, did you mean $near?", name=Quote([name]), near=_either(near))
+            for name in quote.things[:3]
+            if isinstance(name, str) and (near := nearest(name, self.origin.names.to_pylist()))
+        ]
+        return Note(note.fact, "$hints", strangers=quote, hints=joined(hints))
 
 
 class Recommender:
@@ -62,19 +83,11 @@ class Recommender:
         if unserved := len(baskets) - np.count_nonzero(ranks == 0):
             notes.append(f"No rule offers anything to {unserved:,} of {len(baskets):,} baskets.")
         if strangers := [name for name in baskets.names.to_pylist() if name not in self._code_of]:
-            notes.append(self._note_on(strangers))
+            # An item that no rule holds may be rare and not misspelt, so it is not refused.
+            fact = f"The rules do not know {len(strangers):,} of the items: $strangers."
+            notes.append(Note(fact, strangers=Quote(strangers)))
         origin = self._origin.applied_to(baskets, *notes, k=k, by=self.by)
         return Recommendations(origin, pa.table(columns))
-
-    def _note_on(self, strangers: list[Item]) -> str:
-        """An item that no rule holds may be rare and not misspelt, so it is not refused."""
-        hints = [
-            Note("For $name, did you mean $near?", name=Quote([name]), near=_either(near))
-            for name in strangers[:3]
-            if isinstance(name, str) and (near := nearest(name, self._code_of))
-        ]
-        fact = f"The rules do not know {len(strangers):,} of the items: $names."
-        return Note(fact, "$hints", names=Quote(strangers), hints=joined(hints))
 
     def _coded(self, baskets: Transactions) -> Rows:
         """The baskets in the rules' codes, at a cost that does not grow with the rules."""

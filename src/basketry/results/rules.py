@@ -32,9 +32,9 @@ from basketry.reading import read
 from basketry.results.display.pairs import paired_preview
 from basketry.results.display.preview import Preview
 from basketry.results.hit_rate import hit_rate
-from basketry.results.listings import HitRates, Recommendations
+from basketry.results.listings import HitRates
 from basketry.results.patterns import Patterns
-from basketry.results.recommender import Recommender
+from basketry.results.recommender import Recommendations, Recommender
 
 
 @dataclass(frozen=True, eq=False, repr=False)

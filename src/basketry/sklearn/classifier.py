@@ -11,6 +11,7 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
+from basketry.analysis.decision_list import decision_list
 from basketry.common.checks import fraction
 from basketry.data import Transactions
 from basketry.data.catalogue import Cell
@@ -20,7 +21,6 @@ from basketry.mining import mine_rules
 from basketry.mining.framework.thresholds import least_count
 from basketry.patterns.ordering import precedence, stable_order
 from basketry.results import Origin, Rules
-from basketry.sklearn.decision_list import decision_list
 from basketry.sklearn.encoding import ItemEstimator, as_transactions, distinct_names, holding
 
 
