@@ -181,3 +181,15 @@ def test_inspect_shows_attributes_and_categories(sales):
     assert "time: 2025-01-06 00:00:00 to 2025-03-03 00:00:00" in shown
     assert "store: 2 values, led by north (1), south (1); none in 1 transaction" in shown
     assert "aisle: 1 for 1 item ('thé')" in shown
+
+
+def test_given_keeps_its_column_and_the_categories_are_not_overwritten():
+    Path("stores.csv").write_text("order,product,store\n1,tea,a\n1,jam,a\n2,tea,b\n")
+    for command in ("rules --adjust", "substitutes"):
+        assert "allow for 'store'" in run(f"{command} stores.csv {LINES} --given store").stderr
+    Path("kinds.csv").write_text(table := "product,kind\ntea,drink\n")
+    assert (
+        "overwrite"
+        in run(f"rules stores.csv {LINES} --categories kinds.csv -o kinds.csv", 1).stderr
+    )
+    assert Path("kinds.csv").read_text() == table

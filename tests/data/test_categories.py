@@ -79,6 +79,7 @@ def test_a_second_table_replaces_the_first_and_its_note():
         (pa.table({"i": ["milk"]}), "only one column"),
         (pa.table({"i": ["milk"], "all": ["a"]}), "other than 'all'"),
         ({"tea": "drinks"}, "No item is in the mapping"),
+        (pa.table({"c": ["a", "a"], "i": ["milk", "cream"]}), "items in its first column"),
         ({"dairy": ["milk", "cream"]}, "one value in a cell"),
         ({}, "no rows"),
         (7, "no table of items"),

@@ -160,5 +160,5 @@ def _why_none(tried: int) -> str:
         return Note("No two items meet the limits.", "Ask for less in $min_count or $within.")
     return (
         f"Of {counted(tried, 'pair')}, none meets so seldom that chance could not explain it. "
-        "That takes two items that would be expected together a few dozen times."
+        "That takes two items that would be expected together over a dozen times."
     )

@@ -14,6 +14,7 @@ from typer.core import TyperCommand
 
 from basketry.cli.options import options_from, parameters_of
 from basketry.cli.wording import CommandWording
+from basketry.common.checks import several
 from basketry.common.errors import BasketryError, wording
 from basketry.options.declaration import Options
 
@@ -35,7 +36,7 @@ def register(app: typer.Typer, panel: str, function: Callable[..., None]) -> Non
         def run() -> None:
             values = {name: _group_from(group, typed) for name, group in groups.items()}
             if "output" in values and "reading" in values:
-                values["output"].check(values["reading"].categories, values["reading"].stop_words)
+                values["reading"] = _fitted(values)
             function(**values, **typed)
 
         _refusing_plainly(run)
@@ -48,6 +49,14 @@ def register(app: typer.Typer, panel: str, function: Callable[..., None]) -> Non
     vars(command)["__signature__"] = inspect.Signature(spread)
     command.__annotations__ = {option.name: option.annotation for option in spread}
     app.command(cls=_Command, rich_help_panel=panel)(command)
+
+
+def _fitted(groups: dict[str, Any]) -> Any:
+    """Reading, with the columns that --given names. The output may not replace what it reads."""
+    reading = groups["reading"]
+    groups["output"].check(reading.categories, reading.stop_words)
+    named = (name for one in groups.values() for name in several(getattr(one, "given", None)))
+    return reading.keeping(*(name for name in named if name != "none"))
 
 
 def _parameters_of(group: Any) -> Iterable[inspect.Parameter]:

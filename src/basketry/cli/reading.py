@@ -97,9 +97,9 @@ class Reading(DocumentOptions, SpillOptions, ReadOptions):
         """Those of --keep, and those that --where names."""
         return [*several(self.keep), *self._columns_among(self.where or ())]
 
-    def keeping(self, attribute: str) -> "Reading":
-        """The same, but so that the data has this attribute."""
-        kept = [*several(self.keep), *self._columns_among([attribute])]
+    def keeping(self, *attributes: str) -> "Reading":
+        """The same, but so that the data has these attributes."""
+        kept = [*several(self.keep), *self._columns_among(attributes)]
         return replace(self, keep=list(dict.fromkeys(kept)) or None)
 
     def _columns_among(self, attributes: Iterable[str]) -> list[str]:

@@ -25,11 +25,11 @@ def categorised(
     lookup = lookup_of(table).settled(items, catalogue)
     levels = _level_names(lookup)
     lookup = replace(lookup, rows=[tuple(map(spelling, row)) for row in lookup.rows])
-    for (child, kind), (parent, level) in combinations(enumerate(["item", *levels]), 2):
-        _one_parent(((row[child], row[parent]) for row in lookup.rows), kind, level, lookup)
     matches = lookup.matches(items, catalogue)
     if items and not matches:
         raise lookup.unmatched(items)
+    for (child, kind), (parent, level) in combinations(enumerate(["item", *levels]), 2):
+        _one_parent(((row[child], row[parent]) for row in lookup.rows), kind, level, lookup)
     found = {
         level: _one_parent(
             ((item, row[at]) for item, rows in matches.items() for row in rows),
