@@ -4,10 +4,10 @@ import errno
 import inspect
 import re
 import sys
-from collections.abc import Callable, Iterable
-from dataclasses import fields, is_dataclass
+from collections.abc import Callable
+from dataclasses import is_dataclass
 from functools import wraps
-from typing import Annotated, Any
+from typing import Any
 
 import typer
 from typer.core import TyperCommand
@@ -16,16 +16,14 @@ from basketry.cli.options import options_from, parameters_of
 from basketry.cli.wording import CommandWording
 from basketry.common.checks import several
 from basketry.common.errors import BasketryError, wording
-from basketry.options.declaration import Options
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
-Bounds = Annotated[list[str] | None, typer.Option("--bound", hidden=True)]
-"""Each --min-NAME X or --max-NAME X that the command does not declare, as min_NAME=X."""
+_FILES = ("files", "saved", "item_weights", "categories", "stop_words")
 
 
 def register(app: typer.Typer, panel: str, function: Callable[..., None]) -> None:
-    """Add a command. A parameter whose type is a dataclass stands for an option for each field."""
+    """Add a command. A parameter whose type is `Options` stands for all of those."""
     parameters = inspect.signature(function).parameters
     groups: dict[str, Any] = {
         name: one.annotation for name, one in parameters.items() if is_dataclass(one.annotation)
@@ -34,9 +32,13 @@ def register(app: typer.Typer, panel: str, function: Callable[..., None]) -> Non
     @wraps(function)
     def command(**typed: Any) -> None:
         def run() -> None:
-            values = {name: _group_from(group, typed) for name, group in groups.items()}
-            if "output" in values and "reading" in values:
-                values["reading"] = _fitted(values)
+            inputs = [file for name in _FILES for file in several(typed.get(name))]
+            attributes = [name for name in several(typed.get("given")) if name != "none"]
+            values: Any = {name: options_from(group, typed) for name, group in groups.items()}
+            if "output" in values:
+                values["output"].check(*inputs)
+            if "reading" in values:
+                values["reading"] = values["reading"].keeping(*attributes)
             function(**values, **typed)
 
         _refusing_plainly(run)
@@ -44,35 +46,11 @@ def register(app: typer.Typer, panel: str, function: Callable[..., None]) -> Non
     spread = [
         option.replace(kind=option.KEYWORD_ONLY)
         for name, one in parameters.items()
-        for option in (_parameters_of(groups[name]) if name in groups else [one])
+        for option in (parameters_of(groups[name]) if name in groups else [one])
     ]
     vars(command)["__signature__"] = inspect.Signature(spread)
     command.__annotations__ = {option.name: option.annotation for option in spread}
     app.command(cls=_Command, rich_help_panel=panel)(command)
-
-
-def _fitted(groups: dict[str, Any]) -> Any:
-    """Reading, with the columns that --given names. The output may not replace what it reads."""
-    reading = groups["reading"]
-    groups["output"].check(reading.categories, reading.stop_words)
-    named = (name for one in groups.values() for name in several(getattr(one, "given", None)))
-    return reading.keeping(*(name for name in named if name != "none"))
-
-
-def _parameters_of(group: Any) -> Iterable[inspect.Parameter]:
-    is_declared = issubclass(group, Options)
-    return parameters_of(group) if is_declared else inspect.signature(group).parameters.values()
-
-
-def _group_from(group: Any, typed: dict[str, Any]) -> Any:
-    if issubclass(group, Options):
-        return options_from(group, typed)
-    return group(**{field.name: typed.pop(field.name) for field in fields(group)})
-
-
-def given(**options: object) -> dict[str, Any]:
-    """The options that the user typed, so that the library's defaults apply to the rest."""
-    return {name: value for name, value in options.items() if value is not None}
 
 
 class _Command(TyperCommand):

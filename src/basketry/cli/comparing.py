@@ -7,7 +7,7 @@ import typer
 from basketry.cli.options import with_items_of
 from basketry.cli.output import Output
 from basketry.cli.reading import Reading
-from basketry.cli.refining import Refining, afterwards
+from basketry.cli.refining import AFTER, Refining
 from basketry.common.errors import InputError, option
 from basketry.options.comparing import CompareOptions
 
@@ -22,7 +22,11 @@ Files = Annotated[
 ]
 Changes = Annotated[
     list[str] | None,
-    afterwards(metavar="NAME", help="Keep what is new, gone, stronger or weaker. Repeatable."),
+    typer.Option(
+        metavar="NAME",
+        help="Keep what is new, gone, stronger or weaker. Repeatable.",
+        rich_help_panel=AFTER,
+    ),
 ]
 
 
@@ -38,7 +42,6 @@ def compare(
     import basketry
     from basketry.results.differences import Differences
 
-    output.check(*files)
     refining.check(Differences, "p", *Differences.label_names)
     if options.by is not None:
         sides = [reading.keeping(options.by).read(files, options)]

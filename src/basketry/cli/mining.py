@@ -43,7 +43,6 @@ def rules(
     from basketry.mining.rules.miner import rule_run
     from basketry.results import Rules
 
-    output.check(*files)
     refining.check(Rules)
     data = reading.read(files, options)
     _deliver(rule_run(data, with_items_of(data.names, options)), refining, output)
@@ -62,7 +61,6 @@ def itemsets(
     from basketry.mining.itemsets.miner import itemset_run
     from basketry.results import Itemsets
 
-    output.check(*files)
     refining.check(Itemsets)
     if trace:
         options = replace(options, trace=lambda text: typer.echo(printable_lines(text), err=True))
@@ -81,7 +79,6 @@ def hyperedges(
     from basketry.mining import mine_hyperedges
     from basketry.results import Itemsets
 
-    output.check(*files)
     refining.check(Itemsets, "confidence")
     data = reading.read(files, options)
     present(mine_hyperedges(data, **vars(with_items_of(data.names, options))), refining, output)
@@ -100,7 +97,6 @@ def utility(
     from basketry.reading.item_weights import read_item_weights
     from basketry.results import Itemsets
 
-    output.check(*files, item_weights)
     refining.check(Itemsets, "utility")
     # The decimal mark may be meant for the file of values alone.
     has_numbers = any((reading.quantity, reading.price, reading.amount, reading.weight))
@@ -121,7 +117,6 @@ def survey(
     """Count the itemsets that each threshold would give, without listing them."""
     from basketry.mining import survey
 
-    output.check(*files)
     output.deliver([survey(reading.read(files, options), **vars(options))])
 
 

@@ -12,7 +12,7 @@ from basketry.options.declaration import Chosen, Option, Options
 if TYPE_CHECKING:
     import pyarrow as pa
 
-_TYPED = {"FLOAT": float, "INTEGER": int}
+_TYPED = {"FLOAT": float, "INTEGER": int, "N": int}
 
 
 def parameters_of(kind: type[Options]) -> list[inspect.Parameter]:
@@ -33,7 +33,8 @@ def _parameter(name: str, annotation: Any, default: object, option: Option) -> i
     if kind is bool and not flags and default is not True:
         flags = ("--" + name.replace("_", "-"),)
     words = f"{option.help} Repeatable." if is_repeated else option.help
-    shown = typer.Option(*flags, help=words, metavar=metavar or None, rich_help_panel=option.group)
+    place: Any = {"rich_help_panel": option.group, "hidden": not option.help}
+    shown = typer.Option(*flags, help=words, metavar=metavar or None, **place)
     typed: Any = list[kind] if is_repeated else kind  # type: ignore[valid-type]
     return inspect.Parameter(
         name,
@@ -55,13 +56,17 @@ def _same(value: Any) -> Any:
 
 
 def with_items_of(names: "pa.Array", options: Chosen) -> Chosen:
+    return replace(options, **typed_items(names, options))
+
+
+def typed_items(names: "pa.Array", options: Options) -> dict[str, Any]:
     """Everything typed is text, but the data's items may be integers or bytes."""
     typed = {
         name: getattr(options, name)
         for name, one in options.declarations().items()
         if one.metavar == "ITEM..."
     }
-    return replace(options, **as_items(names, **typed))
+    return as_items(names, **typed)
 
 
 def as_items(names: "pa.Array", **typed: list[str] | None) -> dict[str, Any]:

@@ -6,38 +6,39 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, BinaryIO, Literal, cast
+from typing import TYPE_CHECKING, Any, BinaryIO, Literal, cast
 
-import typer
-
-from basketry.cli.commands import given
+from basketry.common.checks import whole_number
 from basketry.common.errors import InputError
 from basketry.common.extras import require
 from basketry.common.files import atomic_output
+from basketry.options.declaration import Options, declared
 
 if TYPE_CHECKING:
     from basketry.results import Result, Rules
 
 _ROWS_ON_SCREEN = 20
-written = partial(typer.Option, rich_help_panel="Output")
-destination = partial(written, "--output", "-o", metavar="FILE")
+_OUTPUT = "Output"
 
 
-@dataclass(frozen=True)
-class Output:
+def _destination(help: str) -> Any:
+    return declared(help, _OUTPUT, metavar="FILE", flags=("--output", "-o"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Output(Options):
     """For any result."""
 
-    output: Annotated[str | None, destination(help="A .csv, .parquet, .jsonl or .xlsx file.")] = (
-        None
+    output: str | None = _destination("A .csv, .parquet, .jsonl or .xlsx file.")
+    format: Literal["table", "csv", "jsonl"] | None = declared(
+        "What to print. Default: a table on a terminal, and CSV in a pipe.", _OUTPUT
     )
-    format: Annotated[
-        Literal["table", "csv", "jsonl"] | None,
-        written(help="What to print. Default: a table on a terminal, and CSV in a pipe."),
-    ] = None
-    head: Annotated[
-        int | None,
-        written(min=0, metavar="N", help="Only the first rows. A table has 20 by default."),
-    ] = None
+    head: int | None = declared(
+        "Only the first rows. A table has 20 by default.",
+        _OUTPUT,
+        check=partial(whole_number, least=0),
+        metavar="N",
+    )
 
     @property
     def path(self) -> str | None:
@@ -98,21 +99,15 @@ class Output:
         terminal.print_summary(last, rows, self.head, self.path)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class PatternOutput(Output):
     """For rules and itemsets, which can also become a report."""
 
-    output: Annotated[
-        str | None, destination(help="A .csv, .parquet, .jsonl or .xlsx file, or an .html report.")
-    ] = None
-    title: Annotated[str | None, written(metavar="TEXT", help="The report's heading.")] = None
-    unit: Annotated[
-        str | None,
-        written(
-            metavar="WORD",
-            help="What the report calls the transactions. Default: baskets, or rows for a table.",
-        ),
-    ] = None
+    output: str | None = _destination("A .csv, .parquet, .jsonl or .xlsx file, or an .html report.")
+    title: str | None = declared("The report's heading.", _OUTPUT)
+    unit: str | None = declared(
+        "What the report calls the transactions. Default: baskets, or rows for a table.", _OUTPUT
+    )
 
     @property
     def is_page(self) -> bool:
@@ -131,7 +126,7 @@ class PatternOutput(Output):
         return "html"
 
     def check(self, *inputs: str | None) -> None:
-        if given(title=self.title, unit=self.unit) and not self.is_page:
+        if self.chosen().keys() & {"title", "unit"} and not self.is_page:
             raise InputError("--title and --unit are for a report. Add -o FILE.html.")
         super().check(*inputs)
 
@@ -147,6 +142,7 @@ class PatternOutput(Output):
         first = order.partition(",")[0]
         by = first if first and first not in whole.side_names else None
         shown = whole if self.head is None else whole.head(self.head)
-        report(shown, str(self.path), **given(title=self.title, unit=self.unit, by=by))
+        named = {name: text for name, text in self.chosen().items() if name in ("title", "unit")}
+        report(shown, str(self.path), by=by, **named)
         terminal.print_summary(shown, len(shown), None, None)
         terminal.print_written("a report", self.path)

@@ -1,15 +1,12 @@
 """Options that filter, prune and sort a result once it has been found."""
 
 from dataclasses import dataclass
-from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
-import typer
-
-from basketry.cli.commands import Bounds
-from basketry.cli.options import as_items
+from basketry.cli.options import typed_items
 from basketry.cli.output import PatternOutput
 from basketry.common.errors import InputError, option, unknown
+from basketry.options.declaration import Options, declared
 
 if TYPE_CHECKING:
     from basketry.results import Rules
@@ -18,34 +15,36 @@ if TYPE_CHECKING:
 _ADJUSTED = ("expected_count", "adjusted_lift", "adjusted_p")
 _VALUED = ("revenue", "extra_revenue", "audience", "opportunity")
 
-afterwards = partial(
-    typer.Option,
-    rich_help_panel="Afterwards (--min-NAME and --max-NAME bound any measure or count)",
-)
+AFTER = "Afterwards (--min-NAME and --max-NAME bound any measure or count)"
 
 
-@dataclass(frozen=True)
-class Refining:
+def _flag(help: str) -> Any:
+    return declared(help, AFTER, False)
+
+
+def _repeated(help: str, what: str = "NAME") -> Any:
+    return declared(help, AFTER, metavar=f"{what}...")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Refining(Options):
     """For itemsets and rules alike."""
 
-    bounds: Bounds = None
-    contains: Annotated[
-        list[str] | None, afterwards(metavar="ITEM", help="Keep rows with this item. Repeatable.")
-    ] = None
-    sort: Annotated[
-        list[str] | None,
-        afterwards(metavar="NAME", help="Sort by a column or measure, best first. Repeatable."),
-    ] = None
-    ascending: Annotated[bool, afterwards("--ascending", help="Sort from the lowest.")] = False
+    bound: list[str] | None = _repeated("")
+    """Each --min-NAME X or --max-NAME X that the command does not declare, as min_NAME=X."""
+    contains: list[str] | None = _repeated("Keep rows with this item.", "ITEM")
+    sort: list[str] | None = _repeated("Sort by a column or measure, best first.")
+    ascending: bool = _flag("Sort from the lowest.")
 
     @property
     def is_asked(self) -> bool:
-        return any(vars(self).values())
+        """Whether a step needs the whole result. Measures can be added batch by batch."""
+        return bool(self.chosen().keys() - {"measure"})
 
     @property
     def limits(self) -> dict[str, Any]:
         limits = {}
-        for name, _, value in (bound.partition("=") for bound in self.bounds or ()):
+        for name, _, value in (bound.partition("=") for bound in self.bound or ()):
             try:
                 limits[name] = float(value)
             except ValueError:
@@ -64,7 +63,7 @@ class Refining:
                 raise unknown("column or measure", name, [*known, *kind.side_names])
 
     def apply(self, result: "Patterns") -> "Patterns":
-        conditions = self.limits | as_items(result.origin.names, **self.item_conditions())
+        conditions = self.limits | typed_items(result.origin.names, self)
         if conditions:
             result = result.filter(**conditions)
         if self.sort:
@@ -73,55 +72,21 @@ class Refining:
             raise InputError("--ascending needs --sort, to say by what.")
         return result
 
-    def item_conditions(self) -> dict[str, list[str] | None]:
-        return {"contains": self.contains}
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class RuleRefining(Refining):
-    antecedent_has: Annotated[
-        list[str] | None, afterwards(metavar="ITEM", help="The same for the antecedent alone.")
-    ] = None
-    consequent_has: Annotated[
-        list[str] | None, afterwards(metavar="ITEM", help="The same for the consequent alone.")
-    ] = None
-    significant: Annotated[
-        bool,
-        afterwards(
-            "--significant", help="Keep rules that neither chance nor basket size explains."
-        ),
-    ] = False
-    alpha: Annotated[float | None, afterwards(help="That test's level. Default: 0.05.")] = None
-    correction: Annotated[
-        str | None,
-        afterwards(metavar="NAME", help="Its correction: search, holm, bonferroni, fdr or none."),
-    ] = None
-    given: Annotated[
-        list[str] | None,
-        afterwards(
-            metavar="NAME", help="Allow for this attribute beside size, or for none. Repeatable."
-        ),
-    ] = None
-    adjust: Annotated[
-        bool, afterwards("--adjust", help="Add the lift among baskets of like size.")
-    ] = False
-    with_value: Annotated[
-        bool, afterwards("--with-value", help="Add what each rule brings in, and rank by that.")
-    ] = False
-    non_redundant: Annotated[
-        bool, afterwards("--non-redundant", help="Drop rules that are no better than simpler ones.")
-    ] = False
-    measure: Annotated[
-        list[str] | None,
-        afterwards(metavar="NAME", help="Add a column for a measure, or for all. Repeatable."),
-    ] = None
-
-    @property
-    def is_asked(self) -> bool:
-        """Whether a step needs the whole result. Measures can be added batch by batch."""
-        return any(
-            value not in (None, False) for value in (vars(self) | {"measure": None}).values()
-        )
+    antecedent_has: list[str] | None = _repeated("The same for the antecedent alone.", "ITEM")
+    consequent_has: list[str] | None = _repeated("The same for the consequent alone.", "ITEM")
+    significant: bool = _flag("Keep rules that neither chance nor basket size explains.")
+    alpha: float | None = declared("That test's level. Default: 0.05.", AFTER)
+    correction: str | None = declared(
+        "Its correction: search, holm, bonferroni, fdr or none.", AFTER, metavar="NAME"
+    )
+    given: list[str] | None = _repeated("Allow for this attribute beside size, or for none.")
+    adjust: bool = _flag("Add the lift among baskets of like size.")
+    with_value: bool = _flag("Add what each rule brings in, and rank by that.")
+    non_redundant: bool = _flag("Drop rules that are no better than simpler ones.")
+    measure: list[str] | None = _repeated("Add a column for a measure, or for all.")
 
     def check(self, kind: "type[Patterns]", *extra: str) -> None:
         if self.given and not (self._is_tested or self.adjust or self.with_value):
@@ -153,10 +118,6 @@ class RuleRefining(Refining):
         if shown := [*(self.measure or ()), *shown]:
             result = _rules(result, "measure").with_measures(*(() if "all" in shown else shown))
         return result
-
-    def item_conditions(self) -> dict[str, list[str] | None]:
-        sides = {"antecedent_has": self.antecedent_has, "consequent_has": self.consequent_has}
-        return super().item_conditions() | sides
 
 
 def present(result: "Patterns", refining: Refining, output: PatternOutput) -> None:

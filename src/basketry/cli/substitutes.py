@@ -11,5 +11,4 @@ def substitutes(
     """Find pairs that are bought together clearly less often than chance would have them."""
     from basketry.analysis.substitutes import substitutes
 
-    output.check(*files)
     output.deliver([substitutes(reading.read(files), **vars(options))])

@@ -21,7 +21,6 @@ def show(saved: SavedFile, refining: RuleRefining, output: PatternOutput) -> Non
     """Filter, prune, sort and export saved rules, itemsets or differences."""
     from basketry.results.differences import Differences
 
-    output.check(saved)
     if isinstance(result := _load(saved), Differences):
         present_differences(result, refining, output)
     else:
@@ -38,7 +37,6 @@ def evaluate(
     """Recount saved rules on held-out or later data, beside their old figures."""
     from basketry.results import Rules
 
-    output.check(saved, *files)
     present(Rules.load(saved).evaluate(reading.read(files)), refining, output)
 
 
@@ -66,7 +64,6 @@ def recommend(
 
     if bool(files) == bool(basket):
         raise InputError("Give either a file of baskets, or one basket as --basket ITEM ...")
-    output.check(saved, *files or ())
     rules = Rules.load(saved)
     typed = as_items(rules.origin.names, basket=basket).get("basket", [])
     baskets = reading.read(files) if files else [typed]
@@ -75,7 +72,6 @@ def recommend(
 
 def matches(saved: SavedFile, files: DataFiles, reading: Reading, output: Output) -> None:
     """List the transactions that each saved rule or itemset applies to."""
-    output.check(saved, *files)
     output.deliver([_load(saved).matches(reading.read(files))])
 
 
