@@ -23,12 +23,14 @@ if TYPE_CHECKING:
     from basketry.results import Itemsets as Itemsets
     from basketry.results import Rules as Rules
     from basketry.results.differences import Differences as Differences
+    from basketry.results.substitutes import Substitutes as Substitutes
 
 # Names load on first use, so that importing the package or asking for --help costs no Numba.
 _HOMES = {
     "Differences": "results.differences",
     "Itemsets": "results",
     "Rules": "results",
+    "Substitutes": "results.substitutes",
     "Transactions": "data",
     "compare": "analysis.comparing.comparer",
     "mine_hyperedges": "mining",

@@ -97,3 +97,18 @@ def test_what_is_planted_in_the_synthetic_orders_is_found():
     assert set(planted.BUNDLE) in [
         set(row.items) for row in bk.mine_utility_itemsets(orders, top=3)
     ]
+
+
+def test_pairs_are_filtered_sorted_saved_and_loaded(tmp_path):
+    found = substitutes(errands())
+    found.save(tmp_path / "pairs.parquet")
+    loaded = bk.Substitutes.load(tmp_path / "pairs.parquet")
+    assert list(loaded) == list(found) and loaded.summary() == found.summary()
+    assert list(loaded.filter(min_likeness=0)) == list(found.head(1))
+    assert list(loaded.filter(contains="cola")) == [row for row in found if "cola" in row[:2]]
+    assert list(loaded.sort("adjusted_p")["adjusted_p"]) == sorted(found["adjusted_p"])
+    assert "The highest count is 0" in loaded.filter(min_count=1).summary()
+    loaded.head(0).save(tmp_path / "none.parquet")
+    assert len(bk.Substitutes.load(tmp_path / "none.parquet").filter(min_count=0)) == 0
+    with pytest.raises(bk.InputError, match="holds pairs"):
+        bk.Rules.load(tmp_path / "pairs.parquet")

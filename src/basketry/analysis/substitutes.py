@@ -22,7 +22,7 @@ from basketry.options.declaration import takes
 from basketry.options.substitutes import SubstituteOptions
 from basketry.patterns.origin import Origin
 from basketry.reading import read
-from basketry.results.listings import Listing
+from basketry.results.substitutes import Substitutes
 
 _ALPHA = 0.05
 _CELLS_AT_A_TIME = 1 << 22
@@ -35,13 +35,6 @@ _OTHER_TIMES = Note(
     "$monthly allows for that.",
     monthly=Call(given="month"),
 )
-
-
-class Substitutes(Listing):
-    """Pairs of an `item` and an `other` that avoid each other, the likeliest substitutes first."""
-
-    noun = ("pair", "pairs")
-    figures = ("count", "expected_count", "adjusted_lift", "adjusted_p", "likeness")
 
 
 class _Pairs(NamedTuple):
@@ -151,7 +144,7 @@ def _table(data: Transactions, pairs: _Pairs, likeness: Floats) -> pa.Table:
     chances = np.exp(log_shortfall(pairs.counts, pairs.expected))
     names = (data.names.take(from_numpy(side)) for side in sides)
     columns = [*names, *map(from_numpy, (*figures, chances, likeness))]
-    table = pa.Table.from_arrays(columns, ["item", "other", *Substitutes.figures])
+    table = pa.Table.from_arrays(columns, [*Substitutes.item_names, *Substitutes.figures])
     return table.take(from_numpy(np.argsort((lifts - 1) * (1 + likeness) ** 2, kind="stable")))
 
 

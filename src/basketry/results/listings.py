@@ -22,6 +22,8 @@ class Listing(Result):
 
     origin: Origin
     table: pa.Table
+    item_names: ClassVar[tuple[str, ...]] = ()
+    """The columns of items, in a kind that can be loaded."""
     figures: ClassVar[tuple[str, ...]] = ()
     """The columns of counts, amounts and measures. Any other identifies, whatever its type."""
 

@@ -7,7 +7,6 @@ from numpy.typing import ArrayLike
 
 from basketry.common.errors import counted
 from basketry.common.files import FilePath
-from basketry.common.notes import Note
 from basketry.judging.fees import FEES, FeeTally
 from basketry.kernels.arrays import Flags
 from basketry.options.mining import Items
@@ -49,8 +48,7 @@ class Patterns(PatternTable, Result):
 
     def narrowed(self, kept: Flags, step: str, advice: str = "") -> Self:
         """The flagged rows, with a note on the step that chose them."""
-        fact = f"$step kept {kept.sum():,} of {counted(len(self), *self.noun)}."
-        return self.where(kept).described(Note(fact, "$why", step=step, why=advice))
+        return self.where(kept).described(self.kept(kept, step, advice))
 
     def sort(self, *by: str, descending: bool | None = None) -> Self:
         """The rows in order of columns, measures or `length`. Ties keep their order.

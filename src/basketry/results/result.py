@@ -11,8 +11,8 @@ import pyarrow as pa
 from basketry.common.checks import whole_number
 from basketry.common.errors import counted
 from basketry.common.files import FilePath, atomic_output
-from basketry.common.notes import discreet
-from basketry.kernels.arrays import RowIds
+from basketry.common.notes import Note, discreet
+from basketry.kernels.arrays import Flags, RowIds
 from basketry.patterns import frames
 from basketry.patterns.origin import Origin
 from basketry.results import files
@@ -80,6 +80,11 @@ class Result(ABC):
         notes = self.notes_on_all() if rows == len(self) else self.origin.all_notes
         shown = map(discreet, notes) if to_pass_on else notes
         return Summary.of(self.size_in_words(rows), self.origin, shown)
+
+    def kept(self, flags: Flags, step: str, advice: str) -> Note:
+        """A note on the step that chose these rows."""
+        fact = f"$step kept {flags.sum():,} of {counted(len(self), *self.noun)}."
+        return Note(fact, "$why", step=step, why=advice)
 
     def notes_on_all(self) -> list[str]:
         return self.origin.all_notes

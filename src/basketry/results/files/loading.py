@@ -1,7 +1,8 @@
 """Opening saved itemsets and rules. Nothing in the file is trusted until it has been checked."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -25,8 +26,11 @@ from basketry.patterns.origin import Origin
 from basketry.patterns.tables import PatternTable, RuleTable
 from basketry.results.files.notes import from_json, from_sentences
 from basketry.results.files.parquet import KEY, VERSION
+from basketry.results.listings import Listing
 
 Loaded = TypeVar("Loaded", bound=PatternTable)
+Listed = TypeVar("Listed", bound=Listing)
+Kind = TypeVar("Kind", bound=PatternTable | Listing)
 
 _ITEM_TYPES = {"string": pa.string(), "int64": pa.int64(), "binary": pa.binary()}
 _DAMAGE = (pa.ArrowException, OSError, ValueError, LookupError, TypeError, RecursionError)
@@ -35,6 +39,25 @@ _FIELDS = {"transactions": int, "distinct_items": int, "settings": dict, "notes"
 
 def load(path: FilePath, *kinds: type[Loaded]) -> Loaded:
     """The result in a file, which must be of one of these kinds."""
+    with _opened(path, kinds) as (kind, description, table):
+        return _rebuild(kind, description, table)
+
+
+def load_listing(path: FilePath, kind: type[Listed]) -> Listed:
+    with _opened(path, (kind,)) as (_, description, table):
+        _insist(table.column_names == [*kind.item_names, *kind.figures], "its columns differ")
+        for name in kind.figures:
+            _numbers(table[name])
+        origin = _origin(description, [table[name] for name in kind.item_names])
+        _insist(not origin.names.null_count, "an item is null")
+        return kind(origin, table)
+
+
+@contextmanager
+def _opened(
+    path: FilePath, kinds: tuple[type[Kind], ...]
+) -> Iterator[tuple[type[Kind], Mapping[str, Any], pa.Table]]:
+    """Whatever fails within is blamed on the file."""
     try:
         file = Path(path).expanduser().open("rb")
     except OSError as error:
@@ -51,7 +74,12 @@ def load(path: FilePath, *kinds: type[Loaded]) -> Loaded:
                 raise foreign
             description = json.loads(metadata[KEY.encode()])
             kind = _kind_of(description, path, kinds)
-            return _rebuild(kind, description, parquet.read())
+            for field, expected in _FIELDS.items():
+                _insist(isinstance(description[field], expected), f"its {field} cannot be read")
+            (table := parquet.read()).validate(full=True)
+            stated = description["columns"], description["rows"]
+            _insist((table.column_names, len(table)) == stated, "its rows or columns have changed")
+            yield kind, description, table
         except (InputError, MemoryError):
             raise
         except _DAMAGE as error:
@@ -60,8 +88,8 @@ def load(path: FilePath, *kinds: type[Loaded]) -> Loaded:
 
 
 def _kind_of(
-    description: Mapping[str, Any], path: FilePath, kinds: tuple[type[Loaded], ...]
-) -> type[Loaded]:
+    description: Mapping[str, Any], path: FilePath, kinds: tuple[type[Kind], ...]
+) -> type[Kind]:
     if (version := description["format_version"]) > VERSION:
         raise InputError(
             f"{path} is in format version {version}, from a newer Basketry. "
@@ -73,28 +101,26 @@ def _kind_of(
     return by_name[description["kind"]]
 
 
-def _rebuild(kind: type[Loaded], description: Mapping[str, Any], table: pa.Table) -> Loaded:
-    for field, expected in _FIELDS.items():
-        _insist(isinstance(description[field], expected), f"its {field} cannot be read")
-    table.validate(full=True)
-    stated = description["columns"], description["rows"]
-    _insist((table.column_names, len(table)) == stated, "its rows or columns have changed")
-    item_type = _ITEM_TYPES[description["item_type"]]
-    lists = [table[name].cast(pa.list_(item_type)) for name in kind.side_names]
-    used = [pc.unique(pc.list_flatten(column)) for column in lists]
-    names = pc.unique(pa.concat_arrays(used)).sort()
-    origin = Origin(
-        names,
+def _origin(description: Mapping[str, Any], items: list[pa.ChunkedArray]) -> Origin:
+    _insist(0 <= description["distinct_items"] < 2**63, "an impossible number of items")
+    return Origin(
+        pc.unique(pa.concat_arrays(list(map(pc.unique, items)))).sort(),
         description["transactions"],
         description["distinct_items"],
         description["settings"],
         _notes(description),
         item_columns=ItemColumns(map(str, description.get("item_columns", ()))),
     )
+
+
+def _rebuild(kind: type[Loaded], description: Mapping[str, Any], table: pa.Table) -> Loaded:
+    item_type = _ITEM_TYPES[description["item_type"]]
+    lists = [table[name].cast(pa.list_(item_type)) for name in kind.side_names]
+    origin = _origin(description, list(map(pc.list_flatten, lists)))
     known = {*kind.side_names, *kind.tally_names, *kind.usual_measures}
     result = kind.assemble(
         origin,
-        [_sets(column, names) for column in lists],
+        [_sets(column, origin.names) for column in lists],
         [for_kernel(_numbers(table[name].cast(pa.int64())), np.int64) for name in kind.tally_names],
         {
             name: (_labels if name in kind.label_names else _numbers)(table[name])
@@ -102,7 +128,6 @@ def _rebuild(kind: type[Loaded], description: Mapping[str, Any], table: pa.Table
             if name not in known
         },
     )
-    _insist(0 <= origin.distinct_items < 2**63, "an impossible number of items")
     if kind.label_names:
         _check_groups(result)
         _check_rules(*result.sides)

@@ -1,0 +1,60 @@
+"""Pairs of items that avoid each other."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from basketry.common.files import FilePath
+from basketry.data.arrow import to_numpy
+from basketry.data.rows import rows_of_matrix
+from basketry.data.vocabulary import recode
+from basketry.options.mining import Items
+from basketry.patterns import ordering, selection
+from basketry.patterns.tables import ItemsetTable
+from basketry.results.listings import Listing
+
+
+class Substitutes(Listing):
+    """Pairs of an `item` and an `other` that avoid each other, the likeliest substitutes first."""
+
+    noun = ("pair", "pairs")
+    item_names = ("item", "other")
+    figures = ("count", "expected_count", "adjusted_lift", "adjusted_p", "likeness")
+
+    @classmethod
+    def load(cls, path: FilePath) -> Self:
+        """Open a Parquet file that `save` or the command wrote."""
+        from basketry.results.files.loading import load_listing
+
+        return load_listing(path, cls)
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        """The numbers of a column."""
+        return self._as_sets[name]
+
+    def sort(self, *by: str, descending: bool | None = None) -> Self:
+        """The rows in order of columns: high values first, but low p-values. Ties keep theirs."""
+        return self.take(ordering.order(self._as_sets, by, descending))
+
+    def filter(
+        self,
+        mask: ArrayLike | None = None,
+        *,
+        contains: Items | None = None,
+        **bounds: float | None,
+    ) -> Self:
+        """The rows that a mask flags, that hold an item, and that meet limits: `min_likeness=0`."""
+        kept, step, advice = selection.select(self._as_sets, mask, {"contains": contains} | bounds)
+        origin = replace(self.origin, notes=(*self.origin.notes, self.kept(kept, step, advice)))
+        return replace(self.take(np.flatnonzero(kept)), origin=origin)
+
+    @cached_property
+    def _as_sets(self) -> ItemsetTable:
+        sides = (self.table[name].combine_chunks() for name in self.item_names)
+        pairs = np.column_stack([recode(side, self.origin.names) for side in sides])
+        counts, *others = (to_numpy(self.table[name].combine_chunks()) for name in self.figures)
+        extra = dict(zip(self.figures[1:], others, strict=True))
+        return ItemsetTable(self.origin, rows_of_matrix(np.sort(pairs)), counts, extra)
