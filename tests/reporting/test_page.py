@@ -124,7 +124,7 @@ def test_the_builder_agrees_with_recommend(page, rules):
         page.fill("#find", item)
         page.press("#find", "Enter")
         basket.append(item)
-        expected = list(rules.recommend([basket]))
+        expected = list(rules.recommend([basket], fill=False))
         assert page.locator("#basket button").all_inner_texts() == basket
         assert page.locator("#suggestions button").all_inner_texts() == [r.item for r in expected]
         assert " + ".join(expected[0].because) in page.locator("#suggestions p").first.inner_text()

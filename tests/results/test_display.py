@@ -88,7 +88,7 @@ def test_ids_are_neither_grouped_nor_rounded(keys, shown):
     lines = pa.table({name: [key] for name, key in (keys | {"item": 20001}).items()})
     data = bk.read(lines, transaction=list(keys), item="item")
     assert cells(rules.matches(data))["transaction"] == [shown]
-    assert cells(rules.recommend(data, by="count")) == {
+    assert cells(rules.recommend(data, by="count", fill=False)) == {
         "basket": [shown],
         "rank": ["1"],
         "item": ["30001"],
@@ -102,7 +102,7 @@ def test_only_a_tables_figures_have_separators():
     rules = bk.mine_rules(data, min_count=1)
     assert cells(rules)["count"] == ["1,500"]
     assert cells(rules.sort("antecedent"))["antecedent"] == ["20001"]
-    rates = rules.hit_rate(data)
+    rates = rules.hit_rate(data, fill=False)
     by_year = replace(rates, table=rates.table.append_column("year", pa.array([2011, 2012])))
     assert cells(by_year)["year"] == ["2011", "2012"]
     assert cells(by_year)["hits"] == ["1,500", "1,500"]

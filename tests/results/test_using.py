@@ -44,7 +44,9 @@ def naive_recommendations(rules, data, k, by):
 )
 def test_recommendations_equal_brute_force(data, others, k, by, min_length):
     rules = rules_of(data, max_consequent=2, min_length=min_length, min_confidence=0.3)
-    assert list(rules.recommend(others, k, by)) == list(naive_recommendations(rules, others, k, by))
+    assert list(rules.recommend(others, k, by, fill=False)) == list(
+        naive_recommendations(rules, others, k, by)
+    )
 
 
 def test_many_items_and_baskets_on_several_threads():
@@ -52,13 +54,15 @@ def test_many_items_and_baskets_on_several_threads():
     data = [random.choice(40, 3).tolist() for _ in range(300)]
     rules, others = rules_of(data), [random.choice(45, 2).tolist() for _ in range(50)]
     expected = [row[1:] for row in naive_recommendations(rules, others, 3, "confidence")]
-    assert [row[1:] for row in rules.recommend(others * 100, 3, threads=3)] == expected * 100
+    assert [
+        row[1:] for row in rules.recommend(others * 100, 3, fill=False, threads=3)
+    ] == expected * 100
 
 
 def test_results_name_baskets_by_their_keys():
     data = replace(read(baskets("a z ab")), keys=pa.array(["x1", "x2", "x3"]))
     rules = rules_of(baskets("ab")).filter(antecedent_has="a")
-    found = rules.recommend(data)
+    found = rules.recommend(data, fill=False)
     assert found.to_pandas().to_dict("records") == [
         {"basket": "x1", "rank": 1, "item": "b", "score": 1, "because": ["a"]}
     ]
@@ -100,12 +104,12 @@ def test_too_many_matches_are_refused():
 
 def test_the_hit_rate_compares_rules_with_popular_items():
     rules = rules_of(baskets("3xab 2xcd 9xp"))
-    assert list(rules.hit_rate(baskets("4xab 4xcd 2xyz a"), k=1)) == [
+    assert list(rules.hit_rate(baskets("4xab 4xcd 2xyz a"), k=1, fill=False)) == [
         ("rules", 10, 8, 8, 0.8),
         ("popular", 10, 10, 0, 0),
     ]
-    assert [row.hits for row in rules.hit_rate(baskets("4xab 4xcd"), k=2)] == [8, 4]
-    assert [row.hits for row in rules.head(0).hit_rate(baskets("4xab"), k=2)] == [0, 4]
+    assert [row.hits for row in rules.hit_rate(baskets("4xab 4xcd"), k=2, fill=False)] == [8, 4]
+    assert [row.hits for row in rules.head(0).hit_rate(baskets("4xab"), k=2, fill=False)] == [0, 4]
     with pytest.raises(InputError, match="two or more items"):
         rules.hit_rate(baskets("a b"))
     with pytest.raises(InputError, match="seed"):

@@ -52,6 +52,10 @@ def recommend(
     ] = None,
     k: Annotated[int, typer.Option("-k", "--k", help="The most items for each basket.")] = 5,
     by: Annotated[str, typer.Option(metavar="MEASURE", help="What scores a rule.")] = "confidence",
+    fill: Annotated[bool, typer.Option(help="Let best-sellers compete with the rules.")] = True,
+    exclude: Annotated[
+        list[str] | None, typer.Option(metavar="ITEM", help="Never offer this. Repeatable.")
+    ] = None,
     hit_rate: Annotated[
         bool,
         typer.Option("--hit-rate", help="Instead, test on these baskets against popular items."),
@@ -67,7 +71,9 @@ def recommend(
     rules = Rules.load(saved)
     typed = as_items(rules.origin.names, basket=basket).get("basket", [])
     baskets = reading.read(files) if files else [typed]
-    output.deliver([(rules.hit_rate if hit_rate else rules.recommend)(baskets, k, by)])
+    barred = as_items(rules.origin.names, exclude=exclude)
+    use = rules.hit_rate if hit_rate else rules.recommend
+    output.deliver([use(baskets, k, by, fill=fill, **barred)])
 
 
 def matches(saved: SavedFile, files: DataFiles, reading: Reading, output: Output) -> None:

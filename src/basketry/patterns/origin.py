@@ -2,14 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import NamedTuple
 
 import pyarrow as pa
 
+from basketry.common.checks import several
 from basketry.common.notes import discreet
 from basketry.data import Dataset
 from basketry.data.catalogue import ItemColumns
+from basketry.data.vocabulary import Item
 from basketry.kernels.arrays import Floats, Rows
+
+_BEST_SELLERS, _LEAST_SALES = 200, 5
 
 
 class SizeCheck(NamedTuple):
@@ -38,6 +43,26 @@ class Origin:
     """The data, while it is at hand."""
     item_columns: ItemColumns = field(default_factory=ItemColumns)
     size_check: SizeCheck | None = None
+    best_sellers: Mapping[Item, int] = field(default_factory=dict)
+    """What `offerable_counts` gives once the data is gone."""
+
+    def offerable_counts(self) -> dict[Item, int]:
+        """The items that mining allowed as consequents, most frequent first."""
+        counts = self.source.item_counts() if self.source else dict(self.best_sellers)
+        allowed, barred = (self._listed(name) for name in ("consequent", "exclude"))
+        return {
+            k: n for k, n in counts.items() if k not in barred and (k in allowed or not allowed)
+        }
+
+    def _listed(self, setting: str) -> set[object]:
+        items = several(self.settings.get(setting))
+        names = self.source.names if self.source else self.names
+        return set(self.item_columns.expanded(items, names)) if items else set()
+
+    def lasting_best_sellers(self) -> dict[Item, int]:
+        """Those that a result takes along. A rare item stays behind, as it may point to someone."""
+        counts = islice(self.offerable_counts().items(), _BEST_SELLERS)
+        return {item: count for item, count in counts if count >= _LEAST_SALES}
 
     @property
     def all_notes(self) -> list[str]:
@@ -50,7 +75,12 @@ class Origin:
         return list(dict.fromkeys(map(discreet, self.all_notes)))
 
     def without_source(self) -> "Origin":
-        return replace(self, notes=tuple(self.discreet_notes), source=None)
+        return replace(
+            self,
+            notes=tuple(self.discreet_notes),
+            source=None,
+            best_sellers=self.lasting_best_sellers(),
+        )
 
     def __getstate__(self) -> dict[str, object]:
         """A pickled result is passed around like a saved one, so it leaves its data behind too."""

@@ -10,6 +10,7 @@ from basketry.common.errors import InputError
 from basketry.data import Dataset, Transactions
 from basketry.data.rows import lengths_of, rows_of_matrix
 from basketry.data.vocabulary import recode
+from basketry.judging.popularity import with_best_sellers
 from basketry.judging.recount import read_related
 from basketry.kernels.arrays import Rows
 from basketry.patterns.origin import Origin
@@ -59,9 +60,7 @@ def hit_rate(rules: RuleTable, recommender: Recommender, data: Any, k: int, seed
 
 def _popular(data: Dataset) -> Recommender:
     """For each item, a rule that offers it to everyone."""
-    by_name = np.argsort(np.array(data.names.to_pylist(), object))
-    origin = Origin(data.names.take(by_name), data.total, len(by_name))
-    counts, everyone = data.counts[by_name], np.full(len(by_name), data.total)
-    items = np.arange(len(by_name), dtype=np.int32)[:, None]
-    sides = rows_of_matrix(items[:, :0]), rows_of_matrix(items)
-    return Recommender(RuleTable(origin, *sides, counts, everyone, counts), "count")
+    nothing, none = rows_of_matrix(np.empty((0, 0), np.int32)), np.empty(0, np.int64)
+    origin = Origin(data.names[:0], data.total, len(data.names))
+    rules = RuleTable(origin, nothing, nothing, none, none, none)
+    return Recommender(with_best_sellers(rules, data.item_counts()), "count", False, frozenset())

@@ -1,5 +1,7 @@
 """Items to add to baskets, each with the rule behind it."""
 
+from collections.abc import Set
+
 import numpy as np
 import pyarrow as pa
 
@@ -12,6 +14,7 @@ from basketry.data.index.set_tree import SetTree
 from basketry.data.rows import lengths_of, slice_rows, take_rows
 from basketry.data.vocabulary import recode
 from basketry.judging.categories import at_level_of
+from basketry.judging.popularity import offered_to_all, with_best_sellers
 from basketry.kernels.arrays import RowIds, Rows
 from basketry.kernels.indexes.basket_blocks import block_for
 from basketry.kernels.rules.recommendations import Offers, best_offers
@@ -52,7 +55,9 @@ class Recommendations(Listing):
 class Recommender:
     """Rules indexed by antecedent, with every item that they offer ranked once and for all."""
 
-    def __init__(self, rules: RuleTable, by: str) -> None:
+    def __init__(self, rules: RuleTable, by: str, fill: bool, exclude: Set[object]) -> None:
+        mined = len(rules)
+        rules = with_best_sellers(rules, offered_to_all(rules)) if fill else rules
         self._origin, self._antecedents, self.by = rules.origin, rules.antecedents, by
         self._scores = rules[by].astype(np.float64)
         names, items = rules.origin.names, rules.consequents.items
@@ -61,12 +66,15 @@ class Recommender:
         rule_of = np.arange(len(rules)).repeat(lengths_of(rules.consequents))
         keys = precedence(rules, by)
         ranked = stable_order([*(key[rule_of] for key in keys), items])
-        ranked = ranked[~np.isnan(self._scores[rule_of[ranked]])]
+        # A best-seller with no score comes last, but still fills a list.
+        is_scored = ~np.isnan(self._scores[rule_of]) | (rule_of >= mined)
+        is_barred = np.isin(items, [self._code_of.get(item, -1) for item in exclude])
+        ranked = ranked[(is_scored & ~is_barred)[ranked]]
         self._rule_of = rule_of[ranked]
         self._sets = SetTree(rules.antecedents, len(names))
         filed = self._sets.file_under(self._sets.ends[self._rule_of])
         self._offers = Offers(self._sets.tree, filed, items[ranked])
-        self._items_on_offer = max(int(np.count_nonzero(np.bincount(items))), 1)
+        self._items_on_offer = max(int(np.count_nonzero(np.bincount(items[ranked]))), 1)
 
     def recommend(self, baskets: Transactions, k: int, threads: int | None) -> Recommendations:
         names, baskets = self._origin.names, at_level_of(self._origin, self._ranges.cut(baskets))

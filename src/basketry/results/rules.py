@@ -6,9 +6,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from basketry.common.checks import whole_number
+from basketry.common.checks import several, whole_number
 from basketry.common.errors import counted
 from basketry.common.notes import Note
+from basketry.data.vocabulary import as_item, codes_of, vocabulary_of
 from basketry.judging import significance
 from basketry.judging.adjusting import (
     ALL_EXPLAINED,
@@ -27,6 +28,7 @@ from basketry.judging.redundancy import hides_simpler_rules, is_redundant
 from basketry.judging.value import OVERLAPPING, value_columns
 from basketry.kernels.arrays import Flags
 from basketry.measures.contingency import ratio
+from basketry.options.mining import Items
 from basketry.patterns.tables import RuleTable
 from basketry.reading import read
 from basketry.results.display.pairs import paired_preview
@@ -35,6 +37,8 @@ from basketry.results.hit_rate import hit_rate
 from basketry.results.listings import HitRates
 from basketry.results.patterns import Patterns
 from basketry.results.recommender import Recommendations, Recommender
+
+_INDEXES_KEPT = 4
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -143,28 +147,52 @@ class Rules(RuleTable, Patterns):
         return Rules.of(evaluate(self, other_data, threads))
 
     def recommend(
-        self, baskets: Any, k: int = 5, by: str = "confidence", *, threads: int | None = None
+        self,
+        baskets: Any,
+        k: int = 5,
+        by: str = "confidence",
+        *,
+        fill: bool = True,
+        exclude: Items | None = None,
+        threads: int | None = None,
     ) -> Recommendations:
         """Up to `k` items that each basket lacks, each scored by the best rule that offers it.
 
-        Ties go to the rule with the higher count, then the shorter antecedent, then by item name.
-        The first call for each `by` builds an index, which later calls reuse.
+        An item's own popularity competes, as a rule with an empty antecedent, unless `fill` is
+        false. The items in `exclude` are never offered. Ties go to the rule with the higher count,
+        then the shorter antecedent, then by item name. Calls with the same options share an index.
         """
-        return self._recommender(by).recommend(read(baskets), whole_number("k", k), threads)
+        model = self._recommender(by, fill, exclude)
+        return model.recommend(read(baskets), whole_number("k", k), threads)
 
     def hit_rate(
-        self, held_out: Any, k: int = 5, by: str = "confidence", *, seed: int = 0
+        self,
+        held_out: Any,
+        k: int = 5,
+        by: str = "confidence",
+        *,
+        fill: bool = True,
+        exclude: Items | None = None,
+        seed: int = 0,
     ) -> HitRates:
         """How often an item hidden from each basket is among `k` recommended, or `k` popular."""
-        return hit_rate(self, self._recommender(by), held_out, whole_number("k", k), seed)
+        model = self._recommender(by, fill, exclude)
+        return hit_rate(self, model, held_out, whole_number("k", k), seed)
 
-    def _recommender(self, by: str) -> Recommender:
-        if by not in self._recommenders:
-            self._recommenders[by] = Recommender(self, by)
-        return self._recommenders[by]
+    def _recommender(self, by: str, fill: bool, exclude: Items | None) -> Recommender:
+        key = by, bool(fill), frozenset(map(as_item, several(exclude)))
+        if (model := self._recommenders.get(key)) is None:
+            if len(self._recommenders) >= _INDEXES_KEPT:
+                self._recommenders.clear()
+            if key[2]:
+                known = [*self.origin.names.to_pylist(), *self.origin.best_sellers]
+                known += self.origin.source.names.to_pylist() if self.origin.source else []
+                codes_of(vocabulary_of(known)[0], key[2])  # Refuses a misspelt item.
+            model = self._recommenders[key] = Recommender(self, *key)
+        return model
 
     @cached_property
-    def _recommenders(self) -> dict[str, Recommender]:
+    def _recommenders(self) -> dict[object, Recommender]:
         return {}
 
     def preview(self, rows: int) -> Preview:

@@ -19,6 +19,7 @@ from basketry.common.notes import Note
 from basketry.data.arrow import to_numpy
 from basketry.data.catalogue import ItemColumns
 from basketry.data.rows import for_kernel, lengths_of, offsets_of
+from basketry.data.vocabulary import Item, as_item, type_of
 from basketry.judging.adjusting import check_from_json
 from basketry.judging.evaluation import RECOUNTED
 from basketry.kernels.arrays import Rows
@@ -135,11 +136,21 @@ def _rebuild(kind: type[Loaded], description: Mapping[str, Any], table: pa.Table
     _check_counts(result, _numbers(table["support"]))
     if isinstance(result, RuleTable):
         _check_rules(*result.sides)
+        result = result.described(best_sellers=_best_sellers(description, origin))
         if "size_check" in description:
             return result.described(size_check=check_from_json(description["size_check"], result))
     else:
         _insist(result.counts.all() and lengths_of(*result.sides).all(), "an itemset is void")
     return result
+
+
+def _best_sellers(description: Mapping[str, Any], origin: Origin) -> dict[Item, int]:
+    sellers = dict(description.get("best_sellers", ()))
+    for item, count in sellers.items():
+        is_item = as_item(item) == item and type_of(item) == origin.names.type
+        is_count = isinstance(count, int) and 0 < count <= origin.transactions
+        _insist(is_item and is_count, "a best-seller is impossible")
+    return sellers
 
 
 def _notes(description: Mapping[str, Any]) -> tuple[str, ...]:

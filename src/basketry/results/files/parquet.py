@@ -7,6 +7,7 @@ import json
 from contextlib import ExitStack
 from typing import BinaryIO
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from basketry.common.errors import label
@@ -40,6 +41,8 @@ def write_parquet(batches: Batches, file: BinaryIO) -> None:
         description = _describe(batch, schema.names, rows)
         if rules and (check := check_as_json(RuleTable.concat(rules))) is not None:
             description["size_check"] = check
+        if isinstance(batch, RuleTable) and batch.origin.names.type != pa.binary():
+            description["best_sellers"] = list(batch.origin.lasting_best_sellers().items())
         parquet.add_key_value_metadata({KEY: json.dumps(description, default=label)})
 
 
