@@ -58,6 +58,15 @@ def list_array(offsets: NDArray[np.int64], values: pa.Array) -> pa.Array:
     return pa.LargeListArray.from_arrays(from_numpy(offsets), values)
 
 
+def spread(values: pa.Array, rows: NDArray[np.int64], height: int) -> pa.Array:
+    """A column with these values in these rows, and nulls in the others."""
+    if len(rows) == height:
+        return values
+    sources = np.full(height, len(values))
+    sources[rows] = np.arange(len(rows))
+    return pa.concat_arrays([values, pa.nulls(1, values.type)]).take(from_numpy(sources))
+
+
 def concatenated(arrays: Sequence[pa.Array]) -> pa.Array:
     return pa.concat_arrays(of_one_type(arrays))
 

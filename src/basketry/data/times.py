@@ -15,10 +15,10 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from basketry.common.errors import InputError, option, quoted, spell
-from basketry.data.arrow import from_numpy, to_numpy
+from basketry.data.arrow import from_numpy, spread, to_numpy
+from basketry.kernels.arrays import Flags
 
 _Numbers = NDArray[np.int64]
-_Flags = NDArray[np.bool_]
 _Fields = dict[str, _Numbers]
 """For each named part of a time, such as `year`, its value in each text, or `_ABSENT`."""
 
@@ -112,7 +112,7 @@ class _Column(NamedTuple):
     """Trimmed, and none of them null."""
     spellings: list[_Spelling]
 
-    def shown(self, rows: _Flags) -> str:
+    def shown(self, rows: Flags) -> str:
         return quoted([self.texts[int(rows.argmax())].as_py()])
 
 
@@ -158,14 +158,16 @@ def parse_times(values: pa.Array, name: str | int, time_format: str | None) -> p
         raise InputError(f"The column {name!r} holds {kind}, which is not a time.")
     if pa.types.is_floating(kind):
         values = values.cast(pa.float64())
-        values = _spread(values.filter(finite := pc.is_finite(values)), to_numpy(finite))
+        values = pc.if_else(pc.is_finite(values), values, pa.nulls(len(values), values.type))
     column, filled = _column_of(_whole(values) if pa.types.is_floating(kind) else values, name)
     if time_format is not None:
-        return _spread(_by_format(column, time_format), filled)
-    if column.spellings and all(_NUMBER.fullmatch(one.example) for one in column.spellings):
-        numbers = values.drop_null() if pa.types.is_floating(kind) else _as_numbers(column.texts)
-        return _spread(_from_numbers(numbers, name), filled)
-    return _spread(_from_text(column), filled)
+        times = _timestamps(column, *_fields(column, _pattern_of(time_format)), time_format)
+    elif column.spellings and all(_NUMBER.fullmatch(one.example) for one in column.spellings):
+        numbers = values.drop_null() if pa.types.is_floating(kind) else _whole(column.texts)
+        times = _from_numbers(numbers, name)
+    else:
+        times = _from_text(column)
+    return spread(times, np.flatnonzero(filled), len(filled))
 
 
 def _from_temporal(values: pa.Array) -> pa.Array:
@@ -179,19 +181,12 @@ def _from_temporal(values: pa.Array) -> pa.Array:
     return pc.cast(values, options=pc.CastOptions(_TIMESTAMP, allow_time_truncate=True))
 
 
-def _as_numbers(texts: pa.Array) -> pa.Array:
-    try:
-        return texts.cast(pa.int64())
-    except pa.ArrowInvalid:
-        return texts.cast(pa.float64())
-
-
 def _whole(numbers: pa.Array) -> pa.Array:
-    """The numbers as integers, if they all are."""
+    """Numbers, or their texts, as integers if they all are, and else as floats."""
     try:
         return numbers.cast(pa.int64())
     except pa.ArrowInvalid:
-        return numbers
+        return numbers.cast(pa.float64())
 
 
 def _from_numbers(numbers: pa.Array, name: str | int) -> pa.Array:
@@ -219,10 +214,6 @@ def _from_text(column: _Column) -> pa.Array:
         _refuse_swapped(column, fields, open_order)
         fields = _ordered(fields, _is_day_first(column, fields))
     return _timestamps(column, fields, fitting, None)
-
-
-def _by_format(column: _Column, time_format: str) -> pa.Array:
-    return _timestamps(column, *_fields(column, _pattern_of(time_format)), time_format)
 
 
 def _pattern_of(time_format: str) -> re.Pattern[str]:
@@ -254,7 +245,7 @@ def _pattern_of(time_format: str) -> re.Pattern[str]:
         raise faulty from None
 
 
-def _column_of(values: pa.Array, name: str | int) -> tuple[_Column, _Flags]:
+def _column_of(values: pa.Array, name: str | int) -> tuple[_Column, Flags]:
     """The values that are filled in, as text, and which those are."""
     texts = pc.utf8_trim_whitespace(values.cast(pa.large_string()))
     nothing = pc.match_substring_regex(texts, f"^(?:{_NOTHING.pattern})$", ignore_case=True)
@@ -281,7 +272,7 @@ def _groups(found: re.Match[str]) -> dict[str, str]:
     return {group.rstrip("1234567"): group for group, text in found.groupdict().items() if text}
 
 
-def _fields(column: _Column, pattern: re.Pattern[str]) -> tuple[_Fields, _Flags]:
+def _fields(column: _Column, pattern: re.Pattern[str]) -> tuple[_Fields, Flags]:
     """The fields of each text, and which texts fit the pattern."""
     texts = column.texts
     fields: _Fields = defaultdict(lambda: np.full(len(texts), _ABSENT))
@@ -383,7 +374,7 @@ def _format_of(text: str, left: str, right: str, year: str | None = None) -> str
     return re.sub(r"^[A-Za-z]+", "%a", text)
 
 
-def _refuse_year_first(column: _Column, fields: _Fields, rows: _Flags) -> None:
+def _refuse_year_first(column: _Column, fields: _Fields, rows: Flags) -> None:
     """25/03/01, 25/03/02 and so on are days of one year, not one day of many years."""
     left, right, years = (fields[field][rows] for field in ("left", "right", "year"))
     if right.max() > 12 or years.min() < 2001 or years.max() > 2031:
@@ -398,7 +389,7 @@ def _refuse_year_first(column: _Column, fields: _Fields, rows: _Flags) -> None:
         )
 
 
-def _refuse_swapped(column: _Column, fields: _Fields, as_typed: _Flags) -> None:
+def _refuse_swapped(column: _Column, fields: _Fields, as_typed: Flags) -> None:
     """A spreadsheet that expects the other order retypes just the dates that it can misread."""
     days = np.maximum(fields["left"], fields["right"])[as_typed]
     months = fields["month"][~as_typed]
@@ -412,7 +403,7 @@ def _refuse_swapped(column: _Column, fields: _Fields, as_typed: _Flags) -> None:
         )
 
 
-def _instants(fields: _Fields) -> tuple[_Numbers, _Flags]:
+def _instants(fields: _Fields) -> tuple[_Numbers, Flags]:
     """Microseconds from 1970 by the wall clock, and which of them calendar and clock have."""
 
     def given(field: str, default: int = 0) -> _Numbers:
@@ -436,7 +427,7 @@ def _instants(fields: _Fields) -> tuple[_Numbers, _Flags]:
 
 
 def _timestamps(
-    column: _Column, fields: _Fields, fitting: _Flags, time_format: str | None
+    column: _Column, fields: _Fields, fitting: Flags, time_format: str | None
 ) -> pa.Array:
     instants, valid = _instants(fields)
     if not (valid & fitting).all():
@@ -448,7 +439,7 @@ def _timestamps(
     return from_numpy(instants).view(_TIMESTAMP)
 
 
-def _unreadable(column: _Column, rows: _Flags, time_format: str | None) -> InputError:
+def _unreadable(column: _Column, rows: Flags, time_format: str | None) -> InputError:
     start = f"The column {column.name!r} holds {column.shown(rows)}, which"
     if time_format is not None:
         return InputError(f"{start} does not fit {spell(time_format=time_format)}.")
@@ -456,9 +447,3 @@ def _unreadable(column: _Column, rows: _Flags, time_format: str | None) -> Input
         f"{start} cannot be read as a date or time. Correct it, or if the whole column is written "
         f"so, give its {option('time_format')}."
     )
-
-
-def _spread(values: pa.Array, filled: _Flags) -> pa.Array:
-    """These values where `filled` is set, and nulls elsewhere."""
-    sources = np.where(filled, filled.cumsum() - 1, len(values))
-    return pa.concat_arrays([values, pa.nulls(1, values.type)]).take(from_numpy(sources))

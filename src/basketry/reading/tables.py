@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from basketry.common.errors import InputError, unknown
 from basketry.data import Transactions
-from basketry.data.arrow import from_numpy, to_numpy
+from basketry.data.arrow import from_numpy, spread, to_numpy
 from basketry.data.vocabulary import clean
 from basketry.kernels.arrays import Flags, RowIds
 from basketry.options.reading import Column
@@ -179,15 +179,6 @@ def select(cells: Cells, positions: Sequence[int]) -> Cells:
     """The cells in these columns."""
     kept = np.isin(cells.columns, positions, kind="table" if len(positions) else None)
     return Cells(cells.rows[kept], cells.columns[kept], cells.values.filter(from_numpy(kept)))
-
-
-def spread(values: pa.Array, rows: RowIds, height: int) -> pa.Array:
-    """A column with these values in these rows, and nulls in the others."""
-    if len(rows) == height:
-        return values
-    sources = np.full(height, len(values))
-    sources[rows] = np.arange(len(rows))
-    return pa.concat_arrays([values, pa.nulls(1, values.type)]).take(from_numpy(sources))
 
 
 def arrow_batches(batches: Iterable[pa.RecordBatch]) -> Iterator[Batch]:

@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 
 from basketry.common.threads import in_order
 from basketry.data import Transactions
-from basketry.data.arrow import from_numpy, to_numpy
+from basketry.data.arrow import from_numpy, spread, to_numpy
 from basketry.data.rows import entries_of, offsets_of
 from basketry.kernels.arrays import Counts, Flags, RowIds
 from basketry.reading.encoding.items import cleaned, distinct, unpack
 from basketry.reading.job import Job
 from basketry.reading.layouts.basket import column_entries, holds_literals, list_entries
 from basketry.reading.layouts.onehot import count_of
-from basketry.reading.tables import Batch, Cells, Retype, select, spread
+from basketry.reading.tables import Batch, Cells, Retype, select
 
 Row = list[str]
 """Clean cells, up to the last that is filled."""

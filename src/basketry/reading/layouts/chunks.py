@@ -8,7 +8,7 @@ import pyarrow as pa
 from basketry.common.errors import quoted, spell
 from basketry.common.notes import Note, joined
 from basketry.data import Transactions
-from basketry.data.arrow import from_numpy
+from basketry.data.arrow import from_numpy, spread
 from basketry.data.attributes import POSITION
 from basketry.data.rows import offsets_of
 from basketry.kernels.arrays import Counts, Flags, Floats
@@ -22,7 +22,7 @@ from basketry.reading.layouts.entries import Entries
 from basketry.reading.layouts.margins import total_rows
 from basketry.reading.layouts.plan import Plan
 from basketry.reading.notes import naming
-from basketry.reading.tables import Batch, spread
+from basketry.reading.tables import Batch
 
 
 class _Lines(NamedTuple):
