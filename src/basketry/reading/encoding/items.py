@@ -33,6 +33,11 @@ class Coded(NamedTuple):
     def filled(self) -> Flags:
         return (self.code_of >= 0).take(self.values)
 
+    def without(self, unwanted: Flags) -> "Coded":
+        """The cells that held one of the flagged names then hold no item."""
+        is_gone = np.append(unwanted, True)[self.code_of]
+        return self._replace(code_of=np.where(is_gone, np.int32(-1), self.code_of))
+
 
 class Caseless(frozenset[Item]):
     """Items that are matched in any case."""

@@ -45,7 +45,7 @@ def is_arff(text: str) -> bool:
     return bool(_OPENING.match(text))
 
 
-def open_arff(texts: Iterator[str], job: Job, path: Path | None = None) -> Table:
+def open_arff(texts: Iterator[str], job: Job, path: Path) -> Table:
     """Any row may be the first to have a weight, so the file at `path` is searched beforehand."""
     header, lines = _sections(texts)
     attributes = _attributes(header, job)
@@ -53,7 +53,7 @@ def open_arff(texts: Iterator[str], job: Job, path: Path | None = None) -> Table
     groups = iter(lambda: list(islice(lines, size)), [])
     first = next(groups, [])
     weighted = _has_weights(first)
-    if not weighted and len(first) == size and path and path.is_file():
+    if not weighted and len(first) == size and path.is_file():
         weighted = _has_weights(_sections(text_blocks(path, job.encoding))[1])
     if weighted:
         job.forbid("weight", because=f"the rows of {job.source} have weights of their own")

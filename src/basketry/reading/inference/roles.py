@@ -1,7 +1,6 @@
 """The plan for a table: what the options say, and what is safe to infer where they are silent."""
 
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 
@@ -177,7 +176,7 @@ def _has_unknowns(plan: Plan, first: Batch, position: int) -> bool:
 def _with_index(plan: Plan, first: Batch, job: Job) -> Plan:
     """Set aside the column that labels the rows of a one-hot table, if it has one."""
     items = plan.items(first)
-    others = [] if plan.chosen else list(islice(other_columns(first, items, job, counts=False), 50))
+    others = [] if plan.chosen else other_columns(first, items, job, most=50)
     for column in _seen(first, others if len(items) > 1 else []):
         if hints(column.name, ANY_ID):
             labels = True
@@ -206,9 +205,7 @@ def _with_index(plan: Plan, first: Batch, job: Job) -> Plan:
 def _without_non_counts(plan: Plan, first: Batch, job: Job) -> Plan:
     """Set aside dates and remarks, and numbers such as ids and years that dwarf every count."""
     items = plan.items(first)
-    others = (
-        [] if plan.chosen else list(islice(other_columns(first, items, job, counts=False), 200))
-    )
+    others = [] if plan.chosen else other_columns(first, items, job, most=200)
     columns = _seen(first, others)
     counts = [np.array(list(map(count_of, column.cells))) for column in columns]
     largest = max((np.nanmax(each) for each in counts if (each == 0).any()), default=1)
@@ -230,7 +227,7 @@ def _inferred(plan: Plan, table: Table, first: Batch, job: Job) -> Plan:
     items = plan.items(first)
     if table.layout:
         return replace(plan, layout=table.layout)
-    others = list(islice(other_columns(first, items, job, counts=False), 2))
+    others = other_columns(first, items, job, most=2)
     if not others or (len(others) == 1 and len(items) > 2):
         onehot = _with_index(plan, first, job) if others else replace(plan, layout="onehot")
         if set(others) <= set(onehot.index):

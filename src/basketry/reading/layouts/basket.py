@@ -50,8 +50,7 @@ def line_entries(batch: Batch, positions: Sequence[int], job: Job) -> Entries:
         for word in items.names.filter(from_numpy(is_null)).to_pylist():
             terms: Any = {"word": Quote([word]), "none": Call(missing=[""])}
             job.notes.add(Note("Took $word for no item.", "$none keeps such words.", **terms))
-        code_of = np.where(np.append(is_null, True)[items.code_of], -1, items.code_of)
-        items = items._replace(code_of=code_of.astype(np.int32))
+        items = items.without(is_null)
     return Entries(offsets, items)
 
 

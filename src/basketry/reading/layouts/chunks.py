@@ -10,8 +10,8 @@ from basketry.common.notes import Note, joined
 from basketry.data import Transactions
 from basketry.data.arrow import from_numpy, spread
 from basketry.data.attributes import POSITION
-from basketry.data.rows import offsets_of
-from basketry.kernels.arrays import Counts, Flags, Floats
+from basketry.data.rows import flagged_in, offsets_of
+from basketry.kernels.arrays import Counts, Flags, Floats, Rows
 from basketry.reading.doubts import Doubt
 from basketry.reading.encoding.columns import as_text
 from basketry.reading.encoding.items import Coded, among, decoded, distinct, encode
@@ -54,10 +54,8 @@ class _Lines(NamedTuple):
             amounts = {name: each.repeat(lengths) for name, each in amounts.items()}
         if keys is not None and merge_runs and weights is None:
             starts = run_starts(keys, *(each for name, each in columns.items() if name != POSITION))
-            offsets, keys = (
-                offsets[np.append(starts, True)],
-                keys.filter(mask := from_numpy(starts)),
-            )
+            mask = from_numpy(starts)
+            offsets, keys = offsets[np.append(starts, True)], keys.filter(mask)
             columns = {name: each.filter(mask) for name, each in columns.items()}
         else:  # Copies, or editing the frame would change them.
             keys = None if keys is None else pa.concat_arrays([keys])
@@ -145,10 +143,7 @@ def _labels_at(batch: Batch, position: int) -> Coded:
     """As text, and without the words that stand for no name."""
     cells, values = distinct(batch.column(position))
     coded = encode(as_text(values))
-    code_of = np.where(
-        np.append(are_null_words(coded.names), True)[coded.codes()], -1, coded.codes()
-    )
-    return Coded(cells, code_of, coded.names)
+    return Coded(cells, coded.without(are_null_words(coded.names)).codes(), coded.names)
 
 
 def _count_labels(entries: Entries, labels: Coded, kept: Flags, job: Job) -> None:
@@ -164,5 +159,5 @@ def _without_items(entries: Entries) -> Flags:
     offsets, items = entries
     empty: Flags = offsets[1:] == offsets[:-1]
     if items.code_of.min(initial=0) < 0:
-        empty = np.diff(offsets_of(items.filled().view(np.int8))[offsets]) == 0
+        empty = flagged_in(Rows(offsets, items.values), items.code_of >= 0) == 0
     return empty

@@ -1,6 +1,6 @@
 """A column is an item, and a cell says whether the row holds it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -8,7 +8,7 @@ import pyarrow as pa
 from basketry.common.errors import InputError, option, spell
 from basketry.data.arrow import to_numpy
 from basketry.data.vocabulary import is_null
-from basketry.kernels.arrays import Floats, RowIds
+from basketry.kernels.arrays import Floats
 from basketry.reading.encoding.columns import text_of
 from basketry.reading.encoding.items import distinct, name_values
 from basketry.reading.encoding.numbers import NULL_WORDS, readings_of
@@ -51,13 +51,15 @@ def onehot_entries(batch: Batch, positions: Sequence[int], job: Job) -> Entries:
     return gather(batch.height, [(np.concatenate(rows), items)])
 
 
-def other_columns(batch: Batch, positions: Sequence[int], job: Job, counts: bool) -> Iterator[int]:
-    """The columns that hold more than true and false, or with `counts`, more than numbers too."""
+def other_columns(batch: Batch, positions: Sequence[int], job: Job, most: int) -> list[int]:
+    """The first columns that hold more than true and false."""
+    found: list[int] = []
     for cells in batch.flags(positions):
         numbers = counts_of(cells.values, job)
-        other = np.isnan(numbers) if counts else (numbers != 0) & (numbers != 1)
-        columns: RowIds = np.unique(cells.columns[other])
-        yield from columns.tolist()
+        found += np.unique(cells.columns[(numbers != 0) & (numbers != 1)]).tolist()
+        if len(found) >= most:
+            break
+    return found[:most]
 
 
 def count_of(text: str) -> float:
