@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 import basketry as bk
 from basketry.reading import scanner
-from basketry.reading.assembly import capacity
+from basketry.reading.assembly import whole
 from basketry.reading.assembly.gathering import hashes_of
 from basketry.reading.text import files
 from tests.mining.test_spilling import leaving_no_files
@@ -184,15 +184,15 @@ def test_read_refuses_early_what_would_not_fit(name, write, monkeypatch):
         pq.write_table(pa.table({"items": numbers.tolist() * 2}), path)
         monkeypatch.setattr("basketry.reading.formats.parquet.ROWS_PER_BATCH", 1000)
     monkeypatch.setattr(files, "BLOCK_SIZE", 1 << 14)
-    monkeypatch.setattr(capacity, "_SAMPLE_BYTES", 500_000)
-    monkeypatch.setattr(capacity, "available_memory", lambda: 4_000_000)
+    monkeypatch.setattr(whole, "_SAMPLE_BYTES", 500_000)
+    monkeypatch.setattr(whole, "available_memory", lambda: 4_000_000)
     with (
-        patch.object(capacity, "cells_of", wraps=capacity.cells_of) as measured,
+        patch.object(whole, "cells_of", wraps=whole.cells_of) as measured,
         pytest.raises(bk.InputError, match=r"about .* MB of memory.*Use scan"),
     ):
         bk.read(path)
     assert sum(len(call.args[0]) for call in measured.call_args_list) < 50_000
-    monkeypatch.setattr(capacity, "available_memory", lambda: 40_000_000)
+    monkeypatch.setattr(whole, "available_memory", lambda: 40_000_000)
     assert len(bk.read(path)) == 400_000
 
 

@@ -1,4 +1,4 @@
-"""Refusals that other options might lift. `inference.advice` tries those first."""
+"""Refusals that other options might lift. `inference.suggesting` tries those first."""
 
 from typing import Any
 

@@ -55,9 +55,10 @@ class Cancellation:
         lines = _Lines(*map(np.concatenate, zip(*sales, back, strict=True)))
         is_return = np.arange(len(lines.units)) >= len(lines.units) - len(back.units)
         left = _left_over(lines, is_return)
+        shares = np.divide(left, lines.units, out=np.ones(len(left)), where=lines.units > 0)
         is_touched = ~is_return & (left < lines.units)
-        self._entries, self._shares = lines.entries[is_touched], _shares(left, lines)[is_touched]
-        self._tell(_shares(left, lines)[is_return])
+        self._entries, self._shares = lines.entries[is_touched], shares[is_touched]
+        self._tell(shares[is_return])
         self._has_matches = not is_return.all()
 
     def __bool__(self) -> bool:
@@ -197,10 +198,6 @@ def _left_over(lines: _Lines, is_return: Flags) -> Floats:
         cancel_latest(groups[chosen], own := units[chosen], np.empty(len(chosen), np.int64))
         units[chosen] = own
     return np.where(abs(units) > _ROUNDING * lines.units, abs(units), 0)
-
-
-def _shares(left: Floats, lines: _Lines) -> Floats:
-    return np.divide(left, lines.units, out=np.ones(len(left)), where=lines.units > 0)
 
 
 def _scaled(data: Transactions, shares: Floats) -> Transactions:

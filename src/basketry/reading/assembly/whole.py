@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 import pyarrow as pa
 
-from basketry.common.errors import InputError, option
+from basketry.common.errors import InputError, option, phrase
 from basketry.common.limits import MOST_WEIGHT
+from basketry.common.memory import available_memory, describe_size
 from basketry.data import Transactions
+from basketry.data.disk.chunk_store import cells_of
 from basketry.data.rows import lengths_of
 from basketry.kernels.arrays import Flags
-from basketry.reading.assembly.capacity import while_fitting
 from basketry.reading.assembly.clock import Clock
 from basketry.reading.assembly.joining import join
 from basketry.reading.assembly.renaming import folded, renaming_for
@@ -20,10 +21,14 @@ from basketry.reading.job import Job
 from basketry.reading.layouts.amounts import UNITS
 from basketry.reading.layouts.stream import Stream
 
+_SAMPLE_BYTES = 1 << 26
+_PEAK_BYTES_PER_CELL = 8
+"""Joining holds the chunks and their copy."""
+
 
 def joined(stream: Stream, job: Job) -> Transactions:
     """Whole transactions, with their items as the source spells them."""
-    chunks = list(while_fitting(stream.chunks, job) if job.from_file else stream.chunks)
+    chunks = list(_while_fitting(stream.chunks, job) if job.from_file else stream.chunks)
     if job.time is not None:
         chunks = Clock(chunks, job).timed(chunks)
     return join(_emptying(chunks), stream.by_key, mixed=stream.plan is not None)
@@ -70,6 +75,22 @@ def without(data: Transactions, unwanted: Flags, reason: str, job: Job) -> Trans
 def check_total(data: Transactions, before: int = 0) -> None:
     if data.weights is not None and before + data.weights.sum(dtype=float) > MOST_WEIGHT:
         raise InputError(f"The weights add up to too much to count. Scale {option('weight')} down.")
+
+
+def _while_fitting(chunks: Iterable[Transactions], job: Job) -> Iterator[Transactions]:
+    """The chunks of a file, until those so far show that all of them would be too much."""
+    peak, available = 0, 0
+    for chunk in chunks:
+        peak += _PEAK_BYTES_PER_CELL * cells_of(chunk)
+        if peak > _SAMPLE_BYTES:
+            available = available or available_memory() + peak // 2
+            if (needed := peak / (job.gauge.share or 1)) > available:
+                raise InputError(
+                    f"Reading {job.source} would take {'about' if job.gauge.share else 'over'} "
+                    f"{describe_size(needed)} of memory, and {describe_size(available)} is "
+                    f"available. {phrase('scan_instead')}, which keeps the transactions on disk."
+                )
+        yield chunk
 
 
 def _emptying(chunks: list[Transactions]) -> Iterator[Transactions]:

@@ -129,12 +129,9 @@ def _files(folder: Path, job: Job) -> Iterator[Batch]:
     for start in range(0, len(paths), 256):
         some = paths[start : start + 256]
         texts = ["".join(text_blocks(folder / path, job.encoding)) for path in some]
-        yield _batch(text=texts, file=[path.as_posix() for path in some])
-
-
-def _batch(**columns: list[str]) -> Batch:
-    arrays = [from_items(texts, pa.string()) for texts in columns.values()]
-    return ArrowBatch(pa.RecordBatch.from_arrays(arrays, list(columns)))
+        names = [path.as_posix() for path in some]
+        columns = [from_items(texts, pa.string()), from_items(names, pa.string())]
+        yield ArrowBatch(pa.RecordBatch.from_arrays(columns, ["text", "file"]))
 
 
 def _text_column(first: Batch, taken: set[int], job: Job) -> int:

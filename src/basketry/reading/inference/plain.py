@@ -39,9 +39,11 @@ def plain_reading(source: Source, job: Job, company: Company) -> Stream:
     if isinstance(source, Text):
         suffix, usual = source.suffix, company.model.separator if company.model else None
         source, separator = as_grid(source, job, usual)
-    if isinstance(source, Grid):
-        is_fimi = suffix == ".dat" and not (job.needs_columns or job.header)
-        stream = _of_fimi(source, job) if is_fimi else _of_grid(source, job, company, separator)
+    if isinstance(source, Grid) and suffix == ".dat" and not (job.needs_columns or job.header):
+        # The files of the FIMI repository hold baskets, however regular their rows are.
+        stream = Stream(basket_chunks(without_remarks(source.blocks, job), job, source.retype))
+    elif isinstance(source, Grid):
+        stream = _of_grid(source, job, company, separator)
     elif isinstance(source, Table):
         stream = _of_table(source, job, company)
     else:
@@ -61,11 +63,6 @@ def as_table(source: Source, job: Job, company: Company) -> Table | None:
             return None
         source = furniture.table_under(find_header(opening.rows, job), opening, source, job)
     return with_partition(source, company.partition) if isinstance(source, Table) else None
-
-
-def _of_fimi(grid: Grid, job: Job) -> Stream:
-    """The files of the FIMI repository hold baskets, however regular their rows are."""
-    return Stream(basket_chunks(without_remarks(grid.blocks, job), job, grid.retype))
 
 
 def _of_grid(grid: Grid, job: Job, company: Company, separator: str | None) -> Stream:
