@@ -79,11 +79,9 @@ def check_columns(
 
 
 def _is_vector(array: object, dtype: type[np.generic]) -> bool:
-    return isinstance(array, np.ndarray) and (
-        array.ndim,
-        array.dtype,
-        array.flags.c_contiguous,
-    ) == (1, dtype, True)
+    if not isinstance(array, np.ndarray):
+        return False
+    return array.ndim == 1 and array.dtype == dtype and array.flags.c_contiguous
 
 
 def _insist(holds: object, fault: str) -> None:

@@ -12,6 +12,7 @@ from basketry.common.errors import InputError
 from basketry.data import Transactions
 from basketry.reading.doubts import Reread
 from basketry.reading.formats import open_file, with_own_header
+from basketry.reading.formats.memory import is_stored
 from basketry.reading.inference.plain import Company, plain_reading
 from basketry.reading.inference.suggesting.sample import Sample
 from basketry.reading.inference.suggesting.trials import advice_for
@@ -64,9 +65,7 @@ def _lasts(source: object) -> bool:
     """Whether it can be read twice, unlike a pipe or a query."""
     if isinstance(source, Files):
         return all(file.path.is_file() for file in source)
-    return isinstance(source, Sequence | Mapping) or any(
-        hasattr(type(source), name) for name in ("iloc", "null_count", "nbytes")
-    )
+    return isinstance(source, Sequence | Mapping) or is_stored(source)
 
 
 def _stream_of(source: object, job: Job, sample: Sample) -> Stream:

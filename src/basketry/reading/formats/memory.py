@@ -28,7 +28,8 @@ _FLAG_TYPES = (int, float, np.bool_, np.integer, np.floating)
 
 
 def open_object(source: Any, job: Job) -> Table | Iterator[Transactions]:
-    if _is_only_a_stream(source):
+    # A DuckDB relation runs its query to tell its length, and has each column as an attribute.
+    if hasattr(type(source), "__arrow_c_stream__") and not is_stored(source):
         return open_arrow(source, job)
     check_rows(_stated_rows(source))
     if type(source).__module__.partition(".")[0] == "polars" and hasattr(source, "null_count"):
@@ -55,11 +56,9 @@ def open_object(source: Any, job: Job) -> Table | Iterator[Transactions]:
     return open_rows(iter([source if type(source) is list else list(source)]), job)
 
 
-def _is_only_a_stream(source: Any) -> bool:
-    """A DuckDB relation runs its query to tell its length, and has each column as an attribute."""
-    kind = type(source)
-    is_stored = any(hasattr(kind, name) for name in ("iloc", "null_count", "nbytes"))
-    return hasattr(kind, "__arrow_c_stream__") and not is_stored
+def is_stored(source: object) -> bool:
+    """Whether it is a frame or an array, which holds its data, unlike a query."""
+    return any(hasattr(type(source), name) for name in ("iloc", "null_count", "nbytes"))
 
 
 def _stated_rows(source: Any) -> int:

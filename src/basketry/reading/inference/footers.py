@@ -1,7 +1,7 @@
 """The totals and remarks that stand under a grid's data."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
@@ -24,18 +24,17 @@ _TALLIES = (
 """A count in one cell, as in "(8 rows)", "Baskets: 8" or "Total 8"."""
 
 
-def with_whole_end(blocks: Iterable[pa.Array]) -> Iterator[pa.Array]:
+def with_whole_end(blocks: Iterator[pa.Array]) -> Iterator[pa.Array]:
     """The blocks, with a very short one joined to the one before, so that a footer is not cut."""
-    held = None
+    if (held := next(blocks, None)) is None:
+        return
     for block in blocks:
-        if held is not None and len(block) <= _FOOTER_ROWS < len(held) and block.nbytes < 10_000:
+        if len(block) <= _FOOTER_ROWS < len(held) and block.nbytes < 10_000:
             held = pa.concat_arrays([held, block])
-            continue
-        if held is not None:
+        else:
             yield held
-        held = block
-    if held is not None:
-        yield held
+            held = block
+    yield held
 
 
 def without_footer(blocks: Iterator[pa.Array], width: int, job: Job) -> Iterator[pa.Array]:
