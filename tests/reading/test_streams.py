@@ -63,5 +63,5 @@ def test_lists_that_stay_baskets():
 def test_json_lines_of_flags(write, tiny_blocks):
     top = "[1, 0, 1]\n" * 20
     assert bk.read(write(top, "data.jsonl")).item_counts() == {0: 20, 2: 20}
-    with pytest.raises(bk.InputError, match="Only the first rows"):
+    with pytest.raises(bk.InputError, match=r"Only the first rows.*layout='basket'"):
         bk.read(write(top + "[7]\n", "data.jsonl"))

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from basketry.common.errors import InputError
 from basketry.common.limits import check_rows
-from basketry.common.notes import Call, Note
+from basketry.common.notes import Call, Note, worded
 from basketry.data import Transactions
 from basketry.reading.encoding.columns import to_column
 from basketry.reading.encoding.items import unpack
@@ -109,13 +109,14 @@ def _all_flags(rows: list[Any], width: int) -> bool:
 
 def _open_flags(groups: Iterator[list[Any]], width: int, job: Job) -> Table:
     fact = "Read the rows of 0 and 1 as one-hot: each position is an item."
-    way_out = "For baskets of the items 0 and 1, use $basket."
-    job.notes.add(Note(fact, way_out, basket=Call(layout="basket")))
+    way_out = Note("For baskets of the items 0 and 1, use $basket.", basket=Call(layout="basket"))
+    job.notes.add(Note(fact, "$way_out", way_out=way_out))
 
     def batches() -> Iterator[Batch]:
         for number, rows in enumerate(filter(None, groups)):
             if number and not _all_flags(rows, width):
-                raise InputError(f"Only the first rows of {job.source} are one-hot. {way_out}")
+                cause = f"Only the first rows of {job.source} are one-hot."
+                raise InputError(f"{cause} {worded(way_out)}")
             yield from open_matrix(np.array(rows, bool)).batches
 
     return Table(batches(), headed=False, layout="onehot", decimal=".")
