@@ -11,7 +11,7 @@ from basketry.common.errors import InputError, spell
 from basketry.mining.framework.query import Run
 from basketry.mining.itemsets.miner import itemset_run
 from basketry.mining.rules.miner import rule_run
-from basketry.mining.rules.query import rules_of
+from basketry.mining.rules.query import RuleQuery, rules_of
 from basketry.options.mining import ItemsetOptions, RuleOptions, SearchOptions
 from basketry.options.reading import Column
 from basketry.results import Itemsets, Rules
@@ -50,19 +50,8 @@ def mine_itemsets(
             and are 1 and "1GB" by default.
     """
     baskets = Baskets.of(frame, item, transaction, per)
-
-    def search(query: Any, cluster: Cluster, schema: str) -> DataFrame:
-        return cluster.search([query.plan()], query.results_of, schema)
-
-    return _mine(
-        Itemsets,
-        itemset_run,
-        search,
-        baskets,
-        shards,
-        categories,
-        ItemsetOptions(**_FOR_A_TASK | options),
-    )
+    checked = ItemsetOptions(**_FOR_A_TASK | options)
+    return _mine(Itemsets, itemset_run, baskets, shards, categories, checked)
 
 
 def mine_rules(
@@ -80,23 +69,13 @@ def mine_rules(
     The options are those of `basketry.spark.mine_itemsets` and `basketry.mine_rules`.
     """
     baskets = Baskets.of(frame, item, transaction, per)
-
-    def search(query: Any, cluster: Cluster, schema: str) -> DataFrame:
-        if query.limits.max_consequent > 1:
-            return joined_rules(query, cluster)
-        return cluster.search(
-            query.plans(query.scope()), partial(rules_of, floors=query.limits.floors), schema
-        )
-
-    return _mine(
-        Rules, rule_run, search, baskets, shards, categories, RuleOptions(**_FOR_A_TASK | options)
-    )
+    checked = RuleOptions(**_FOR_A_TASK | options)
+    return _mine(Rules, rule_run, baskets, shards, categories, checked)
 
 
 def _mine(
     result: type[Patterns],
     ask: Callable[[Any, Any], Run[Any]],
-    search: Callable[[Any, Cluster, str], DataFrame],
     baskets: Baskets,
     shards: int | None,
     categories: Any,
@@ -112,9 +91,18 @@ def _mine(
     else:
         run = ask(baskets.statistics(), options)
         cluster = Cluster(baskets, shards, run.resources.threads, run.resources.budget.limit)
-        found = search(run.query, cluster, ", ".join(schema))
+        found = _search(run.query, cluster, ", ".join(schema))
     sets = types.ArrayType(baskets.item_type)
     return found.withColumns({side: found[side].cast(sets) for side in result.side_names})
+
+
+def _search(query: Any, cluster: Cluster, schema: str) -> DataFrame:
+    if not isinstance(query, RuleQuery):
+        return cluster.search([query.plan()], query.results_of, schema)
+    if query.limits.max_consequent > 1:
+        return joined_rules(query, cluster)
+    make = partial(rules_of, floors=query.limits.floors)
+    return cluster.search(query.plans(query.scope()), make, schema)
 
 
 def _refuse_what_needs_one_machine(options: dict[str, Any]) -> None:

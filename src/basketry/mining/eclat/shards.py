@@ -67,16 +67,6 @@ class Ranked:
         rows = sorted_rows(chunk.rows, self._code_of)
         return without_empty(Transactions(rows, self.names, chunk.weights))
 
-    def shard(self, group: range, rows: Transactions) -> Plan:
-        codes = self.plan.scope.codes
-        return replace(self.plan, shard=Shard((codes >= group.start) & (codes < group.stop), rows))
-
-    def below(self, code: int) -> Plan:
-        """A search for just the shard of one candidate."""
-        plan, codes = self.plan, self.plan.scope.codes
-        item = int(np.flatnonzero(codes == code)[0])
-        return replace(plan, required=(*plan.required, item), allowed=codes < code)
-
 
 @dataclass(frozen=True)
 class EclatSharding(Sharding[Plan]):
@@ -90,10 +80,15 @@ class EclatSharding(Sharding[Plan]):
         return bool(store.counts[group.start : group.stop].max() >= self.ranked.plan.bound)
 
     def shard(self, group: range, rows: Transactions) -> Plan:
-        return self.ranked.shard(group, rows)
+        plan, codes = self.ranked.plan, self.ranked.plan.scope.codes
+        return replace(plan, shard=Shard((codes >= group.start) & (codes < group.stop), rows))
 
     def below(self, code: int, store: ChunkStore) -> Iterator[Plan]:
-        return shards_of(self.ranked.below(code), store, self.room, self.resources, self.in_waves)
+        """Search for just the shard of one candidate, by requiring it."""
+        plan, codes = self.ranked.plan, self.ranked.plan.scope.codes
+        item = int(np.flatnonzero(codes == code)[0])
+        plan = replace(plan, required=(*plan.required, item), allowed=codes < code)
+        return shards_of(plan, store, self.room, self.resources, self.in_waves)
 
     def load(self, store: ChunkStore) -> Transactions | None:
         """The rows may fit once equal ones are merged."""

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from basketry.common.errors import TooManyResults, spell
 from basketry.common.limits import NEVER
@@ -33,6 +33,7 @@ class Query(ABC, Generic[Answer]):
     included: Flags
     usable: Flags
     top: int | None = None
+    top_saves_memory: ClassVar[bool] = True
 
     @abstractmethod
     def whole(self, resources: Resources) -> Answer:
@@ -64,7 +65,8 @@ class Query(ABC, Generic[Answer]):
 
     def ways_out(self) -> dict[str, object]:
         """Options that would shrink this result, with an example of each."""
-        ways: dict[str, object] = {} if self.top else {"top": DEFAULT_TOP}
+        offers_top = self.top_saves_memory and not self.top
+        ways: dict[str, object] = {"top": DEFAULT_TOP} if offers_top else {}
         return ways | ({"max_length": 3} if self.min_length <= 3 < self.max_length else {})
 
     def what_fits(self, resources: Resources) -> tuple[str, int | None]:

@@ -23,12 +23,10 @@ _ROUNDING = 1e-12
 class HyperedgeQuery(Query[Itemsets]):
     min_confidence: float = 0.0
     of_itemsets: type[ItemsetQuery] = ItemsetQuery
+    top_saves_memory = False
 
     def settings(self) -> dict[str, object]:
         return super().settings() | {"kind": "hyperedges", "min_confidence": self.min_confidence}
-
-    def ways_out(self) -> dict[str, object]:
-        return {name: value for name, value in super().ways_out().items() if name != "top"}
 
     def whole(self, resources: Resources) -> Itemsets:
         shortest = max(self.min_length - 1, 1)

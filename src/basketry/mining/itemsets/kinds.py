@@ -7,24 +7,15 @@ import numpy as np
 
 from basketry.common.threads import Outcome, run_all, spans
 from basketry.data.index.set_index import SetIndex, distinct
-from basketry.data.rows import lengths_of, offsets_of, slice_rows
+from basketry.data.rows import entries_of, lengths_of, offsets_of, slice_rows
 from basketry.data.selection import sorted_rows
 from basketry.kernels.arrays import Counts, Flags, RowIds, Rows
 from basketry.mining.eclat.plan import Plan
 from basketry.mining.framework.resources import Resources
 from basketry.mining.framework.scope import Scope
-from basketry.patterns.selection import holds_all
 from basketry.results import Itemsets
 
 _SUBSET_ITEMS = 1 << 22
-
-
-def constrained(sets: Itemsets, required: tuple[int, ...], shortest: int, longest: int) -> Itemsets:
-    lengths = lengths_of(sets.sets)
-    is_kept = (lengths >= shortest) & (lengths <= longest)
-    if required:
-        is_kept &= holds_all(sets, sets.sides, required)
-    return sets.where(is_kept)
 
 
 def subset_counts(sets: Itemsets, among: Itemsets, threads: int) -> Counts:
@@ -102,7 +93,7 @@ def _without(rows: Rows, left_out: RowIds) -> Rows:
     owners = np.searchsorted(rows.offsets, left_out, side="right") - 1
     lengths = rows.offsets[owners + 1] - rows.offsets[owners] - 1
     offsets = offsets_of(lengths)
-    positions = np.arange(offsets[-1]) + (rows.offsets[owners] - offsets[:-1]).repeat(lengths)
+    positions = entries_of(rows.offsets[owners], offsets)
     return Rows(offsets, rows.items[positions + (positions >= left_out.repeat(lengths))])
 
 

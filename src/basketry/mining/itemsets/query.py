@@ -10,6 +10,7 @@ from basketry.common.memory import Budget
 from basketry.common.notes import Call, Note
 from basketry.data import Transactions
 from basketry.data.levels.hierarchy import ALL, below, level_of, without_ancestors
+from basketry.data.rows import lengths_of
 from basketry.kernels.eclat import targets
 from basketry.mining.apriori.levels import levels
 from basketry.mining.eclat.output import Found
@@ -21,6 +22,7 @@ from basketry.mining.framework.resources import Resources
 from basketry.mining.framework.scope import Scope
 from basketry.mining.framework.top_k import TopK
 from basketry.mining.itemsets import kinds
+from basketry.patterns.selection import holds_all
 from basketry.results import Itemsets
 
 KINDS = {
@@ -135,8 +137,11 @@ class ItemsetQuery(Query[Itemsets]):
         """For the ways of mining that cannot push the constraints into their search."""
         if self._holds_ancestors:
             sets = replace(sets, sets=without_ancestors(sets.sets, scope.ancestors))
-        required = scope.positions(self.included)
-        return kinds.constrained(sets, required, self.min_length, self.max_length)
+        lengths = lengths_of(sets.sets)
+        is_kept = (lengths >= self.min_length) & (lengths <= self.max_length)
+        if required := scope.positions(self.included):
+            is_kept &= holds_all(sets, sets.sides, required)
+        return sets.where(is_kept)
 
     def _cut(self, sets: Itemsets) -> Itemsets:
         return sets if self.top is None else TopK(self.top, "count", sets, Budget()).result()
@@ -161,9 +166,7 @@ class AprioriItemsetQuery(ItemsetQuery):
     """Answered level by level. It finds all, and only then cuts to the `top`."""
 
     trace: Callable[[str], None] | None = None
-
-    def ways_out(self) -> dict[str, object]:
-        return {name: value for name, value in super().ways_out().items() if name != "top"}
+    top_saves_memory = False
 
     def for_hints(self) -> ItemsetQuery:
         return ItemsetQuery(**{name: one for name, one in vars(self).items() if name != "trace"})

@@ -239,12 +239,11 @@ class RuleQuery(Query[Rules]):
 class AprioriRuleQuery(RuleQuery):
     """Derives every rule from the levels, and only then cuts to the `top`."""
 
+    top_saves_memory = False
+
     @property
     def _is_direct(self) -> bool:
         return False
-
-    def ways_out(self) -> dict[str, object]:
-        return {name: value for name, value in super().ways_out().items() if name != "top"}
 
     def for_hints(self) -> RuleQuery:
         return RuleQuery(**vars(self))

@@ -24,12 +24,7 @@ from basketry.options.utility import UtilityOptions
 from basketry.results import Itemsets
 
 _BUNDLE_LENGTH, _BUNDLE_COUNT = 4, 5
-_WAYS_TO_CHANGE = {
-    "min_length": "$min_length",
-    "max_length": "$max_length",
-    "min_count": "$min_count",
-    "redundant": "$all",
-}
+_WITH_DEFAULTS = ("min_length", "max_length", "min_count", "redundant")
 
 
 @takes(UtilityOptions)
@@ -86,19 +81,16 @@ def _limits(data: Dataset, options: UtilityOptions) -> dict[str, Any]:
 
 def _looked_for(query: UtilityQuery, options: UtilityOptions) -> list[Note]:
     """What the defaults have decided."""
-    ways = [
-        way
-        for name, way in _WAYS_TO_CHANGE.items()
-        if options.min_utility is None and getattr(options, name) is None
-    ]
-    if not ways:
+    ways = [f"${name}" for name in _WITH_DEFAULTS if getattr(options, name) is None]
+    if options.min_utility is not None or not ways:
         return []
     least, most = query.min_length, query.max_length
     size = counted(most, "item") if least == most else f"{least:,} to {most:,} items"
     fact = f"Looked for the most valuable sets of {size}"
     fact += f" in {query.min_count:,} transactions or more" * (query.min_count > 1)
     fact += ", each worth more than any of its subsets" * (not query.redundant)
-    return [Note(f"{fact}.", f"Change that with {series(ways, 'or')}.", all=Call(redundant=True))]
+    how = f"Change that with {series(ways, 'or')}."
+    return [Note(f"{fact}.", how, redundant=Call(redundant=True))]
 
 
 def _per_unit(data: Dataset, item_weights: Mapping[Any, float], usable: Flags) -> Floats:

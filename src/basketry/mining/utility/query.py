@@ -12,7 +12,8 @@ from basketry.common.notes import Note
 from basketry.data.disk.chunk_store import stacked
 from basketry.data.disk.scanned import Scanned
 from basketry.data.rows import lengths_of
-from basketry.kernels.arrays import Counts, Floats, Rows
+from basketry.data.selection import sorted_rows
+from basketry.kernels.arrays import Counts, Floats
 from basketry.kernels.efim.search import Goal
 from basketry.mining.framework import advice
 from basketry.mining.framework.query import Query
@@ -72,7 +73,7 @@ class UtilityQuery(Query[Itemsets]):
         else:
             search.run(stacked(list(ranked())), firsts)
         found = search.result()
-        sets = _ascending(Rows(found.sets.offsets, by_rank[found.sets.items]), len(codes))
+        sets = sorted_rows(found.sets, by_rank)
         return Itemsets(scope.origin, sets, found.counts, {"utility": found["utility"] / scale})
 
     def _goal(self, scale: float) -> Goal:
@@ -151,11 +152,3 @@ def _least_size(values: Counts, owners: Counts, slack: Floats) -> float:
     """A transaction that passes the floor without k of its items yields 2^k sets alone."""
     most = min(int(np.bincount(owners[values < slack[owners] / 64]).max(initial=0)), 64)
     return size_of(2.0**most - 1, 2.0**most * most / 2)
-
-
-def _ascending(sets: Rows, items: int) -> Rows:
-    keys = (np.arange(len(sets.offsets) - 1) * items).repeat(lengths_of(sets))
-    keys += sets.items
-    keys.sort()
-    keys %= max(items, 1)
-    return Rows(sets.offsets, keys.astype(np.int32))
