@@ -22,7 +22,7 @@ def main_job() -> bk.Rules:
 
     run("basketry rules orders.csv --transaction order --item product --significant -o r.parquet")
     rules = bk.Rules.load("r.parquet")
-    assert [row.item for row in rules.recommend([["gin"]])] == ["tonic"]
+    assert [row.item for row in rules.recommend([["gin"]], k=1)] == ["tonic"]
     assert "tonic <- gin  (33.3%, 100.0%)" in run("apriori baskets.tab -")
     return rules
 

@@ -117,7 +117,7 @@ def test_every_command_takes_several_files(files):
         return [json.loads(line)[name] for line in lines]
 
     assert column("evaluate", "count") == [2, 2]
-    assert column("recommend", "item") == ["jam"]
+    assert column("recommend --no-fill", "item") == ["jam"]
     assert set(column("matches", "transaction")) >= {"1", "4"}
     for command in ("rules", "itemsets", "evaluate rules.parquet", "matches rules.parquet"):
         assert "would overwrite" in run(f"{command} {data} -o days/b.csv", status=1).stderr
