@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 import basketry
-from basketry.cli import comparing, inspect, measures, mining, substitutes, using, warmup
-from basketry.cli.commands import register
+from basketry.cli.commands import comparing, inspect, measures, mining, substitutes, using, warmup
+from basketry.cli.registration import register
 
 app = typer.Typer(
     help="Find what goes together in transactions. Start with: basketry rules FILE",

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from basketry.cli.comparing import present_differences
+from basketry.cli.commands.comparing import present_differences
 from basketry.cli.options import as_items
 from basketry.cli.output import Output, PatternOutput
 from basketry.cli.reading import DataFiles, Reading

@@ -1,0 +1,1 @@
+"""One function for each command. `cli/app.py` lists them."""
