@@ -3,7 +3,7 @@
 import numpy as np
 
 from basketry.data import Transactions
-from basketry.data.rows import lengths_of, offsets_of
+from basketry.data.rows import lengths_of, offsets_of, tid_lists
 from basketry.judging.expecting import Strata
 from basketry.kernels.arrays import Floats, Rows
 from basketry.kernels.rules.strata import add_rows
@@ -19,8 +19,7 @@ class Company:
         self._weights, self._shift = strata.weights.astype(float), int(strata.sizes is not None)
         self._totals = np.append(np.bincount(self._cells, self._weights), 0)
         owners, items = np.arange(len(data)).repeat(lengths_of(data.rows)), data.rows.items
-        self._tids = owners[np.argsort(items, kind="stable")]
-        self._starts = offsets_of(np.bincount(items, minlength=len(data.names)))
+        self._starts, self._tids = tid_lists(data.rows, len(data.names))
         keys, inverse = np.unique(self._cells[owners] << 32 | items, return_inverse=True)
         lengths = np.bincount(keys >> 32, minlength=len(self._totals))
         self._cell_items = Rows(offsets_of(lengths), keys.astype(np.int32))
@@ -28,7 +27,7 @@ class Company:
 
     def of(self, item: int) -> tuple[Floats, Floats]:
         """The count and the expected count of the rule from `item` to each item, by code."""
-        tids = self._tids[self._starts[item] : self._starts[item + 1]]
+        tids = self._tids[self._starts[item] : self._starts[item + 1]].astype(np.int64)
         cells, weights = self._cells[tids], self._weights[tids]
         holders = np.bincount(cells, weights, len(self._totals))
         # Without the item itself, its holders are one size smaller.

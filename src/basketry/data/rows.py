@@ -71,6 +71,16 @@ def entries_of(starts: Offsets, offsets: Offsets) -> RowIds:
     return entries
 
 
+def tid_lists(rows: Rows, items: int) -> Rows:
+    """For each code below `items`, the positions of the rows that hold it."""
+    from basketry.kernels.indexes.rows import transpose  # Imports Numba.
+
+    starts = offsets_of(np.bincount(rows.items, minlength=items))
+    lists = Rows(starts, np.empty(len(rows.items), np.int32))
+    transpose(rows, starts.copy(), lists.items)
+    return lists
+
+
 def join_rows(parts: Sequence[Rows]) -> Rows:
     """The rows of all parts, one part after another."""
     if len(parts) == 1:

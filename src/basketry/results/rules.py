@@ -33,10 +33,11 @@ from basketry.patterns.tables import RuleTable
 from basketry.reading import read
 from basketry.results.display.pairs import paired_preview
 from basketry.results.display.preview import Preview
-from basketry.results.hit_rate import hit_rate
 from basketry.results.listings import HitRates
 from basketry.results.patterns import Patterns
-from basketry.results.recommender import Recommendations, Recommender
+from basketry.results.recommending.by_rules import RuleRanker
+from basketry.results.recommending.hit_rate import hit_rate
+from basketry.results.recommending.ranker import Recommendations
 
 _INDEXES_KEPT = 4
 
@@ -162,8 +163,9 @@ class Rules(RuleTable, Patterns):
         false. The items in `exclude` are never offered. Ties go to the rule with the higher count,
         then the shorter antecedent, then by item name. Calls with the same options share an index.
         """
-        model = self._recommender(by, fill, exclude)
-        return model.recommend(read(baskets), whole_number("k", k), threads)
+        return self._ranker(by, fill, exclude).recommend(
+            read(baskets), whole_number("k", k), threads
+        )
 
     def hit_rate(
         self,
@@ -176,23 +178,39 @@ class Rules(RuleTable, Patterns):
         seed: int = 0,
     ) -> HitRates:
         """How often an item hidden from each basket is among `k` recommended, or `k` popular."""
-        model = self._recommender(by, fill, exclude)
-        return hit_rate(self, model, held_out, whole_number("k", k), seed)
+        # Evaluated rules have the held-out data as their source, which would give the answers away.
+        training = None if self.is_evaluated else self.origin.source
+        return hit_rate(self._ranker(by, fill, exclude), training, held_out, k, seed)
 
-    def _recommender(self, by: str, fill: bool, exclude: Items | None) -> Recommender:
+    def to_sql(
+        self,
+        dialect: str,
+        k: int = 5,
+        by: str = "confidence",
+        *,
+        fill: bool = True,
+        exclude: Items | None = None,
+    ) -> str:
+        """A script for postgres, duckdb or sqlite that ranks items as `recommend` does.
+
+        It makes a view `recommendations` over your table `baskets(basket, item)`.
+        """
+        return self._ranker(by, fill, exclude).to_sql(dialect, k)
+
+    def _ranker(self, by: str, fill: bool, exclude: Items | None) -> RuleRanker:
         key = by, bool(fill), frozenset(map(as_item, several(exclude)))
-        if (model := self._recommenders.get(key)) is None:
-            if len(self._recommenders) >= _INDEXES_KEPT:
-                self._recommenders.clear()
+        if (model := self._rankers.get(key)) is None:
+            if len(self._rankers) >= _INDEXES_KEPT:
+                self._rankers.clear()
             if key[2]:
                 known = [*self.origin.names.to_pylist(), *self.origin.best_sellers]
                 known += self.origin.source.names.to_pylist() if self.origin.source else []
                 codes_of(vocabulary_of(known)[0], key[2])  # Refuses a misspelt item.
-            model = self._recommenders[key] = Recommender(self, *key)
+            model = self._rankers[key] = RuleRanker(self, *key)
         return model
 
     @cached_property
-    def _recommenders(self) -> dict[object, Recommender]:
+    def _rankers(self) -> dict[object, RuleRanker]:
         return {}
 
     def preview(self, rows: int) -> Preview:

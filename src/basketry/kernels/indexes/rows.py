@@ -43,6 +43,15 @@ def count_items(rows: Rows, weights: Counts, counts: Counts) -> None:
 
 
 @kernel
+def transpose(rows: Rows, ends: Offsets, tids: ItemCodes) -> None:
+    """Write each row's position at the end of each of its items' lists."""
+    for row in range(len(rows.offsets) - 1):
+        for item in rows.items[rows.offsets[row] : rows.offsets[row + 1]]:
+            tids[ends[item]] = row
+            ends[item] += 1
+
+
+@kernel
 def sample_by_content(rows: Rows, one_in: int, is_sampled: Flags, span: tuple[int, int]) -> None:
     """Choose one row in `one_in`, a power of two, so that equal rows are all in or all out.
 

@@ -1,0 +1,1 @@
+"""A recommender that is fitted to the data, and chooses its own settings."""

@@ -1,0 +1,1 @@
+"""Recommending items for baskets, testing that, and doing it in a database."""
