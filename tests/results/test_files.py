@@ -14,7 +14,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from basketry import InputError, Itemsets, Rules, read
-from basketry.results.files import excel, text, writer
+from basketry.results.files import excel, writer
 from tests.results.naive import baskets, itemsets_of, rules_of
 
 AWKWARD = [["a,b", '12" pizza', "=1+1"], ["=1+1", "<b>x</b>", "back\\slash\n\x01", "牛奶"], ["007"]]
@@ -113,7 +113,7 @@ def test_foreign_and_missing_files_are_refused(saved):
 
 @pytest.mark.parametrize("data", [AWKWARD, [[-1, 20, 3], [3]]])
 def test_text_formats_keep_every_item_and_number(data, tmp_path, monkeypatch):
-    monkeypatch.setattr(text, "_ROWS_PER_TASK", 2)
+    monkeypatch.setattr("basketry.results.files.lines._ROWS_PER_TASK", 2)
     rules = rules_of(data, min_length=1).with_measures("conviction")
     expected = rules.to_arrow().to_pylist()
     for kind in ("csv", "jsonl", "parquet"):

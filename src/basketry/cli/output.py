@@ -49,10 +49,12 @@ class Output(Options):
         return self.format == "table" if self.format or self.output else sys.stdout.isatty()
 
     def file_format(self) -> str:
-        """Refuses a format that is unknown, or that needs an extra which is not installed."""
-        from basketry.results.files import format_of
+        """Refuses a format that is unknown or unfit, or that needs an extra which is missing."""
+        from basketry.results.files import format_of, not_for_pmml
 
         kind = format_of(self.path or "", self.format or "csv")
+        if kind == "pmml" and not isinstance(self, PatternOutput):
+            raise not_for_pmml()
         if kind == "xlsx":
             require("xlsxwriter", "excel")
         return kind
@@ -101,9 +103,11 @@ class Output(Options):
 
 @dataclass(frozen=True, kw_only=True)
 class PatternOutput(Output):
-    """For rules and itemsets, which can also become a report."""
+    """For rules and itemsets, which can also become PMML or a report."""
 
-    output: str | None = _destination("A .csv, .parquet, .jsonl or .xlsx file, or an .html report.")
+    output: str | None = _destination(
+        "A .csv, .parquet, .jsonl, .xlsx or .pmml file, or an .html report."
+    )
     title: str | None = declared("The report's heading.", _OUTPUT)
     unit: str | None = declared(
         "What the report calls the transactions. Default: baskets, or rows for a table.", _OUTPUT

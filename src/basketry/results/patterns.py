@@ -34,7 +34,7 @@ class Patterns(PatternTable, Result):
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
-        """Open a Parquet file that `save` or the command wrote."""
+        """Open a Parquet file that `save` or the command wrote, or any program's PMML."""
         from basketry.results.files.loading import load
 
         return load(path, cls)

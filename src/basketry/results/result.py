@@ -59,9 +59,9 @@ class Result(ABC):
             yield from map(row, *map(frames.to_objects, batch.columns))
 
     def save(self, path: FilePath) -> None:
-        """Write a .parquet, .csv, .jsonl or .xlsx file, whole or not at all.
+        """Write a .parquet, .csv, .jsonl, .xlsx or .pmml file, whole or not at all.
 
-        Parquet keeps everything, and is what `load` opens.
+        Parquet keeps everything, and `load` opens it. PMML does the same for rules and itemsets.
         """
         write = files.writer(files.format_of(path, default="parquet"))
         with atomic_output(path) as file:

@@ -11,7 +11,13 @@ from basketry.results.files.batches import Batches
 
 Writer = Callable[[Batches, BinaryIO], None]
 
-_MODULES = {"csv": "text", "jsonl": "text", "parquet": "parquet", "xlsx": "excel"}
+_MODULES = {
+    "csv": "text",
+    "jsonl": "text",
+    "parquet": "parquet",
+    "pmml": "pmml.writing",
+    "xlsx": "excel",
+}
 
 
 def writer(kind: str) -> Writer:
@@ -30,3 +36,7 @@ def format_of(path: FilePath, default: str) -> str:
             f"A result of rules or itemsets can also become an .html report{phrase('report_call')}."
         )
     return kind
+
+
+def not_for_pmml() -> InputError:
+    return InputError("PMML holds only rules or itemsets. Write a .parquet or .csv file instead.")

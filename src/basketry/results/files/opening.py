@@ -1,8 +1,9 @@
 """Opening a saved file of any kind. Nothing in it is trusted until it has been checked."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from io import BufferedReader
 from pathlib import Path
 from typing import Any, ClassVar, Protocol, TypeVar
 
@@ -21,10 +22,11 @@ from basketry.data.rows import for_kernel, offsets_of
 from basketry.judging.evaluation import RECOUNTED
 from basketry.kernels.arrays import Rows
 from basketry.patterns.origin import Origin
+from basketry.results.files.description import KEY, VERSION
 from basketry.results.files.notes import from_json, from_sentences
-from basketry.results.files.parquet import KEY, VERSION
 
 ITEM_TYPES = {"string": pa.string(), "int64": pa.int64(), "binary": pa.binary()}
+_BEFORE_XML = b"\xef\xbb\xbf\xfe\xff\0 \t\r\n"  # Byte order marks, and half a letter of UTF-16.
 _DAMAGE = (pa.ArrowException, OSError, ValueError, LookupError, TypeError, RecursionError)
 _FIELDS = {"transactions": int, "distinct_items": int, "settings": dict, "notes": list}
 
@@ -45,21 +47,13 @@ def opened(
         file = Path(path).expanduser().open("rb")
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    foreign = InputError(
-        f"{path} is not a result that Basketry saved. Save one under a name ending in .parquet."
-    )
     with file:
         try:
-            if file.read(4) != b"PAR1":
-                raise foreign
-            parquet = pq.ParquetFile(file, page_checksum_verification=True)
-            if KEY.encode() not in (metadata := parquet.metadata.metadata or {}):
-                raise foreign
-            description = json.loads(metadata[KEY.encode()])
+            description, read_table = _contents(file, path)
             kind = _kind_of(description, path, kinds)
             for field, expected in _FIELDS.items():
                 insist(isinstance(description[field], expected), f"its {field} cannot be read")
-            (table := parquet.read()).validate(full=True)
+            (table := read_table()).validate(full=True)
             stated = description["columns"], description["rows"]
             insist((table.column_names, len(table)) == stated, "its rows or columns have changed")
             yield kind, description, table
@@ -68,6 +62,25 @@ def opened(
         except _DAMAGE as error:
             cause = f"{error} is missing" if isinstance(error, KeyError) else str(error).strip()
             raise InputError(f"{path} is damaged ({cause}). Mine and save it again.") from error
+
+
+def _contents(
+    file: BufferedReader, path: FilePath
+) -> tuple[Mapping[str, Any], Callable[[], pa.Table]]:
+    """The description, and a way to the rows once that has been checked. The name tells nothing."""
+    start = file.peek()
+    if start.lstrip(_BEFORE_XML).startswith(b"<"):
+        from basketry.results.files.pmml.reading import read_pmml
+
+        return read_pmml(file, path)
+    if start.startswith(b"PAR1"):
+        parquet = pq.ParquetFile(file, page_checksum_verification=True)
+        if KEY.encode() in (metadata := parquet.metadata.metadata or {}):
+            return json.loads(metadata[KEY.encode()]), parquet.read
+    raise InputError(
+        f"{path} is not a result that Basketry saved, nor PMML. "
+        "Save one under a name ending in .parquet."
+    )
 
 
 def _kind_of(

@@ -1,0 +1,51 @@
+"""What a saved file says of its run. docs/saved-format.md specifies it."""
+
+import json
+
+import pyarrow as pa
+
+from basketry.common.errors import label
+from basketry.judging.adjusting import check_as_json
+from basketry.patterns.tables import RuleTable
+from basketry.results.files.batches import Batch
+from basketry.results.files.notes import as_json
+
+KEY = "basketry"
+VERSION = 1
+
+_MOST_CHECKED = 50_000  # Rules. More are not read by people, and would be slow to save.
+
+
+class Description:
+    """Gathered as the batches pass. The last one speaks for all."""
+
+    def __init__(self) -> None:
+        self.rows = 0
+        self._rules: list[RuleTable] = []
+
+    def add(self, batch: Batch) -> None:
+        self._last = batch
+        self.rows += len(batch)
+        if isinstance(batch, RuleTable):
+            self._rules = [*self._rules, batch] if self.rows <= _MOST_CHECKED else []
+
+    def as_json(self, columns: list[str], **more: object) -> str:
+        origin = self._last.origin
+        fields = {
+            "format_version": VERSION,
+            "kind": self._last.noun[1],
+            "columns": columns,
+            "rows": self.rows,
+            "item_type": str(origin.names.type),
+            "transactions": int(origin.transactions),
+            "distinct_items": int(origin.distinct_items),
+            "item_columns": sorted(origin.item_columns),
+            "settings": dict(origin.settings),
+            "notes": origin.discreet_notes,
+            "note_values": list(map(as_json, origin.discreet_notes)),
+        }
+        if self._rules and (check := check_as_json(RuleTable.concat(self._rules))) is not None:
+            fields["size_check"] = check
+        if isinstance(self._last, RuleTable) and origin.names.type != pa.binary():
+            fields["best_sellers"] = list(origin.lasting_best_sellers().items())
+        return json.dumps(fields | more, default=label)

@@ -1,0 +1,1 @@
+"""PMML association models, as arules writes them and scoring engines read them."""
