@@ -17,12 +17,14 @@ def with_pypmml(path, baskets):
 
 
 def with_jpmml(path, baskets):
-    from jpmml_evaluator import make_evaluator
+    from jpmml_evaluator import make_backend, make_evaluator
     from jpype import JClass
 
-    evaluator = make_evaluator(path, backend="jpype", lax=not baskets).javaEvaluator
+    backend = make_backend("jpype")
     source = JClass("javax.xml.transform.stream.StreamSource")(JClass("java.io.File")(path))
     JClass("org.jpmml.model.JAXBUtil").getSchema().newValidator().validate(source)
+    # Its Python wrapper takes no list of items, so this calls Java itself.
+    evaluator = make_evaluator(path, backend).javaEvaluator if baskets else None
     for basket in baskets:
         items = JClass("java.util.ArrayList")([str(item) for item in basket])
         found = evaluator.evaluate(JClass("java.util.HashMap")({"item": items}))

@@ -123,6 +123,12 @@ def test_nothing_of_the_transactions_is_written(path):
     ]
 
 
+def test_rare_best_sellers_stay_behind_without_the_data_too(path):
+    rules = bk.mine_rules([["a", "b"]] * 9 + [["rarity"]], min_count=2)
+    rules.described(source=None, best_sellers={"a": 9, "b": 9, "rarity": 1}).save(path)
+    assert Rules.load(path).origin.best_sellers == {"a": 9, "b": 9}
+
+
 def test_other_results_are_refused(shop, path):
     differences = bk.compare([["a", "b"]] * 50, [["b"]] * 50)
     for result in (differences, bk.mine_rules(shop, top=5).recommend([["jam"]])):

@@ -91,11 +91,13 @@ def test_a_missing_lift_is_found_from_other_rules(load, rules):
     assert not loaded.origin.notes
 
 
-def test_a_lift_that_cannot_be_found_is_the_lowest_and_makes_no_best_seller(load):
+def test_a_lift_that_cannot_be_found_is_the_lowest_and_makes_no_best_seller(load, tmp_path):
     loaded = load(model(TEA.replace(' lift="1.5"', "").replace(' support="0.4"', "")))
     assert counts(loaded) == [(["tea"], ["jam"], 3, 5, 8)]
     assert "For 1 rule, neither a lift nor a support" in loaded.summary()
-    assert [row.score for row in loaded.recommend([["tea"], ["milk"]])] == [0.6, 0.3]
+    loaded.save(again := tmp_path / "again.parquet")
+    for rules in (loaded, Rules.load(again)):
+        assert [row.score for row in rules.recommend([["tea"], ["milk"]])] == [0.6, 0.3]
 
 
 @pytest.mark.parametrize(
@@ -230,6 +232,12 @@ def test_a_model_without_rules_is_itemsets(load):
 def test_a_faulty_file_is_refused_by_name(load, old, new, message):
     with pytest.raises(InputError, match=re.escape(message)):
         load(model().replace(old, new))
+
+
+def test_rules_that_would_not_fit_in_memory_are_refused(load, monkeypatch):
+    monkeypatch.setattr("basketry.results.files.pmml.sets.available_memory", lambda: 100)
+    with pytest.raises(InputError, match="more memory than is free"):
+        load(model())
 
 
 def test_a_file_cut_anywhere_is_refused(load):

@@ -2,9 +2,11 @@
 
 import json
 
+import numpy as np
 import pyarrow as pa
 
 from basketry.common.errors import label
+from basketry.data.vocabulary import Item
 from basketry.judging.adjusting import check_as_json
 from basketry.patterns.tables import RuleTable
 from basketry.results.files.batches import Batch
@@ -47,5 +49,15 @@ class Description:
         if self._rules and (check := check_as_json(RuleTable.concat(self._rules))) is not None:
             fields["size_check"] = check
         if isinstance(self._last, RuleTable) and origin.names.type != pa.binary():
-            fields["best_sellers"] = list(origin.lasting_best_sellers().items())
+            fields["best_sellers"] = list(_best_sellers(self._last).items())
         return json.dumps(fields | more, default=label)
+
+
+def _best_sellers(rules: RuleTable) -> dict[Item, int]:
+    """A consequent's count as a best-seller stays too, as the rules' may be only an upper bound."""
+    origin = rules.origin
+    sellers = origin.lasting_best_sellers()
+    if origin.source is None and len(origin.best_sellers) > len(sellers):
+        offered = set(origin.names.take(np.unique(rules.consequents.items)).to_pylist())
+        sellers |= {item: n for item, n in origin.offerable_counts().items() if item in offered}
+    return sellers

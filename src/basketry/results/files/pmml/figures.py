@@ -44,11 +44,14 @@ def figure_of(name: str, texts: pa.Array) -> Figure:
     return Figure(values, float(decimals.max(initial=0)), float(digits.max(initial=1)))
 
 
-def at_finest(figures: Mapping[str, Figure]) -> dict[str, Figure]:
-    """As if one rule had rounded them all, so that a confidence of 1 may be exact."""
+def lengthened(figures: Mapping[str, Figure]) -> dict[str, Figure]:
+    """Hardly any writer keeps under two decimals, so a 1 or a 0.5 may be as exact as the rest."""
     decimals = max(one.decimals for one in figures.values())
     digits = max(one.digits for one in figures.values())
-    return {name: Figure(one.values, decimals, digits) for name, one in figures.items()}
+    return {
+        name: Figure(one.values, decimals, digits) if one.decimals < 2 else one
+        for name, one in figures.items()
+    }
 
 
 def _whole_digits(values: Floats) -> Floats:

@@ -77,8 +77,9 @@ def _rules(
     notes = _on_rounding(np.max(errors, axis=0), "rule")
     if lacking := np.count_nonzero(is_open[antecedent] | is_open[consequent]):
         fact = (
-            f"For {counted(int(lacking), 'rule')}, neither a lift nor a support in the file tells how "
-            "often a side occurs. Its count is set to the highest possible, for the lowest lift."
+            f"For {counted(int(lacking), 'rule')}, neither a lift nor a support in the file tells "
+            "how often a side occurs. Its count is set to the highest possible, which gives the "
+            "lowest lift."
         )
         notes.append(Note(fact, _RECOUNT))
     # Such an item must not pass for a best-seller, so as one it has its lowest count.

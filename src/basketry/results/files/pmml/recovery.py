@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from basketry.kernels.arrays import Counts, Flags, Floats, RowIds
-from basketry.results.files.pmml.figures import Figure, at_finest
+from basketry.results.files.pmml.figures import Figure, lengthened
 
 # How far a figure may be off, in last digits and as a share of itself.
 _ROUNDED = (0.5, 1e-14)
@@ -59,8 +59,8 @@ class Bounds(NamedTuple):
 
 def bounds_of(evidence: Evidence) -> Bounds:
     """By the strictest reading that some counts fit. If none does, a least is above its most."""
-    alike = evidence._replace(figures=at_finest(evidence.figures))
-    for reading in ((alike, _ROUNDED), (evidence, _ROUNDED), (evidence, _CUT)):
+    finer = evidence._replace(figures=lengthened(evidence.figures))
+    for reading in ((finer, _ROUNDED), (evidence, _ROUNDED), (evidence, _CUT)):
         with np.errstate(all="ignore"):
             bounds = _narrowed(*reading)
         if (bounds.least <= bounds.most).all():

@@ -4,12 +4,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from basketry.common.errors import quoted
+from basketry.common.errors import InputError, quoted
+from basketry.common.memory import available_memory, describe_size
 from basketry.data.arrow import to_numpy
 from basketry.data.rows import lengths_of
 from basketry.kernels.arrays import RowIds, Rows
+from basketry.patterns.tables import RuleTable
 from basketry.results.files.pmml.items import Items
 from basketry.results.files.pmml.parsing import Document
+
+_BYTES_PER_ITEM = 64  # Of a rule, while it is being loaded.
 
 
 def sets_in(document: Document, items: Items) -> Rows:
@@ -20,8 +24,16 @@ def sets_in(document: Document, items: Items) -> Rows:
 
 def sides_in(document: Document) -> list[RowIds]:
     """The Itemset element of each rule's antecedent, and that of its consequent."""
-    ids = document.sets["id"]
-    return [_positions(document.rules[one], ids, "itemset") for one in ("antecedent", "consequent")]
+    ids, lengths = document.sets["id"], np.diff(document.offsets)
+    sides = [_positions(document.rules[side], ids, "itemset") for side in RuleTable.side_names]
+    # Any number of rules may refer to one long set, so a small file can stand for a vast result.
+    size = _BYTES_PER_ITEM * sum(int(lengths[side].sum()) for side in sides)
+    if size > available_memory():
+        raise InputError(
+            f"The rules in {document.path} would take about {describe_size(size)}, which is more "
+            "memory than is free. Export fewer rules."
+        )
+    return sides
 
 
 def ascending(sets: Rows, if_repeated: str) -> Rows:
