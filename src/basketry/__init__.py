@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from basketry.mining import mine_rules as mine_rules
     from basketry.mining import mine_utility_itemsets as mine_utility_itemsets
     from basketry.mining import survey as survey
+    from basketry.mining.tracking.tracker import Tracker as Tracker
+    from basketry.mining.tracking.tracker import track as track
     from basketry.reading import read as read
     from basketry.reading import read_documents as read_documents
     from basketry.reading import scan as scan
@@ -31,6 +33,7 @@ _HOMES = {
     "Itemsets": "results",
     "Rules": "results",
     "Substitutes": "results.substitutes",
+    "Tracker": "mining.tracking.tracker",
     "Transactions": "data",
     "compare": "analysis.comparing.comparer",
     "mine_hyperedges": "mining",
@@ -43,6 +46,7 @@ _HOMES = {
     "scan": "reading",
     "substitutes": "analysis.substitutes",
     "survey": "mining",
+    "track": "mining.tracking.tracker",
 }
 _MODULES = ("datasets", "plot")
 

@@ -5,7 +5,16 @@ from typing import Annotated
 import typer
 
 import basketry
-from basketry.cli.commands import comparing, inspect, measures, mining, substitutes, using, warmup
+from basketry.cli.commands import (
+    comparing,
+    inspect,
+    measures,
+    mining,
+    substitutes,
+    tracking,
+    using,
+    warmup,
+)
 from basketry.cli.registration import register
 
 app = typer.Typer(
@@ -28,6 +37,12 @@ register(app, "Use a saved result", using.show)
 register(app, "Use a saved result", using.evaluate)
 register(app, "Use a saved result", using.recommend)
 register(app, "Use a saved result", using.matches)
+register(app, "Keep current", tracking.track)
+register(app, "Keep current", tracking.update)
+current = typer.Typer(help="Get a tracker's rules or itemsets.", no_args_is_help=True)
+register(current, "Results", tracking.rules)
+register(current, "Results", tracking.itemsets)
+app.add_typer(current, name="current", rich_help_panel="Keep current")
 register(app, "Other", measures.measures)
 register(app, "Other", warmup.warmup)
 

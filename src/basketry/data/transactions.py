@@ -75,6 +75,13 @@ class ItemStatistics(Dataset):
     total: int
 
 
+class SetStatistics(ItemStatistics):
+    """The same, where the counts of some sets are known too."""
+
+    def count(self, sets: Rows, threads: int | None) -> Counts:
+        raise NotImplementedError
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Transactions(Dataset):
     """Baskets of items. Make them with `read`."""

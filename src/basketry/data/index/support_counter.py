@@ -6,7 +6,7 @@ import numpy as np
 
 from basketry.common.threads import run_all, spans
 from basketry.data.rows import lengths_of, offsets_of
-from basketry.data.transactions import Dataset, Transactions
+from basketry.data.transactions import Dataset, SetStatistics, Transactions
 from basketry.kernels.arrays import Counts, Rows, Source
 from basketry.kernels.bitmaps import BLOCK_WORDS, Bitmaps, Columns, add_transactions, blocks_for
 from basketry.kernels.indexes import support as kernels
@@ -67,6 +67,8 @@ class SupportCounter:
 
 def counter_of(data: Dataset) -> Callable[[Rows, int | None], Counts]:
     """Counts sets in any transactions, on so many threads. On disk, each call takes a pass."""
+    if isinstance(data, SetStatistics):
+        return data.count
     counters = data.prepared(SupportCounter)
 
     def count(sets: Rows, threads: int | None) -> Counts:

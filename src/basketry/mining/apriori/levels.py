@@ -105,7 +105,9 @@ class _Apriori:
         return self._frequent([counted])
 
     def next_level(self, level: Level) -> Level:
-        candidates, pruned = self._join_and_prune(level)
+        candidates, pruned = join_and_prune(
+            level, self._resources, self._min_body_count, self._tracer is not None
+        )
         if any(len(batch.counts) for batch in candidates):
             for chunk in self._chunks():
                 self._count(candidates, chunk.counter)
@@ -117,27 +119,6 @@ class _Apriori:
         sets = self._code_of[level.sets]
         sets.sort(axis=1)
         return Itemsets(self._scope.origin, rows_of_matrix(sets), level.counts)
-
-    def _join_and_prune(self, level: Level) -> tuple[list[Level], list[ItemCodes]]:
-        """The candidates in batches, with counts of 0, and for a trace the pruned sets."""
-        later = np.zeros(len(level.counts), np.int64)
-        kernels.find_siblings(level.sets, later)
-        table = SetIndex(rows_of_matrix(level.sets)).table
-        joinable = kernels.Joinable(level, later, table, self._min_body_count)
-        budget = self._resources.budget.afresh()
-
-        def join(rows: RowIds) -> tuple[Level, ItemCodes]:
-            sets = np.empty((later[rows].sum(), level.sets.shape[1] + 1), np.int32)
-            kept = kernels.join_and_prune(joinable, rows, sets)
-            batch = Level(sets[:kept].copy(), np.zeros(kept, np.int64))
-            budget.spend(batch.sets.nbytes + batch.counts.nbytes)
-            self._resources.check_time()
-            return batch, sets[kept:] if self._tracer else sets[:0].copy()
-
-        joined = np.cumsum(later)
-        cuts = np.unique(np.searchsorted(joined, np.arange(_BATCH, joined[-1], _BATCH)))
-        batches = run_all(join, np.split(np.arange(len(later)), cuts), self._resources.threads)
-        return [batch for batch, _ in batches], [pruned for _, pruned in batches]
 
     def _count(self, candidates: list[Level], counter: SupportCounter) -> None:
         def count(batch: Level) -> None:
@@ -167,6 +148,30 @@ class _Apriori:
     def _chunk_of(self, data: Transactions) -> _Chunk:
         kept = Transactions(sorted_rows(data.rows, self._rank_of), self._scope.names, data.weights)
         return _Chunk(with_equal_rows_merged(kept, self._resources.threads))
+
+
+def join_and_prune(
+    level: Level, resources: Resources, min_body_count: int = 0, lists_pruned: bool = False
+) -> tuple[list[Level], list[ItemCodes]]:
+    """The candidates in batches, with counts of 0, and if asked the pruned sets."""
+    later = np.zeros(len(level.counts), np.int64)
+    kernels.find_siblings(level.sets, later)
+    table = SetIndex(rows_of_matrix(level.sets)).table
+    joinable = kernels.Joinable(level, later, table, min_body_count)
+    budget = resources.budget.afresh()
+
+    def join(rows: RowIds) -> tuple[Level, ItemCodes]:
+        sets = np.empty((later[rows].sum(), level.sets.shape[1] + 1), np.int32)
+        kept = kernels.join_and_prune(joinable, rows, sets)
+        batch = Level(sets[:kept].copy(), np.zeros(kept, np.int64))
+        budget.spend(batch.sets.nbytes + batch.counts.nbytes)
+        resources.check_time()
+        return batch, sets[kept:] if lists_pruned else sets[:0].copy()
+
+    joined = np.cumsum(later)
+    cuts = np.unique(np.searchsorted(joined, np.arange(_BATCH, joined[-1], _BATCH)))
+    batches = run_all(join, np.split(np.arange(len(later)), cuts), resources.threads)
+    return [batch for batch, _ in batches], [pruned for _, pruned in batches]
 
 
 def _pairs_in(triangle: Triangle, items: int, least: int) -> Level:

@@ -181,16 +181,12 @@ class AprioriItemsetQuery(ItemsetQuery):
         # Whether a set is closed or maximal shows on the level above it.
         plan = self.plan()
         longest = plan.max_length + (self.kind in ("closed", "maximal") and not self.within_length)
-        found = levels(
-            plan.scope,
-            plan.min_count,
-            longest,
-            resources,
-            ancestors=plan.ancestors,
-            trace=self.trace,
-        )
-        of_kind = kinds.by_level(found, self.kind, resources)
+        of_kind = kinds.by_level(self._frequent(plan, longest, resources), self.kind, resources)
         return (self._constrained(one, plan.scope) for one in of_kind)
+
+    def _frequent(self, plan: Plan, longest: int, resources: Resources) -> Iterator[Itemsets]:
+        scope, count = plan.scope, plan.min_count
+        return levels(scope, count, longest, resources, ancestors=plan.ancestors, trace=self.trace)
 
 
 def itemsets_of(scope: Scope, found: Found) -> Itemsets:

@@ -38,7 +38,7 @@ def mine_rules(data: Any, options: RuleOptions) -> Rules:
     return rule_run(data, options).whole()
 
 
-def rule_run(data: Any, options: RuleOptions) -> Run[Rules]:
+def rule_run(data: Any, options: RuleOptions, kind: type[RuleQuery] = RuleQuery) -> Run[Rules]:
     fields = searched(data := at_hand(data, options), options, shortest=2)
     is_open = fields["min_count"] is None
     if is_open and options.max_length is None:
@@ -48,7 +48,7 @@ def rule_run(data: Any, options: RuleOptions) -> Run[Rules]:
         limits = replace(
             limits, categories=categories_at(options.across, data.names, data.catalogue)
         )
-    query = (AprioriRuleQuery if options.is_levelwise else RuleQuery)(
+    query = (AprioriRuleQuery if options.is_levelwise else kind)(
         limits=limits,
         support_of=options.support_of,
         by=_ranking(options.by, is_open, fields["top"]),

@@ -1,0 +1,1 @@
+"""Frequent sets that are kept current as transactions come and go."""
