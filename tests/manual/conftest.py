@@ -21,6 +21,9 @@ def files(tmp_path_factory):
     (folder / "sales").mkdir()
     for quarter, part in sales.groupby(sales["placed"].dt.quarter):
         part.to_csv(folder / "sales" / f"2025-Q{quarter}.csv", index=False)
+    (folder / "months").mkdir()
+    for month, part in sales.groupby(sales["placed"].dt.month):
+        part.to_csv(folder / "months" / f"{month:02}.csv", index=False)
     bk.datasets.categories().to_pandas().to_csv(folder / "catalogue.csv", index=False)
 
     people = [(n % 2, ["no", "yes"][n % 2], "mf"[n % 4 > 0], n % 70) for n in range(200)]

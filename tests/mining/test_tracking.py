@@ -221,7 +221,7 @@ SWAPPED = [["a"]] * 39 + [["b"]] * 41 + [["a", "b"]] * 4 + [["a", "c"], ["a"]] +
         (
             {"added": [list("defghijklmnopqrstuvwxyz")] * 99, "max_memory": "1MB"},
             TooManyResults,
-            "1 MB",
+            "1 MB.*track anew",
         ),
     ],
 )

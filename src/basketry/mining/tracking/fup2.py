@@ -22,7 +22,6 @@ from basketry.mining.framework.resources import Resources
 from basketry.mining.tracking.kept import (
     Kept,
     Level,
-    are_possible,
     in_rank_order,
     ranking_of,
     recoded,
@@ -73,6 +72,7 @@ class _Update:
     ) -> None:
         self._kept, self._added, self._resources = kept, added, resources.afresh()
         self._counters = counter_of(added), counter_of(removed)
+        self._has_removals = removed.total > 0
         self._total = kept.total + added.total - removed.total
         before = np.pad(kept.item_counts, (0, len(added.names) - len(kept.item_counts)))
         self._item_counts = counts = before + added.counts - removed.counts
@@ -107,7 +107,9 @@ class _Update:
         is_old = np.arange(len(sets)) < len(old.sets)
         subsets = parents.level.subsets_of(sets)
 
-        most_before = parents.before[subsets[~is_old]].min(axis=1).clip(max=self._kept.bound)
+        most_before = (
+            parents.before[subsets[:, len(old.sets) :]].min(axis=0).clip(max=self._kept.bound)
+        )
         before = np.concatenate([old.counts, most_before])
         rows, threads = rows_of_matrix(sets), self._resources.threads
         added, removed = (count(rows, threads) for count in self._counters)
@@ -115,9 +117,9 @@ class _Update:
 
         # A subset that is gone has a count of 0.
         subset_counts = np.append(parents.level.counts, 0)[subsets]
-        if not are_possible(level, subset_counts, self._item_counts, self._total):
+        if self._has_removals and not self._are_possible(level, subset_counts):
             raise Impossible
-        counts = np.minimum(level.counts, subset_counts.min(axis=1))
+        counts = np.minimum(level.counts, subset_counts.min(axis=0))
         if np.any(~level.is_exact & (counts >= self._min_count)):
             raise Undecided
         is_settled = is_old & level.is_exact
@@ -127,6 +129,12 @@ class _Update:
         return level.where(is_kept), _Parents(
             level.where(is_parent), before[is_parent], added[is_parent]
         )
+
+    def _are_possible(self, level: Level, subset_counts: Counts) -> bool:
+        """Whether any transactions could give the sets these counts, beside their subsets'."""
+        overlaps = subset_counts + self._item_counts[level.sets.T] - self._total
+        fits_subsets = ~level.is_exact | (level.counts <= subset_counts.min(axis=0))
+        return bool(np.all((level.counts >= overlaps.max(axis=0, initial=0)) & fits_subsets))
 
     def _listed(self, length: int) -> Level:
         if length <= len(self._kept.levels):

@@ -19,6 +19,7 @@ from basketry.kernels.arrays import ItemCodes
 from basketry.mining.framework.resources import at_hand
 from basketry.mining.tracking import digests
 from basketry.mining.tracking.items import Items
+from basketry.mining.tracking.state import State
 from basketry.options.mining import ResourceOptions
 from basketry.options.reading import ReadOptions, is_listed
 from basketry.options.tracking import IntakeOptions
@@ -36,7 +37,8 @@ class Batch(NamedTuple):
     digest: int
     marks: dict[str, str]
     """What would tell that it comes a second time, each with what a message calls it."""
-    notes: tuple[str, ...]
+    source: Dataset
+    """As it was read."""
 
 
 def reading_of(options: IntakeOptions, earlier: Mapping[str, Any]) -> dict[str, Any]:
@@ -66,6 +68,7 @@ def _plain(value: Any) -> object:
 
 @dataclass(frozen=True)
 class Intake:
+    state: State
     reading: Mapping[str, Any]
     resources: ResourceOptions
 
@@ -77,17 +80,17 @@ class Intake:
         for source in sources:
             data, files = self._read(read([]) if source is None else source)
             data = self._cut(data, items)
-            items, code_of = items.joined(data)
+            items, code_of = items.joined(data, self.state.keys_in(data))
             opened.append((data, code_of, files))
         batches = []
         for data, code_of, files in opened:
-            chunks = (_recoded(chunk, code_of, items.names) for chunk in data.chunks())
-            coded = gathered(chunks, items.names, [data])
+            chunks = (_recoded(chunk, code_of, items.array) for chunk in data.chunks())
+            coded = gathered(chunks, items.array, [data])
             digest = digests.digest_of(coded, items.keys)
             marks = digests.marks_of_files(files) if marked else {}
             if len(files) <= 1 and (mark := digests.mark_of_ids(data, digest)):
                 marks[mark] = str(files[0].path) if files else "this data, with these ids,"
-            batches.append(Batch(coded, digest, marks, data.notes))
+            batches.append(Batch(coded, digest, marks, data))
         return items, batches
 
     def _read(self, source: Any) -> tuple[Dataset, Files]:
@@ -110,7 +113,7 @@ class Intake:
         has_edges = isinstance(bins, dict) and all(isinstance(one, list) for one in bins.values())
         if has_edges or not items.columns:
             return data
-        return Ranges(items.names, items.columns).imposed_on(data)
+        return Ranges(items.array, items.columns).imposed_on(data)
 
 
 def _without_late_returns(

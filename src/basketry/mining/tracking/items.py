@@ -1,5 +1,6 @@
 """A tracker's items, and other data's items among them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
@@ -21,52 +22,27 @@ class Items:
 
     keys: tuple[Item, ...] = ()
     """What tells an item: its name or, with `label`, its code in the source, as text."""
-    labels: tuple[Item, ...] | None = None
-    """Their names then. One day's data may name a code otherwise than another's."""
     kind: pa.DataType = field(default_factory=pa.string)
     columns: ItemColumns = field(default_factory=ItemColumns)
 
     @cached_property
-    def names(self) -> pa.Array:
-        return from_items(self.labels or self.keys, self.kind)
+    def array(self) -> pa.Array:
+        return from_items(self.keys, self.kind)
 
     def among(self, chosen: Flags) -> "Items":
-        labels = self.labels and tuple(compress(self.labels, chosen))
-        return replace(self, keys=tuple(compress(self.keys, chosen)), labels=labels)
+        return replace(self, keys=tuple(compress(self.keys, chosen)))
 
-    def joined(self, data: Dataset) -> tuple["Items", ItemCodes]:
+    def joined(self, data: Dataset, key_of: Mapping[Item, Item]) -> tuple["Items", ItemCodes]:
         """These items and the data's new ones, and the code that each of the data's then has."""
-        if not len(data.names):
+        if not (names := data.names.to_pylist()):
             return self, np.empty(0, np.int32)
-        known = (
-            self if self.keys else Items((), () if data.catalogue.codes else None, data.names.type)
-        )
-        names = data.names.to_pylist()
-        if data.names.type != known.kind:
+        if self.keys and data.names.type != self.kind:
             raise InputError(
-                f"The tracked items are such as {self.names[0].as_py()!r}, and {names[0]!r} is of "
-                "another type. Whatever comes from a text file is text: use one type throughout."
+                f"The tracked items are such as {self.keys[0]!r}, and {names[0]!r} is of another "
+                "type. Whatever comes from a text file is text: use one type throughout."
             )
-        keys = names if known.labels is None else known._keys_of(names, data)
-        codes = {key: code for code, key in enumerate(known.keys)}
+        keys = [str(key_of.get(name, name)) for name in names] if key_of else names
+        codes = {key: code for code, key in enumerate(self.keys)}
         code_of = np.array([codes.setdefault(key, len(codes)) for key in keys], np.int32)
-        labels = None if known.labels is None else known._labels_with(keys, names)
-        columns = ItemColumns(known.columns | data.catalogue.columns)
-        return Items(tuple(codes), labels, known.kind, columns), code_of
-
-    def _keys_of(self, names: list[Item], data: Dataset) -> list[Item]:
-        """Data that was read without `label` may give an item by its name or by its code."""
-        codes = data.catalogue.codes or dict(zip(self.labels or (), self.keys, strict=True))
-        return [str(codes.get(name, name)) for name in names]
-
-    def _labels_with(self, keys: list[Item], names: list[Item]) -> tuple[Item, ...]:
-        """An item keeps the first name that it gets. Until then it goes by its code."""
-        labels = dict(zip(self.keys, self.labels or (), strict=True))
-        taken = set(labels.values())
-        for key, name in zip(keys, names, strict=True):
-            if key not in labels or labels[key] == key != name:
-                while name in taken:
-                    name = f"{name!s} ({key!s})"
-                labels[key] = name
-                taken.add(name)
-        return tuple(labels.values())
+        columns = ItemColumns(self.columns | data.catalogue.columns)
+        return Items(tuple(codes), data.names.type, columns), code_of

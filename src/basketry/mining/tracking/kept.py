@@ -30,9 +30,9 @@ class Level(NamedTuple):
         return Level(self.sets[flags], self.counts[flags], self.is_exact[flags])
 
     def subsets_of(self, longer: ItemCodes) -> RowIds:
-        """For each item of each longer set, the row here that is the set without it, or -1."""
+        """At [i, s], the row here that is the longer set s without its item i, or -1."""
         index = SetIndex(rows_of_matrix(self.sets))
-        return index.find_subsets(rows_of_matrix(longer)).reshape(longer.shape)
+        return index.find_subsets(rows_of_matrix(longer)).reshape(longer.shape).T.copy()
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,13 +62,6 @@ class Kept:
         code_of = np.cumsum(items, dtype=np.int32) - 1
         longer = (level._replace(sets=code_of[level.sets]) for level in self.levels[1:])
         return Kept(self.total, (Level.of_items(self.item_counts[items]), *longer), self.bound)
-
-
-def are_possible(level: Level, subset_counts: Counts, item_counts: Counts, total: int) -> bool:
-    """Whether any transactions could give a set these counts, beside those of its subsets."""
-    least = np.maximum(subset_counts + item_counts[level.sets] - total, 0).max(axis=1)
-    fits_subsets = ~level.is_exact | (level.counts <= subset_counts.min(axis=1))
-    return bool(np.all((level.counts >= least) & fits_subsets))
 
 
 def ranking_of(item_counts: Counts) -> ItemCodes:

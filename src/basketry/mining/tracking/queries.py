@@ -44,7 +44,7 @@ class Frequent(SetStatistics):
 
     def __init__(self, state: State) -> None:
         is_present = state.kept.item_counts > 0
-        kept, names = state.kept.among(is_present), state.items.names.filter(from_numpy(is_present))
+        kept, names = state.kept.among(is_present), state.names.filter(from_numpy(is_present))
         super().__init__(names, kept.item_counts, kept.total)
         self.catalogue = Catalogue(state.items.columns)
         self.min_count = state.min_count_of(kept.total)

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from basketry.common.errors import InputError
 from basketry.common.files import FilePath
-from basketry.data.arrow import from_items, from_numpy, spread, to_numpy
+from basketry.data.arrow import from_numpy, to_numpy
 from basketry.data.catalogue import ItemColumns
 from basketry.data.rows import join_rows, lengths_of, rows_of_matrix, slice_rows
 from basketry.mining.tracking.items import Items
@@ -25,7 +25,7 @@ from basketry.results.listings import Listing
 
 _PLAIN = (
     *("min_support", "min_count", "max_length", "reading"),
-    *("digest", "marks", "updates", "history_reads"),
+    *("votes", "digest", "marks", "updates", "history_reads"),
 )
 
 
@@ -47,15 +47,12 @@ def save(state: State, path: FilePath) -> None:
     items, kept = state.items, state.kept
     sets = join_rows([rows_of_matrix(level.sets) for level in kept.levels])
     columns = {
-        "items": coded_lists(sets, items.names),
+        "items": coded_lists(sets, items.array),
         "count": from_numpy(np.concatenate([level.counts for level in kept.levels])),
         "exact": from_numpy(np.concatenate([level.is_exact for level in kept.levels])),
     }
-    if items.labels:
-        codes = from_items(items.keys, items.kind)
-        columns["code"] = spread(codes, np.arange(len(codes)), len(kept))
     settings = _settings_of(state) | {"checksum": _checksum(state)}
-    origin = Origin(items.names, kept.total, len(items.keys), settings, item_columns=items.columns)
+    origin = Origin(items.array, kept.total, len(items.keys), settings, item_columns=items.columns)
     table = _Table(origin, pa.Table.from_arrays(list(columns.values()), list(columns)))
     table.save(path)
 
@@ -73,14 +70,11 @@ def _items_of(description: Mapping[str, Any], table: pa.Table) -> Items:
     first = table[: description["distinct_items"]]
     kind = ITEM_TYPES[description["item_type"]]
     names = tuple(first["items"].combine_chunks().flatten().cast(kind).to_pylist())
-    columns = ItemColumns(description["item_columns"])
-    if "code" in table.column_names:
-        return Items(tuple(first["code"].to_pylist()), names, kind, columns)
-    return Items(names, None, kind, columns)
+    return Items(names, kind, ItemColumns(description["item_columns"]))
 
 
 def _levels_of(table: pa.Table, items: Items) -> tuple[Level, ...]:
-    sets = sets_of(table["items"].cast(pa.list_(items.kind)), items.names)
+    sets = sets_of(table["items"].cast(pa.list_(items.kind)), items.array)
     counts = numbers_of(table["count"]).astype(np.int64)
     is_exact = to_numpy(table["exact"].cast(pa.bool_()).combine_chunks())
     lengths = lengths_of(sets)
@@ -102,7 +96,7 @@ def _settings_of(state: State) -> dict[str, object]:
 def _checksum(state: State) -> int:
     """Over everything: Parquet checks no metadata, and a wrong count would never heal."""
     items, kept = state.items, state.kept
-    facts = _settings_of(state), kept.total, sorted(items.columns), items.keys, items.labels or ()
+    facts = _settings_of(state), kept.total, sorted(items.columns), items.keys
     checksum = zlib.crc32(json.dumps(facts, default=bytes.hex).encode())
     for level in kept.levels:
         for column, dtype in zip(level, ("<i4", "<i8", "u1"), strict=True):

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Any, Self
 
+import pyarrow as pa
+
 from basketry.common.errors import InputError, counted, option, printable, spell
 from basketry.common.files import FilePath
 from basketry.common.notes import worded
@@ -35,9 +37,9 @@ class Tracker:
         return self._state.kept.total
 
     @property
-    def names(self) -> Any:
+    def names(self) -> pa.Array:
         """The tracked items, as an Arrow array."""
-        return self._state.items.names
+        return self._state.names
 
     @property
     def updates(self) -> int:

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from basketry.common.errors import InputError, counted, option, spell
+from basketry.common.errors import InputError, TooManyResults, counted, option, spell
 from basketry.common.limits import MOST_WEIGHT
+from basketry.common.memory import Budget
 from basketry.data import Dataset
 from basketry.mining.framework.resources import Resources
 from basketry.mining.tracking import fup2
@@ -14,11 +15,14 @@ from basketry.mining.tracking.history import after_update
 from basketry.mining.tracking.intake import Batch, Intake, reading_of
 from basketry.mining.tracking.items import Items
 from basketry.mining.tracking.kept import Kept
+from basketry.mining.tracking.labels import Votes, with_votes_of
 from basketry.mining.tracking.seeding import seeded
 from basketry.mining.tracking.state import State
 from basketry.options.tracking import IntakeOptions
 
 _MOST_MARKS = 20_000
+_WORKING_ROOM = 10
+"""An update may take this many times the memory of its sets."""
 
 
 class Update:
@@ -26,13 +30,16 @@ class Update:
 
     def __init__(self, state: State, added: Any, removed: Any, options: IntakeOptions) -> None:
         self._state, self._resources = state, Resources.of(options)
-        self._intake = Intake(reading_of(options, state.reading), options)
+        if options.max_memory is None:
+            budget = Budget(self._resources.budget.limit // _WORKING_ROOM)
+            self._resources = replace(self._resources, budget=budget)
+        self._intake = Intake(state, reading_of(options, state.reading), options)
         self._items, (self._added, self._removed) = self._intake.batches(
             state.items, added, removed
         )
         self._total = state.kept.total + self._added.data.total - self._removed.data.total
         self._digest = (state.digest + self._added.digest - self._removed.digest) % MODULUS
-        self.notes = self._added.notes
+        self.notes = self._added.source.notes
 
     def outcome(self, history: Any = None, again: bool = False) -> State:
         state, reads = self._state, 0
@@ -54,6 +61,7 @@ class Update:
             state,
             reading=self._intake.reading,
             items=items,
+            votes=self._votes_for(items),
             kept=kept,
             digest=self._digest,
             marks=marks if kept.total else {},
@@ -71,9 +79,15 @@ class Update:
             if self._digest:
                 raise fup2.Impossible
             return self._mined(after_update([removed], removed, self._items.keys))
-        return fup2.updated(
-            state.kept, added, removed, state.min_count_of, state.longest, self._resources
-        )
+        try:
+            return fup2.updated(
+                state.kept, added, removed, state.min_count_of, state.longest, self._resources
+            )
+        except TooManyResults as error:
+            raise TooManyResults(
+                f"{error} Nothing has changed. Allow more, or track anew with a higher threshold "
+                f"or a lower {option('max_length')}."
+            ) from None
 
     def _data_from(self, history: Any) -> Dataset:
         """The transactions after the update."""
@@ -98,6 +112,13 @@ class Update:
             "Give all that was added and not removed, read in the same way. A transaction must "
             "not span two updates, nor be changed by a later return."
         )
+
+    def _votes_for(self, items: Items) -> Votes | None:
+        votes, added = self._state.votes, self._added.source
+        if not items.keys or (votes is None and not self._state.keys_in(added)):
+            return None
+        votes = with_votes_of(self._removed.source, with_votes_of(added, votes or {}, 1), -1)
+        return {key: votes[key] for key in map(str, items.keys) if key in votes}
 
     def _mined(self, data: Dataset) -> Kept:
         state = self._state
