@@ -240,6 +240,11 @@ def test_a_removal_that_breaks_a_kept_count_is_refused():
         tracker.update(removed=[["a"]])
 
 
+def test_an_update_that_would_explode_is_refused_at_once():
+    with pytest.raises(TooManyResults, match="track anew"):
+        bk.track([[-1]] * 100, min_support=0.2).update([list(range(40))] * 99)
+
+
 def test_the_margin_narrows_where_it_would_explode():
     data = [list(range(40))] * 7 + [[0, 1]] * 93
     tracker = bk.track(data, min_support=0.1)

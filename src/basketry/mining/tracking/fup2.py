@@ -26,7 +26,7 @@ from basketry.mining.tracking.kept import (
     ranking_of,
     recoded,
 )
-from basketry.mining.tracking.seeding import pairs_in
+from basketry.mining.tracking.seeding import check_room, pairs_in
 
 MOST_IN_MARGIN = 200_000
 """With more new or inexact sets of one length, the bound rises and the rarest of them go."""
@@ -72,7 +72,7 @@ class _Update:
     ) -> None:
         self._kept, self._added, self._resources = kept, added, resources.afresh()
         self._counters = counter_of(added), counter_of(removed)
-        self._has_removals = removed.total > 0
+        self._removed = removed.total
         self._total = kept.total + added.total - removed.total
         before = np.pad(kept.item_counts, (0, len(added.names) - len(kept.item_counts)))
         self._item_counts = counts = before + added.counts - removed.counts
@@ -87,6 +87,8 @@ class _Update:
         self._bound = min(kept.bound + max(growth // 2, turnover // 10), self._min_count - 1)
 
     def up_to(self, max_length: int) -> Kept:
+        # Whatever the history holds, sets with this count in the added transactions are frequent.
+        check_room(self._added, self._min_count + self._removed, max_length, self._resources)
         parents, levels = self._items, [self._items.level]
         while len(levels) < max_length and (
             len(parents.level.counts) or len(levels) < len(self._kept.levels)
@@ -117,7 +119,7 @@ class _Update:
 
         # A subset that is gone has a count of 0.
         subset_counts = np.append(parents.level.counts, 0)[subsets]
-        if self._has_removals and not self._are_possible(level, subset_counts):
+        if self._removed and not self._are_possible(level, subset_counts):
             raise Impossible
         counts = np.minimum(level.counts, subset_counts.min(axis=0))
         if np.any(~level.is_exact & (counts >= self._min_count)):

@@ -100,5 +100,5 @@ def _checksum(state: State) -> int:
     checksum = zlib.crc32(json.dumps(facts, default=bytes.hex).encode())
     for level in kept.levels:
         for column, dtype in zip(level, ("<i4", "<i8", "u1"), strict=True):
-            checksum = zlib.crc32(column.astype(dtype, copy=False).tobytes(), checksum)
+            checksum = zlib.crc32(np.asarray(column, dtype).tobytes(), checksum)
     return checksum

@@ -46,6 +46,12 @@ def pairs_in(data: Dataset, items: Flags, min_count: int, resources: Resources) 
     return _longer_levels(_query(data, items, min_count, 2, 2).whole(resources.afresh()), data)
 
 
+def check_room(data: Dataset, min_count: int, max_length: int, resources: Resources) -> None:
+    """Eclat refuses too many sets at once, where a level-wise search first fills the memory."""
+    if min_count <= data.total:
+        _query(data, data.counts > 0, min_count, 1, max_length).whole(resources.afresh())
+
+
 def _query(data: Dataset, items: Flags, min_count: int, shortest: int, longest: int) -> _AllSets:
     return _AllSets(
         data=data,
