@@ -1,13 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
-KERNEL_TESTS := $(addprefix tests/,borgelt data fuzz measures mining reading results sklearn)
+KERNEL_TESTS := $(addprefix tests/,borgelt data fuzz measures mining reading results sklearn \
+	analysis/test_classifying.py)
 # Between them, these reach every kernel.
 ORACLE_TESTS := $(addprefix tests/,kernels data measures/test_catalogue.py borgelt/test_text.py \
 	mining/test_itemsets.py mining/test_rules.py mining/test_utility.py \
 	mining/test_large.py::test_every_miner_equals_brute_force \
 	reading/test_lines.py reading/test_numbering.py \
 	results/test_deriving.py results/test_judging.py results/test_using.py \
-	sklearn/test_estimators.py::test_the_decision_list_equals_covering_by_hand)
+	analysis/test_classifying.py)
 
 .PHONY: demo test test-oldest lint docs bench
 
@@ -39,6 +40,7 @@ docs: .venv/docs
 	$(BIN)/mkdocs build --strict
 
 # DATA is a folder of FIMI files with a workloads.tsv. Without it, the data is generated.
+# TABLES is a folder of CSV files to classify. Without it, scikit-learn's own sets are used.
 bench: .venv/bench
 	$(BIN)/basketry warmup
 	$(BIN)/python -m benchmarks.race $(DATA) --chart build/speed.svg
@@ -51,6 +53,8 @@ bench: .venv/bench
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.reading --shuffled --alone
 	$(BIN)/python -m benchmarks.rules_at_work $(DATA)
+	$(BIN)/python -m benchmarks.classifiers $(TABLES)
+	$(BIN)/python -m benchmarks.classifiers --shapes
 	$(BIN)/python -m benchmarks.report
 
 # A .venv that the user made is kept, but its pip may be too old for dependency groups.

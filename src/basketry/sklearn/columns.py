@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.tree import DecisionTreeClassifier
 
 from basketry.common.errors import InputError
 from basketry.data.catalogue import Cell
@@ -21,9 +20,22 @@ _EPOCH = pd.Timestamp(0, unit="s", tz="UTC")
 _FLAGS = {"True": "1", "False": "0"}
 
 
+class Column(Protocol):
+    def __len__(self) -> int:
+        """The number of items."""
+
+    def items(self, name: str) -> list[str]: ...
+
+    def codes(self, values: pd.Series) -> RowIds:
+        """Each value's place among the items, or -1."""
+
+
 @dataclass(frozen=True)
 class Categories:
     known: list[str]
+
+    def __len__(self) -> int:
+        return len(self.known)
 
     def items(self, name: str) -> list[str]:
         return [Cell(name, value).item for value in self.known]
@@ -42,8 +54,14 @@ class Ranges:
     cuts: Floats
     of_moments: bool
 
+    def __len__(self) -> int:
+        return len(self.cuts) + 1 if len(self.cuts) else 0
+
+    def spelt(self, cut: float) -> str:
+        return _moment(cut) if self.of_moments else f"{cut:.15g}"
+
     def items(self, name: str) -> list[str]:
-        cuts = [_moment(cut) if self.of_moments else f"{cut:.15g}" for cut in self.cuts]
+        cuts = list(map(self.spelt, self.cuts.tolist()))
         between = [f"{low}<{name}<={high}" for low, high in pairwise(cuts)]
         return [f"{name}<={cuts[0]}", *between, f"{name}>{cuts[-1]}"] if cuts else []
 
@@ -58,16 +76,39 @@ class Ranges:
         )
 
 
-def learn(values: pd.Series, bins: int, y: RowIds | None) -> Categories | Ranges:
-    """Numbers and dates are cut where that best separates the classes `y`, or else at quantiles."""
+def learn(values: pd.Series, bins: int) -> Categories | Ranges:
+    """Numbers and dates are cut at quantiles."""
+    if found := numbers_in(values, _MOST_CODES):
+        numbers, are_moments = found
+        low, high = neighbours(numbers, np.arange(1, bins) / bins)
+        return Ranges(low / 2 + high / 2, are_moments)
+    return categories_in(values)
+
+
+def categories_in(values: pd.Series) -> Categories:
+    return Categories(sorted(set(_texts(values)[1])))
+
+
+def numbers_in(values: pd.Series, most_codes: int) -> tuple[Floats, bool] | None:
+    """The finite numbers, and whether they are dates. None for text, or for a few whole numbers."""
     kind = pd.api.types.infer_dtype(values)
     if (are_moments := kind in _MOMENTS) or kind in (*_NUMBERS, "timedelta", "timedelta64"):
         numbers = _numbers(values, are_moments)
-        finite = np.isfinite(numbers)
-        numbers = numbers[finite]
-        if are_moments or (numbers % 1).any() or len(pd.unique(numbers)) > _MOST_CODES:
-            return Ranges(_cuts(numbers, bins, None if y is None else y[finite]), are_moments)
-    return Categories(sorted(set(_texts(values)[1])))
+        numbers = numbers[np.isfinite(numbers)]
+        if are_moments or (numbers % 1).any() or len(pd.unique(numbers)) > most_codes:
+            return numbers, are_moments
+    return None
+
+
+def neighbours(numbers: Floats, quantiles: Floats) -> tuple[Floats, Floats]:
+    """The values on either side of each quantile. A cut between them leaves no range empty."""
+    different, ranks = np.unique(numbers, return_inverse=True)
+    if len(different) < 2:
+        return different[:0], different[:0]
+    at = np.sort(ranks)[(quantiles * (len(ranks) - 1)).astype(np.int64)]
+    # A cut above the highest value moves below it, or a column that is mostly that would be lost.
+    below = np.unique(np.minimum(at, len(different) - 2))
+    return different[below], different[below + 1]
 
 
 def _numbers(values: pd.Series, are_moments: bool) -> Floats:
@@ -81,22 +122,6 @@ def _numbers(values: pd.Series, are_moments: bool) -> Floats:
 
 def _moment(seconds: float) -> str:
     return str(np.datetime64(int(seconds), "s")).removesuffix("T00:00:00")
-
-
-def _cuts(numbers: Floats, bins: int, y: RowIds | None) -> Floats:
-    """Each cut lies halfway between two values that occur, so that no range is empty."""
-    different, ranks = np.unique(numbers, return_inverse=True)
-    if y is None:
-        at = np.quantile(ranks, np.arange(1, bins) / bins, method="lower")
-    else:
-        tree = DecisionTreeClassifier(
-            criterion="entropy", max_leaf_nodes=bins, min_samples_leaf=0.02, random_state=0
-        )
-        splits = tree.fit(ranks[:, None], y).tree_
-        at = splits.threshold[splits.feature == 0].astype(np.int64)
-    # A cut above the highest value moves below it, or a column that is mostly that would be lost.
-    below = np.unique(np.minimum(at, len(different) - 2))[: len(different) - 1].astype(np.int64)
-    return np.asarray(different[below] / 2 + different[below + 1] / 2)
 
 
 def _texts(values: pd.Series) -> tuple[NDArray[Any], list[str]]:

@@ -1,7 +1,7 @@
 """What both estimators share: X as transactions, by a vocabulary that `fit` fixes."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -17,15 +17,17 @@ from basketry.common.threads import spans
 from basketry.data import Transactions
 from basketry.data.rows import for_kernel, offsets_of, slice_rows
 from basketry.data.vocabulary import clean, recode
-from basketry.kernels.arrays import Offsets, RowIds, Rows
+from basketry.kernels.arrays import Offsets, Rows
 from basketry.reading import read
 from basketry.results.patterns import Patterns
 from basketry.sklearn import columns, layouts
 
 _ROWS_AT_ONCE = 1 << 16
 
+Column = TypeVar("Column", bound=columns.Column)
 
-class ItemEstimator(BaseEstimator):
+
+class ItemEstimator(BaseEstimator, Generic[Column]):
     """Reads baskets, one-hot matrices and tables, and sets `layout_` and `items_`."""
 
     layout: str
@@ -36,7 +38,7 @@ class ItemEstimator(BaseEstimator):
         tags.input_tags.sparse = tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
 
-    def _learn_items(self, X: Any, y: RowIds | None = None) -> sparse.csr_array:
+    def _learn_items(self, X: Any) -> sparse.csr_array:
         """Fix the vocabulary, and return a matrix with a column for each of `items_`."""
         if self.layout not in layouts.LAYOUTS:
             raise unknown("layout", self.layout, layouts.LAYOUTS)
@@ -53,10 +55,16 @@ class ItemEstimator(BaseEstimator):
             self.layout_ = "onehot"
         else:
             self.layout_, bins = "table", whole_number("bins", self.bins, least=2)
-            self._columns = [columns.learn(one, bins, y) for one in layouts.columns_of(table)]
-        names = getattr(self, "feature_names_in_", [f"x{at}" for at in range(table.shape[1])])
-        self.items_ = self._items_under(names)
+            self._columns = [self._learn_column(one, bins) for one in layouts.columns_of(table)]
+        self.items_ = self._items_under(self._column_names())
         return self._encode_table(table)
+
+    def _learn_column(self, values: pd.Series, bins: int) -> Column:
+        raise NotImplementedError
+
+    def _column_names(self) -> list[str]:
+        numbered = (f"x{at}" for at in range(self.n_features_in_))
+        return list(getattr(self, "feature_names_in_", numbered))
 
     def _items_under(self, names: Iterable[str]) -> list[str]:
         """The items of a table or a one-hot matrix whose columns have these names."""
@@ -81,7 +89,7 @@ class ItemEstimator(BaseEstimator):
         for at, values in enumerate(layouts.columns_of(table)):
             within = self._columns[at].codes(values)
             codes[:, at] = np.where(within < 0, -1, first + within)
-            first += len(self._columns[at].items(""))
+            first += len(self._columns[at])
         return self._matrix(np.arange(len(codes) + 1) * codes.shape[1], codes.ravel())
 
     def _checked(self, X: Any, reset: bool) -> layouts.Table:
@@ -98,9 +106,12 @@ class ItemEstimator(BaseEstimator):
         return sparse.csr_array(entries, (len(offsets) - 1, len(self.items_)))
 
 
+def as_rows(matrix: sparse.csr_array) -> Rows:
+    return Rows(for_kernel(matrix.indptr, np.int64), for_kernel(matrix.indices, np.int32))
+
+
 def as_transactions(matrix: sparse.csr_array, names: list[str]) -> Transactions:
-    rows = Rows(for_kernel(matrix.indptr, np.int64), for_kernel(matrix.indices, np.int32))
-    return Transactions(rows, pa.array(names, pa.string())).vouched_for()
+    return Transactions(as_rows(matrix), pa.array(names, pa.string())).vouched_for()
 
 
 def holding(patterns: Patterns, data: Transactions) -> sparse.csr_array:

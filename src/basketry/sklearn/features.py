@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted
@@ -11,10 +12,11 @@ from sklearn.utils.validation import check_is_fitted
 from basketry.common.errors import InputError
 from basketry.data import Transactions
 from basketry.mining import mine_itemsets
+from basketry.sklearn import columns
 from basketry.sklearn.encoding import ItemEstimator, as_transactions, distinct_names, holding
 
 
-class ItemsetFeatures(TransformerMixin, ItemEstimator):
+class ItemsetFeatures(TransformerMixin, ItemEstimator[columns.Column]):
     """A column for each mined itemset, which is 1 in the rows that hold it.
 
     Args:
@@ -81,6 +83,9 @@ class ItemsetFeatures(TransformerMixin, ItemEstimator):
         renamed = dict(zip(self.items_, items, strict=True))
         names = (" & ".join(renamed[item] for item in row.items) for row in self.itemsets_)
         return np.array(distinct_names(names), object)
+
+    def _learn_column(self, values: pd.Series, bins: int) -> columns.Column:
+        return columns.learn(values, bins)
 
     def _fit(self, X: Any) -> Transactions:
         data = as_transactions(self._learn_items(X), self.items_)

@@ -18,6 +18,7 @@ def warmup() -> None:
         "miners": warm_up,
         "tools for rules": _use_rules,
         "analyses": _analyse,
+        "classifiers": _classify,
         "apriori command": warm_up_apriori,
     }
     for part, job in jobs.items():
@@ -55,8 +56,6 @@ def _analyse() -> None:
 
 def _use_rules() -> None:
     from basketry.analysis.comparing.comparer import compare
-    from basketry.analysis.decision_list import decision_list
-    from basketry.data.vocabulary import codes_of
     from basketry.mining import mine_itemsets
     from basketry.reading import read
 
@@ -65,4 +64,15 @@ def _use_rules() -> None:
     rules.with_measures().non_redundant().recommend(data)
     rules.matches(data)
     compare([["a", "b"]] * 20, [["a", "c"]] * 20)
-    decision_list(rules, data, codes_of(rules.origin.names, ["b", "c"]))
+
+
+def _classify() -> None:
+    import numpy as np
+
+    from basketry.analysis.classifying.examples import Examples, presence_of
+    from basketry.analysis.classifying.growing import Draft
+    from basketry.data.rows import rows_of_matrix
+
+    rows, each = rows_of_matrix(np.array([[0], [1]], np.int32)), np.arange(2)
+    draft = Draft.empty(Examples(rows, presence_of(2), each, each, classes=2, items=2), label=0)
+    draft.adding(condition for condition, _ in draft.best_conditions(1, least=1))

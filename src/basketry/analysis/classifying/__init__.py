@@ -1,0 +1,1 @@
+"""Classifiers made of rules: a short decision list, and the vote of CPAR."""
