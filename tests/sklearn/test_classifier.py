@@ -187,8 +187,8 @@ def test_rules_are_readable_and_a_rare_class_gets_one(tmp_path):
 
 
 def test_a_threshold_lies_midway_between_the_rows_that_matter():
-    size = np.r_[np.arange(505) % 101, [0, 10, 90, 100] * 30]
-    frame = pd.DataFrame({"size": size, "kind": ["a"] * 505 + ["b"] * 120})
+    size = np.r_[np.arange(101), [0, 10, 90, 100] * 30]
+    frame = pd.DataFrame({"size": size, "kind": ["a"] * 101 + ["b"] * 120})
     model = RuleClassifier().fit(frame, (frame.kind == "b") & (frame["size"] > 50))
     assert next(iter(model.rules_)).antecedent == ["kind=b", "size>49"]
 

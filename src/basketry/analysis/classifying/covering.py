@@ -46,7 +46,7 @@ class _Search:
         best = max([self.whole, *drafts], key=self._merit)
         while (revised := max([best, *self._revisions(best)], key=self._merit)) is not best:
             best = revised
-        best = self._trimmed(best)
+        best = self._centred(self._trimmed(best))
         return self._merit(best), best
 
     def _draft(self, wanted: Iterable[int]) -> Draft:
@@ -80,6 +80,14 @@ class _Search:
             if min(worths) > 0 or self._merit(weakest) == -math.inf:
                 break
             draft = weakest
+        return draft
+
+    def _centred(self, draft: Draft) -> Draft:
+        """With each condition chosen anew given the others, which widens a threshold's margin."""
+        for condition in sorted(draft.conditions):
+            others = self._draft(draft.conditions - {condition})
+            for chosen, _ in others.best_conditions(1, self.least):
+                draft = max(self._draft(others.conditions | {chosen}), draft, key=self._merit)
         return draft
 
     def _merit(self, draft: Draft) -> float:
