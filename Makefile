@@ -1,14 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 KERNEL_TESTS := $(addprefix tests/,borgelt data fuzz measures mining reading results sklearn \
-	analysis/test_classifying.py)
+	analysis/test_classifying.py analysis/test_recommender.py)
 # Between them, these reach every kernel.
 ORACLE_TESTS := $(addprefix tests/,kernels data measures/test_catalogue.py borgelt/test_text.py \
 	mining/test_itemsets.py mining/test_rules.py mining/test_utility.py \
 	mining/test_large.py::test_every_miner_equals_brute_force \
 	reading/test_lines.py reading/test_numbering.py \
 	results/test_deriving.py results/test_judging.py results/test_using.py \
-	analysis/test_classifying.py)
+	analysis/test_classifying.py analysis/test_recommender.py)
 
 .PHONY: demo test test-oldest lint docs bench
 
@@ -55,6 +55,8 @@ bench: .venv/bench
 	$(BIN)/python -m benchmarks.rules_at_work $(DATA)
 	$(BIN)/python -m benchmarks.classifiers $(TABLES)
 	$(BIN)/python -m benchmarks.classifiers --shapes
+	$(BIN)/python -m benchmarks.recommending $(DATA)
+	$(BIN)/python -m benchmarks.tracking $(DATA)
 	$(BIN)/python -m benchmarks.report
 
 # A .venv that the user made is kept, but its pip may be too old for dependency groups.

@@ -25,6 +25,7 @@ nav:
       - Measures: measures.md
       - Results: results.md
       - Using rules: using-rules.md
+      - Recommending: recommending.md
       - Keeping rules current: tracking.md
       - Figures and the report: figures.md
       - Saving and exporting: saved-format.md

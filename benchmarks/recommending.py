@@ -1,4 +1,4 @@
-"""Hit rates of best-sellers, rules, `recommender`, item cosine and EASE, and the recommender's speed.
+"""Hit rates of best-sellers, rules, item cosine, EASE and `recommender`, and the last one's speed.
 
 Run as `python -m benchmarks.recommending [FOLDER] [--also FILE ...] [--orders FOLDER]`. The first
 folder holds FIMI files; without one, generated data stands in. `--orders` takes the UCI Online
@@ -122,7 +122,9 @@ if __name__ == "__main__":
         compare(path.name, bk.read(path))
     if asked.orders:
         lines = {"transaction": "InvoiceNo", "item": "StockCode", "label": "Description"}
-        compare("orders", bk.read(asked.orders, **lines, quantity="Quantity", customer="CustomerID"))
+        compare(
+            "orders", bk.read(asked.orders, **lines, quantity="Quantity", customer="CustomerID")
+        )
     for name in FILES if asked.folder else ():
         compare(name, bk.read(next(asked.folder.glob(f"{name}.dat*"))))
     if not (asked.folder or asked.also or asked.orders):

@@ -9,6 +9,8 @@ from basketry.common.errors import TooManyResults as TooManyResults
 
 if TYPE_CHECKING:
     from basketry.analysis.comparing.comparer import compare as compare
+    from basketry.analysis.recommender.fitting import recommender as recommender
+    from basketry.analysis.recommender.model import Recommender as Recommender
     from basketry.analysis.substitutes import substitutes as substitutes
     from basketry.data import Transactions as Transactions
     from basketry.mining import mine_hyperedges as mine_hyperedges
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "Differences": "results.differences",
     "Itemsets": "results",
+    "Recommender": "analysis.recommender.model",
     "Rules": "results",
     "Substitutes": "results.substitutes",
     "Tracker": "mining.tracking.tracker",
@@ -42,6 +45,7 @@ _HOMES = {
     "mine_utility_itemsets": "mining",
     "read": "reading",
     "read_documents": "reading",
+    "recommender": "analysis.recommender.fitting",
     "report": "reporting",
     "scan": "reading",
     "substitutes": "analysis.substitutes",

@@ -7,8 +7,6 @@ import pytest
 
 import basketry as bk
 from basketry.analysis.recommender import regression
-from basketry.analysis.recommender.fitting import recommender
-from basketry.analysis.recommender.model import Recommender
 from basketry.kernels.arrays import Rows
 from basketry.kernels.recommender.regression import ALWAYS_TRIED, ONE_ROUND, STEADYING
 from basketry.mining.framework.resources import Resources
@@ -81,7 +79,7 @@ def by_hand(model, basket, k, exclude=()):
 @pytest.mark.parametrize("seed", range(8))
 def test_recommendations_equal_adding_up_the_weights_by_hand(seed):
     baskets = lists_of(random_flags(seed, [20, 500][seed % 2], 18))
-    model = recommender([[*basket, "POSTAGE"][: 5 + seed] for basket in baskets])
+    model = bk.recommender([[*basket, "POSTAGE"][: 5 + seed] for basket in baskets])
     asked = [*baskets[:15], [], ["unheard of"], ["POSTAGE"], [f"i{n}" for n in range(18)]]
     k, exclude = [1, 3, 5, 100][seed % 4], ["i0", "i2"][: seed % 3]
     found = [[] for _ in asked]
@@ -94,7 +92,7 @@ def test_recommendations_equal_adding_up_the_weights_by_hand(seed):
 @pytest.fixture(scope="module")
 def shop():
     past, future = bk.datasets.shop().split(0.8)
-    return recommender(past), past, future
+    return bk.recommender(past), past, future
 
 
 def test_what_is_planted_is_offered_with_its_reason(shop):
@@ -113,7 +111,7 @@ def test_noise_gives_best_sellers_and_claims_no_gain():
     for seed in range(10):
         flags = np.random.default_rng(seed).random((4000, 60)) < 0.4 / np.arange(1, 61)
         past, future = bk.read(lists_of(flags)).split(0.5)
-        ours, popular = (model := recommender(past)).hit_rate(future)
+        ours, popular = (model := bk.recommender(past)).hit_rate(future)
         assert ours.hit_rate > 0.95 * popular.hit_rate
         claims += "no clear gain" not in model.summary()
     assert claims <= 1
@@ -121,20 +119,20 @@ def test_noise_gives_best_sellers_and_claims_no_gain():
 
 def test_threads_and_the_order_of_items_in_baskets_change_nothing():
     baskets = lists_of(random_flags(0, 150, 200))
-    expected = recommender(baskets, threads=1).to_arrow()
-    assert recommender([basket[::-1] for basket in baskets], threads=3).to_arrow() == expected
+    expected = bk.recommender(baskets, threads=1).to_arrow()
+    assert bk.recommender([basket[::-1] for basket in baskets], threads=3).to_arrow() == expected
 
 
 def test_a_weight_counts_as_so_many_baskets():
     lines = {"order": [1, 1, 2, 2, 3], "item": [*"abacb"], "times": [9, 9, 2, 2, 4]}
-    weighed = recommender(bk.read(lines, transaction="order", item="item", weight="times"))
-    repeated = recommender([["a", "b"]] * 9 + [["a", "c"]] * 2 + [["b"]] * 4)
+    weighed = bk.recommender(bk.read(lines, transaction="order", item="item", weight="times"))
+    repeated = bk.recommender([["a", "b"]] * 9 + [["a", "c"]] * 2 + [["b"]] * 4)
     assert weighed.to_arrow() == repeated.to_arrow()
 
 
 def test_fees_are_reasons_but_never_offers_and_excluded_items_are_neither():
     baskets = [["Gift box", "POSTAGE", "Secret"]] * 50 + [["Tea", "Jam"]] * 60
-    model = recommender(baskets, exclude="Secret")
+    model = bk.recommender(baskets, exclude="Secret")
     assert "POSTAGE" in model.summary()
     assert {row.item for row in model.recommend([["Gift box"]], k=9)} == {"Tea", "Jam"}
     assert next(iter(model.recommend([["POSTAGE"]]))).because == ["POSTAGE"]
@@ -150,22 +148,22 @@ def test_best_sellers_are_held_to_the_same_exclusions(shop):
 
 
 def test_one_huge_basket_is_left_out():
-    model = recommender([[1, 2]] * 30 + [list(range(30_000))])
+    model = bk.recommender([[1, 2]] * 30 + [list(range(30_000))])
     assert "Left out 1 basket" in model.summary()
     assert next(iter(model.recommend([[1]]))).item == 2
 
 
 @pytest.mark.parametrize("baskets", [[["a"]], [["a"], ["b"], ["b"], []], [[b"x", b"y"]] * 300])
 def test_the_least_data_still_gives_the_commonest_item(baskets):
-    (first,) = recommender(baskets).recommend([[]], k=1)
+    (first,) = bk.recommender(baskets).recommend([[]], k=1)
     assert first.item == next(iter(bk.read(baskets).item_counts()))
 
 
 def test_bad_input_is_refused(shop):
     model, past, _ = shop
     for call, words in [
-        (lambda: recommender([["a"]], exclude="a"), "no items"),
-        (lambda: recommender(past, exclude="gim"), "gin"),
+        (lambda: bk.recommender([["a"]], exclude="a"), "no items"),
+        (lambda: bk.recommender(past, exclude="gim"), "gin"),
         (lambda: model.recommend([["gin"]], exclude="tonik water"), "tonic water"),
         (lambda: model.recommend([["gin"]], k=0), "k"),
         (lambda: model.recommend([[1]]), "text"),
@@ -174,17 +172,20 @@ def test_bad_input_is_refused(shop):
         with pytest.raises(bk.InputError, match=words):
             call()
     with pytest.raises(bk.TooManyResults, match="max_memory"):
-        recommender(past, max_memory=1000)
+        bk.recommender(past, max_memory=1000)
     assert "did you mean 'gin'" in model.recommend([["gim"]]).summary()
 
 
 @pytest.mark.parametrize("item", [str, int, lambda n: b"\xff%d" % n])
 def test_a_saved_or_pickled_one_recommends_the_same(item, tmp_path):
     baskets = [list(map(item, np.flatnonzero(row).tolist())) for row in random_flags(1, 300, 40)]
-    model = recommender(baskets)
+    model = bk.recommender(baskets)
     expected = list(model.recommend(baskets))
     model.save(tmp_path / "model.parquet")
-    for again in (Recommender.load(tmp_path / "model.parquet"), pickle.loads(pickle.dumps(model))):
+    for again in (
+        bk.Recommender.load(tmp_path / "model.parquet"),
+        pickle.loads(pickle.dumps(model)),
+    ):
         assert again.origin.source is None
         assert list(again.recommend(baskets)) == expected
         assert again.summary() == model.summary()
@@ -201,4 +202,4 @@ def test_a_damaged_file_is_refused(shop, tmp_path, column, value, words):
     cells[column][0] = value
     pq.write_table(pa.table(cells).replace_schema_metadata(metadata), path)
     with pytest.raises(bk.InputError, match=words):
-        Recommender.load(path)
+        bk.Recommender.load(path)

@@ -12,12 +12,11 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
 import basketry
 from basketry import Itemsets, Rules, mine_rules
-from basketry.cli.app import app
 from basketry.measures import MEASURES
+from tests.cli.running import run
 
 COMMAND = [sys.executable, "-c", "from basketry.cli import main; main()"]
 SHOP = "tea\n" + "bread,jam\n" * 3 + "bread,jam,milk\nbread,milk\nmilk,tea\n"
@@ -29,12 +28,6 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("shop.csv").write_text(SHOP)
     Path("long.dat").write_text(LONG)
-
-
-def run(line, status=0):
-    result = CliRunner().invoke(app, line, catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result
 
 
 def rows(line):

@@ -1,9 +1,8 @@
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
-from basketry.cli.app import app
+from tests.cli.running import run
 from tests.results.pmml_files import model
 
 
@@ -11,12 +10,6 @@ from tests.results.pmml_files import model
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("shop.csv").write_text("tea\n" + "bread,jam\n" * 5 + "bread,jam,milk\nmilk,tea\n" * 3)
-
-
-def run(line, status=0):
-    result = CliRunner().invoke(app, line, catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result
 
 
 @pytest.mark.parametrize(

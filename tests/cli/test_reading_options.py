@@ -2,9 +2,8 @@ import json
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
-from basketry.cli.app import app
+from tests.cli.running import run
 
 LINES = "--transaction order --item product"
 
@@ -17,12 +16,6 @@ def folder(tmp_path, monkeypatch):
     )
     Path("ages.csv").write_text("age\n5\n40\n70\n80\n")
     Path("titles.txt").write_text("C++ and SQL\nThe SQL of C++\n")
-
-
-def run(line, status=0, stdin=None):
-    result = CliRunner().invoke(app, line, stdin, catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result
 
 
 def found(line, column="count", stdin=None):

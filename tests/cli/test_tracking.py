@@ -3,10 +3,9 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 import pytest
-from typer.testing import CliRunner
 
 import basketry as bk
-from basketry.cli.app import app
+from tests.cli.running import run
 
 LINES = "--transaction order --item product"
 DAYS = [["a"] * 8 + ["b"] * 8, ["a", "b", "abc"], ["ab"] * 9]
@@ -19,12 +18,6 @@ def folder(tmp_path, monkeypatch):
         lines = (f"{day}-{at},{item}\n" for at, basket in enumerate(baskets) for item in basket)
         Path(f"{day}.csv").write_text("".join(["order,product\n", *lines]))
     run(f"track 0.csv {LINES} --min-support 0.3 -o state.parquet")
-
-
-def run(line, status=0):
-    result = CliRunner().invoke(app, line, catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result
 
 
 def rows(line):

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import basketry as bk
-from basketry.results.files.loading import load
+from basketry.results.loadable import load
 from tests.fuzz.fuzzing import each_seed, mutated
 from tests.results.pmml_files import exported, without_description
 

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 import basketry as bk
-from basketry.analysis.recommender.fitting import recommender
 from tests.databases import Postgres, database, psql  # noqa: F401
 
 pytestmark = pytest.mark.xdist_group("databases")
@@ -51,7 +50,7 @@ def test_a_database_gives_pythons_ranks(database, seed):  # noqa: F811
     past = random_baskets(seed, names, [300, 12][seed // 2])
     baskets = [*random_baskets(seed + 9, names, 40), [], names, ["new" if seed % 2 else 99]]
     database.fill("TEXT" if seed % 2 else "BIGINT", [*lines_of(baskets), (None, names[0])])
-    model, barred = recommender(past), next(iter(bk.read(past).item_counts()))
+    model, barred = bk.recommender(past), next(iter(bk.read(past).item_counts()))
     for options in [{}, {"k": 1, "exclude": barred}, {"k": 10**12}]:
         database.run(model.to_sql(database.dialect, **options))
         agree(database.rows(ALL), model.recommend(baskets, **options), 1)
@@ -69,7 +68,7 @@ def test_a_database_gives_pythons_ranks(database, seed):  # noqa: F811
 
 
 def test_a_column_of_integers_or_padded_text_meets_items_from_a_text_file(database):  # noqa: F811
-    model = recommender([["1", "2"]] * 9 + [["3", "4"]] * 10)
+    model = bk.recommender([["1", "2"]] * 9 + [["3", "4"]] * 10)
     for kind, item in [("INTEGER", 1), ("TEXT", " 1 ")]:
         database.fill(kind, [(5, item)])
         database.run(model.to_sql(database.dialect, k=1))
@@ -78,7 +77,7 @@ def test_a_column_of_integers_or_padded_text_meets_items_from_a_text_file(databa
 
 
 def test_names_stay_text_under_other_settings_of_postgres(psql):  # noqa: F811
-    server, model = Postgres(psql), recommender(random_baskets(0, AWKWARD, 50))
+    server, model = Postgres(psql), bk.recommender(random_baskets(0, AWKWARD, 50))
     server.fill("TEXT", [(0, None)])
     settings = {"PGOPTIONS": "-c standard_conforming_strings=off", "PGCLIENTENCODING": "SJIS"}
     server.run(model.to_sql("PostgreSQL", k=99), **settings)
@@ -92,6 +91,6 @@ def test_what_sql_cannot_hold_is_refused():
         ([[b"a", b"b"]], "sqlite", "bytes"),
         ([["a\0b", "b"]], "duckdb", "zero byte"),
     ]:
-        for model in (recommender(baskets), bk.mine_rules(baskets, min_count=1)):
+        for model in (bk.recommender(baskets), bk.mine_rules(baskets, min_count=1)):
             with pytest.raises(bk.InputError, match=words):
                 model.to_sql(dialect)

@@ -10,6 +10,7 @@ from basketry.cli.commands import (
     inspect,
     measures,
     mining,
+    recommending,
     substitutes,
     tracking,
     using,
@@ -35,8 +36,10 @@ register(app, "Mine", substitutes.substitutes)
 register(app, "Other", inspect.inspect)
 register(app, "Use a saved result", using.show)
 register(app, "Use a saved result", using.evaluate)
-register(app, "Use a saved result", using.recommend)
 register(app, "Use a saved result", using.matches)
+register(app, "Recommend", recommending.recommender)
+register(app, "Recommend", recommending.recommend)
+register(app, "Recommend", recommending.to_sql)
 register(app, "Keep current", tracking.track)
 register(app, "Keep current", tracking.update)
 current = typer.Typer(help="Get a tracker's rules or itemsets.", no_args_is_help=True)

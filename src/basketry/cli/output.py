@@ -25,6 +25,18 @@ def _destination(help: str) -> Any:
     return declared(help, _OUTPUT, metavar="FILE", flags=("--output", "-o"))
 
 
+def check_destination(output: str, *inputs: str | None) -> None:
+    from basketry.reading.sources import files_at
+
+    path = Path(output).expanduser()
+    if not path.parent.is_dir():
+        raise InputError(f"Cannot write {output}: there is no folder {path.parent}.")
+    for name in filter(None, inputs):
+        sources = files_at(Path("/dev/stdin" if name == "-" else name).expanduser())
+        if path.is_file() and any(one.is_file() and path.samefile(one) for one in sources):
+            raise InputError(f"-o {output} would overwrite the input. Choose another name.")
+
+
 @dataclass(frozen=True, kw_only=True)
 class Output(Options):
     """For any result."""
@@ -61,19 +73,11 @@ class Output(Options):
 
     def check(self, *inputs: str | None) -> None:
         """Refuse what can be known before the work: a bad name, or overwriting the data."""
-        from basketry.reading.sources import files_at
-
         if self.path is None:
             return
-        path = Path(self.path).expanduser()
         if self.format == "table" or self.format not in (None, self.file_format()):
             raise InputError(f"--format {self.format} does not go with -o {self.path}. Drop one.")
-        if not path.parent.is_dir():
-            raise InputError(f"Cannot write {self.path}: there is no folder {path.parent}.")
-        for name in filter(None, inputs):
-            sources = files_at(Path("/dev/stdin" if name == "-" else name).expanduser())
-            if path.is_file() and any(one.is_file() and path.samefile(one) for one in sources):
-                raise InputError(f"-o {self.path} would overwrite the input. Choose another name.")
+        check_destination(self.path, *inputs)
 
     def deliver(self, batches: Iterable["Result"], order: str = "") -> None:
         """Print or write a result, with its summary. A table or --head takes one batch."""

@@ -71,7 +71,7 @@ class ResourceOptions(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Support(Options):
+class Support(Options):
     min_support: float | None = declared(
         "The least share of transactions, such as 0.01 for 1%.", THRESHOLDS, check=_support
     )
@@ -128,7 +128,7 @@ class _Confidence(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
-class PatternOptions(ResourceOptions, Level, MaxLength, MinLength, _Support):
+class PatternOptions(ResourceOptions, Level, MaxLength, MinLength, Support):
     exclude: Items | None = declared_items(
         "Items to ignore. A table's column, or a level, stands for all its values."
     )

@@ -10,7 +10,7 @@ from basketry.options.mining import (
     MaxLength,
     ResourceOptions,
     RuleOptions,
-    _Support,
+    Support,
 )
 from basketry.options.reading import DATA, ReadOptions
 
@@ -21,7 +21,7 @@ class IntakeOptions(ReadOptions, ResourceOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TrackOptions(IntakeOptions, MaxLength, _Support):
+class TrackOptions(IntakeOptions, MaxLength, Support):
     pass
 
 

@@ -1,22 +1,23 @@
 """What users can do with both itemsets and rules."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
+import pyarrow as pa
 from numpy.typing import ArrayLike
 
 from basketry.common.errors import counted
-from basketry.common.files import FilePath
 from basketry.judging.fees import FEES, FeeTally
 from basketry.kernels.arrays import Flags
 from basketry.options.mining import Items
 from basketry.patterns import ordering, selection
 from basketry.patterns.tables import PatternTable
 from basketry.results.listings import Matches
-from basketry.results.result import Result
+from basketry.results.loadable import Loadable
 
 
-class Patterns(PatternTable, Result):
+class Patterns(PatternTable, Loadable):
     tie_breaker: ClassVar[str]
     """Ranks rows that are equal in a measure, and equally long."""
     shown_too: ClassVar[str]
@@ -33,11 +34,10 @@ class Patterns(PatternTable, Result):
         return self["length"] > 1
 
     @classmethod
-    def load(cls, path: FilePath) -> Self:
-        """Open a Parquet file that `save` or the command wrote, or any program's PMML."""
-        from basketry.results.files.loading import load
+    def rebuilt(cls, description: Mapping[str, Any], table: pa.Table) -> Self:
+        from basketry.results.files.loading import rebuilt_patterns
 
-        return load(path, cls)
+        return rebuilt_patterns(cls, description, table)
 
     def notes_on_all(self) -> list[str]:
         """The note on fees is made only now, so that it holds for just these rows."""

@@ -1,13 +1,14 @@
 """Pairs of items that avoid each other."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import ArrayLike, NDArray
 
-from basketry.common.files import FilePath
 from basketry.data.arrow import to_numpy
 from basketry.data.rows import rows_of_matrix
 from basketry.data.vocabulary import recode
@@ -15,9 +16,10 @@ from basketry.options.mining import Items
 from basketry.patterns import ordering, selection
 from basketry.patterns.tables import ItemsetTable
 from basketry.results.listings import Listing
+from basketry.results.loadable import Loadable
 
 
-class Substitutes(Listing):
+class Substitutes(Listing, Loadable):
     """Pairs of an `item` and an `other` that avoid each other, the likeliest substitutes first."""
 
     noun = ("pair", "pairs")
@@ -25,11 +27,10 @@ class Substitutes(Listing):
     figures = ("count", "expected_count", "adjusted_lift", "adjusted_p", "likeness")
 
     @classmethod
-    def load(cls, path: FilePath) -> Self:
-        """Open a Parquet file that `save` or the command wrote."""
-        from basketry.results.files.loading import load_listing
+    def rebuilt(cls, description: Mapping[str, Any], table: pa.Table) -> Self:
+        from basketry.results.files.loading import rebuilt_listing
 
-        return load_listing(path, cls)
+        return rebuilt_listing(cls, description, table)
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         """The numbers of a column."""

@@ -1,5 +1,6 @@
 """A fitted recommender, which is a table of weights."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
@@ -9,17 +10,17 @@ import pyarrow as pa
 
 from basketry.analysis.recommender.scoring import MOST_WEIGHT, UNIT, WeightRanker, model_of
 from basketry.common.checks import several, whole_number
-from basketry.common.files import FilePath
 from basketry.data.arrow import to_numpy
 from basketry.data.vocabulary import as_item
 from basketry.options.mining import Items
 from basketry.reading import read
 from basketry.results.listings import HitRates, Listing
+from basketry.results.loadable import Loadable
 from basketry.results.recommending.hit_rate import hit_rate
 from basketry.results.recommending.ranker import Recommendations
 
 
-class Recommender(Listing):
+class Recommender(Listing, Loadable):
     """Scores an `item` by adding up its `weight` for each `given` item that is in a basket.
 
     A row with no `given` holds the item's base, which counts in every basket. Those rows come last,
@@ -31,19 +32,19 @@ class Recommender(Listing):
     figures = ("weight",)
 
     @classmethod
-    def load(cls, path: FilePath) -> Self:
-        """Open a Parquet file that `save` or the command wrote."""
-        from basketry.results.files.opening import ITEM_TYPES, insist, numbers_of, opened, origin_of
+    def rebuilt(cls, description: Mapping[str, Any], table: pa.Table) -> Self:
+        from basketry.results.files.opening import ITEM_TYPES, insist, numbers_of, origin_of
 
-        with opened(path, (cls,)) as (_, description, table):
-            insist(table.column_names == [*cls.item_names, *cls.figures], "its columns differ")
-            given, item, weights = table.columns
-            insist(given.type == item.type in ITEM_TYPES.values(), "its items cannot be read")
-            insist(not item.null_count, "an item is null")
-            insist((abs(numbers_of(weights)) <= MOST_WEIGHT / UNIT).all(), "a weight is impossible")
-            pairs = table.group_by(cls.item_names).aggregate([])
-            insist(len(pairs) == len(table), "a weight is there twice")
-            return cls(origin_of(description, [given.drop_null(), item]), table)
+        insist(table.column_names == [*cls.item_names, *cls.figures], "its columns differ")
+        given, item, weights = table.columns
+        insist(given.type == item.type in ITEM_TYPES.values(), "its items cannot be read")
+        insist(not item.null_count, "an item is null")
+        insist((abs(numbers_of(weights)) <= MOST_WEIGHT / UNIT).all(), "a weight is impossible")
+        insist(
+            len(table.group_by(cls.item_names).aggregate([])) == len(table),
+            "a weight is there twice",
+        )
+        return cls(origin_of(description, [given.drop_null(), item]), table)
 
     def size_in_words(self, rows: int) -> str:
         return f"A recommender of {rows:,} weights"

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from basketry.cli.options import with_items_of
-from basketry.cli.output import Output, PatternOutput
+from basketry.cli.output import PatternOutput, check_destination
 from basketry.cli.reading import DataFiles
 from basketry.cli.refining import Refining, RuleRefining, present
 from basketry.common.checks import several
@@ -97,7 +97,7 @@ def _check(output: str, *inputs: str) -> None:
     from basketry.mining.tracking.saving import check_name
 
     check_name(output)
-    Output(output=output).check(*inputs)
+    check_destination(output, *inputs)
 
 
 def _save(tracker: "Tracker", path: str) -> None:

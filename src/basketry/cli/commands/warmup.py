@@ -43,6 +43,7 @@ def _read() -> None:
 
 
 def _analyse() -> None:
+    from basketry.analysis.recommender.fitting import recommender
     from basketry.analysis.substitutes import substitutes
     from basketry.mining import mine_rules
     from basketry.reading import read
@@ -52,6 +53,7 @@ def _analyse() -> None:
     mine_rules(data, min_count=1).adjust().with_value(given="size").significant()
     mine_rules(data.with_columns(row_columns={"order": data.keys})).adjust(given="order")
     substitutes(data)
+    recommender(data).recommend(data)
 
 
 def _use_rules() -> None:

@@ -8,7 +8,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from basketry.common.files import FilePath
 from basketry.common.limits import MOST_WEIGHT
 from basketry.data.rows import for_kernel, lengths_of
 from basketry.data.vocabulary import Item, as_item, type_of
@@ -20,7 +19,6 @@ from basketry.results.files.opening import (
     ITEM_TYPES,
     insist,
     numbers_of,
-    opened,
     origin_of,
     sets_of,
 )
@@ -30,23 +28,16 @@ Loaded = TypeVar("Loaded", bound=PatternTable)
 Listed = TypeVar("Listed", bound=Listing)
 
 
-def load(path: FilePath, *kinds: type[Loaded]) -> Loaded:
-    """The result in a file, which must be of one of these kinds."""
-    with opened(path, kinds) as (kind, description, table):
-        return _rebuild(kind, description, table)
+def rebuilt_listing(kind: type[Listed], description: Mapping[str, Any], table: pa.Table) -> Listed:
+    insist(table.column_names == [*kind.item_names, *kind.figures], "its columns differ")
+    for name in kind.figures:
+        numbers_of(table[name])
+    origin = origin_of(description, [table[name] for name in kind.item_names])
+    insist(not origin.names.null_count, "an item is null")
+    return kind(origin, table)
 
 
-def load_listing(path: FilePath, kind: type[Listed]) -> Listed:
-    with opened(path, (kind,)) as (_, description, table):
-        insist(table.column_names == [*kind.item_names, *kind.figures], "its columns differ")
-        for name in kind.figures:
-            numbers_of(table[name])
-        origin = origin_of(description, [table[name] for name in kind.item_names])
-        insist(not origin.names.null_count, "an item is null")
-        return kind(origin, table)
-
-
-def _rebuild(kind: type[Loaded], description: Mapping[str, Any], table: pa.Table) -> Loaded:
+def rebuilt_patterns(kind: type[Loaded], description: Mapping[str, Any], table: pa.Table) -> Loaded:
     item_type = ITEM_TYPES[description["item_type"]]
     lists = [table[name].cast(pa.list_(item_type)) for name in kind.side_names]
     origin = origin_of(description, list(map(pc.list_flatten, lists)))
