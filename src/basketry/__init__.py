@@ -13,20 +13,26 @@ if TYPE_CHECKING:
     from basketry.analysis.recommender.model import Recommender as Recommender
     from basketry.analysis.substitutes import substitutes as substitutes
     from basketry.data import Transactions as Transactions
+    from basketry.data.sequences.container import Sequences as Sequences
     from basketry.mining import mine_hyperedges as mine_hyperedges
     from basketry.mining import mine_itemsets as mine_itemsets
     from basketry.mining import mine_rules as mine_rules
     from basketry.mining import mine_utility_itemsets as mine_utility_itemsets
     from basketry.mining import survey as survey
+    from basketry.mining.sequences.miner import mine_sequence_rules as mine_sequence_rules
+    from basketry.mining.sequences.miner import mine_sequences as mine_sequences
     from basketry.mining.tracking.tracker import Tracker as Tracker
     from basketry.mining.tracking.tracker import track as track
     from basketry.reading import read as read
     from basketry.reading import read_documents as read_documents
     from basketry.reading import scan as scan
+    from basketry.reading.sequences.reader import read_sequences as read_sequences
     from basketry.reporting import report as report
     from basketry.results import Itemsets as Itemsets
     from basketry.results import Rules as Rules
     from basketry.results.differences import Differences as Differences
+    from basketry.results.sequences.patterns import SequencePatterns as SequencePatterns
+    from basketry.results.sequences.rules import SequenceRules as SequenceRules
     from basketry.results.substitutes import Substitutes as Substitutes
 
 # Names load on first use, so that importing the package or asking for --help costs no Numba.
@@ -35,6 +41,9 @@ _HOMES = {
     "Itemsets": "results",
     "Recommender": "analysis.recommender.model",
     "Rules": "results",
+    "SequencePatterns": "results.sequences.patterns",
+    "SequenceRules": "results.sequences.rules",
+    "Sequences": "data.sequences.container",
     "Substitutes": "results.substitutes",
     "Tracker": "mining.tracking.tracker",
     "Transactions": "data",
@@ -42,9 +51,12 @@ _HOMES = {
     "mine_hyperedges": "mining",
     "mine_itemsets": "mining",
     "mine_rules": "mining",
+    "mine_sequence_rules": "mining.sequences.miner",
+    "mine_sequences": "mining.sequences.miner",
     "mine_utility_itemsets": "mining",
     "read": "reading",
     "read_documents": "reading",
+    "read_sequences": "reading.sequences.reader",
     "recommender": "analysis.recommender.fitting",
     "report": "reporting",
     "scan": "reading",

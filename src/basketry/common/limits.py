@@ -7,6 +7,7 @@ NEVER = 2**62
 MOST_ROWS = 2**31 - 1
 MOST_CELLS = 4 * 10**9
 """Transactions plus the items in them, for one search, whose index has 32 bits."""
+MOST_SEQUENCE_ITEMS = 2**30 - 1
 MOST_WEIGHT = 2**53 - 1
 """Up to here a count is exact as a float, so a quotient of two is correctly rounded."""
 MOST_NAME_BYTES = 2**31 - 1

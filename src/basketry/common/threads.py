@@ -56,7 +56,7 @@ def run_in_steps(jobs: Iterable[Iterator[None]], threads: int | None = None) -> 
 
     def serve() -> None:
         try:
-            while not failures and (job := _next_job(waiting)):
+            while not failures and (job := next_of(waiting)):
                 for _ in job:
                     if failures:
                         return
@@ -80,7 +80,8 @@ def run_in_steps(jobs: Iterable[Iterator[None]], threads: int | None = None) -> 
         raise failures[0]
 
 
-def _next_job(waiting: deque[Iterator[None]]) -> Iterator[None] | None:
+def next_of(waiting: deque[Task]) -> Task | None:
+    """Safe while other threads take from it too."""
     try:
         return waiting.popleft()
     except IndexError:

@@ -44,6 +44,7 @@ class Dataset:
     """How many sets are worth counting at once, although the first might make others needless."""
     is_lasting: ClassVar[bool] = False
     """Whether a result may keep it, to count in later."""
+    unit: ClassVar[str] = "transaction"
 
     def chunks(self) -> Iterator["Transactions"]:
         """All transactions, in parts that share their codes."""

@@ -50,3 +50,12 @@ def record(**fields: type[np.generic]) -> np.dtype[Any]:
 def pooled(size: int, dtype: DTypeLike) -> NDArray[Any]:
     """Like `np.empty`, but aligned for vectors, and from Arrow's pool, which takes fewer faults."""
     return np.frombuffer(pa.allocate_buffer(int(size) * np.dtype(dtype).itemsize), dtype)
+
+
+def grown(array: NDArray[Any], wanted: int, in_use: int | None = None) -> NDArray[Any]:
+    """The array if it has `wanted` places, or else one of twice that, with the part in use."""
+    if wanted <= len(array):
+        return array
+    kept, larger = array[:in_use], pooled(2 * wanted, array.dtype)
+    larger[: len(kept)] = kept
+    return larger

@@ -25,7 +25,7 @@ def order(patterns: PatternTable, by: Sequence[str], descending: bool | None = N
 
 def precedence(patterns: PatternTable, by: str) -> list[NDArray[Any]]:
     """Keys that put the best first, then the more frequent, then the shorter antecedent."""
-    return [sort_key(patterns, by), -patterns.counts, lengths_of(patterns.sides[0])]
+    return [sort_key(patterns, by), -patterns.counts, lengths_of(patterns.stored_sides[0])]
 
 
 def stable_order(keys: Sequence[NDArray[Any]]) -> RowIds:
@@ -60,7 +60,7 @@ def _argsort(key: NDArray[Any]) -> RowIds:
 def sort_key(patterns: PatternTable, name: str, descending: bool | None = None) -> NDArray[Any]:
     """Numbers that ascend in the order asked for, which by default is best first."""
     if name in patterns.side_names:
-        values = _alphabetical_ranks(patterns.sides[patterns.side_names.index(name)])
+        values = _alphabetical_ranks(patterns.stored_sides[patterns.side_names.index(name)])
         return -values if descending else values
     values = patterns[name]
     if descending is None:

@@ -45,6 +45,8 @@ class Origin:
     size_check: SizeCheck | None = None
     best_sellers: Mapping[Item, int] = field(default_factory=dict)
     """What `offerable_counts` gives once the data is gone."""
+    unit: str = "transaction"
+    """What `transactions` counts."""
 
     def offerable_counts(self) -> dict[Item, int]:
         """The items that mining allowed as consequents, most frequent first."""
@@ -89,5 +91,12 @@ class Origin:
     def applied_to(self, data: Dataset, *notes: str, **settings: object) -> "Origin":
         """The origin of a table that comes from using this result on other data."""
         return Origin(
-            self.names, data.total, len(data.names), settings, notes, data, self.item_columns
+            self.names,
+            data.total,
+            len(data.names),
+            settings,
+            notes,
+            data,
+            self.item_columns,
+            unit=data.unit,
         )

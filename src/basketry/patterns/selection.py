@@ -58,8 +58,11 @@ def flags_in(origin: Origin, items: object) -> Flags:
 def holds_all(patterns: PatternTable, sides: Iterable[Rows], codes: ArrayLike) -> Flags:
     """Which rows have every one of the items on some of these sides."""
     distinct = np.unique(codes)
-    wanted = np.isin(np.arange(len(patterns.origin.names)), distinct)
-    return np.equal(sum(flagged_in(side, wanted) for side in sides), len(distinct))
+    sides, codes_here = list(sides), np.arange(len(patterns.origin.names))
+    holds = np.ones(len(patterns), bool)
+    for code in distinct:  # One at a time, since a sequence may hold an item twice.
+        holds &= np.greater(sum(flagged_in(side, codes_here == code) for side in sides), 0)
+    return holds
 
 
 def _checked(mask: ArrayLike, rows: int) -> Flags:

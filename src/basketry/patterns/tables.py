@@ -16,6 +16,7 @@ from basketry.data.rows import join_rows, lengths_of, take_rows
 from basketry.kernels.arrays import Counts, Flags, Floats, RowIds, Rows
 from basketry.measures import MEASURES, Contingency, lookup
 from basketry.measures.contingency import ratio
+from basketry.measures.registry import Measure
 from basketry.patterns.frames import coded_lists
 from basketry.patterns.origin import Origin
 
@@ -42,6 +43,14 @@ class PatternTable(ABC):
         """The columns that hold sets."""
 
     @property
+    def stored_sides(self) -> tuple[Rows, ...]:
+        """The same as `assemble` takes them, which may say more than which items a row has."""
+        return self.sides
+
+    def side_column(self, side: int) -> pa.ChunkedArray:
+        return coded_lists(self.sides[side], self.origin.names)
+
+    @property
     @abstractmethod
     def tallies(self) -> tuple[Counts, ...]:
         """The columns that hold counts."""
@@ -62,7 +71,7 @@ class PatternTable(ABC):
 
     @classmethod
     def of(cls, table: "PatternTable") -> Self:
-        return cls.assemble(table.origin, table.sides, table.tallies, table.extra)
+        return cls.assemble(table.origin, table.stored_sides, table.tallies, table.extra)
 
     @classmethod
     def concat(cls, parts: Sequence[Self]) -> Self:
@@ -71,7 +80,7 @@ class PatternTable(ABC):
             return parts[0]
         return cls.assemble(
             parts[-1].origin,
-            map(join_rows, zip(*(part.sides for part in parts), strict=True)),
+            map(join_rows, zip(*(part.stored_sides for part in parts), strict=True)),
             map(np.concatenate, zip(*(part.tallies for part in parts), strict=True)),
             {name: np.concatenate([p.extra[name] for p in parts]) for name in parts[0].extra},
         )
@@ -89,7 +98,7 @@ class PatternTable(ABC):
             values.flags.writeable = False
             return values
         if name == "length":
-            return np.asarray(sum(map(lengths_of, self.sides)))
+            return np.asarray(sum(map(lengths_of, self.stored_sides)))
         if name not in self.all_measures:
             raise unknown("numeric column or measure", name, self.numeric_names)
         return self.measure(name)
@@ -102,16 +111,16 @@ class PatternTable(ABC):
     @property
     def nbytes(self) -> int:
         """The memory that the rows take."""
-        arrays = [*(array for side in self.sides for array in side), *self.tallies]
+        arrays = [*(array for side in self.stored_sides for array in side), *self.tallies]
         return sum(array.nbytes for array in [*arrays, *self.extra.values()])
 
     def to_arrow(self) -> pa.Table:
         """An Arrow table, in which a set is a list of dictionary-coded items."""
-        sides = dict(zip(self.side_names, self.sides, strict=True))
+        sides = self.side_names
 
         def column(name: str) -> pa.Array | pa.ChunkedArray:
             if name in sides:
-                return coded_lists(sides[name], self.origin.names)
+                return self.side_column(sides.index(name))
             return from_numpy(self[name])
 
         names = [*sides, *self.tally_names, *self.usual_measures, *self.extra]
@@ -123,7 +132,7 @@ class PatternTable(ABC):
         """The rows at these positions."""
         return self.assemble(
             self.origin,
-            [take_rows(side, positions) for side in self.sides],
+            [take_rows(side, positions) for side in self.stored_sides],
             [tally[positions] for tally in self.tallies],
             {name: values[positions] for name, values in self.extra.items()},
         )
@@ -135,18 +144,18 @@ class PatternTable(ABC):
     def described(self, *notes: str, **changes: Any) -> Self:
         """The same rows, with more notes, and any other changes to their origin."""
         origin = replace(self.origin, notes=(*self.origin.notes, *notes), **changes)
-        return self.assemble(origin, self.sides, self.tallies, self.extra)
+        return self.assemble(origin, self.stored_sides, self.tallies, self.extra)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ItemsetTable(PatternTable):
+class SetColumns(PatternTable):
+    """What itemsets and sequential patterns have in common."""
+
     origin: Origin
     sets: Rows
     counts: Counts
     extra: Mapping[str, NDArray[Any]] = field(default_factory=dict)
 
-    noun = ("itemset", "itemsets")
-    side_names = ("items",)
     tally_names = ("count",)
     usual_measures = all_measures = ("support",)
 
@@ -160,12 +169,20 @@ class ItemsetTable(PatternTable):
 
     def measure(self, name: str) -> Floats:
         if name not in self.all_measures:
-            raise unknown("measure of itemsets called", name, self.all_measures)
+            raise unknown(f"measure of {self.noun[1]} called", name, self.all_measures)
         return ratio(self.counts, self.origin.transactions)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class RuleTable(PatternTable):
+class ItemsetTable(SetColumns):
+    noun = ("itemset", "itemsets")
+    side_names = ("items",)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RuleColumns(PatternTable):
+    """What rules have in common, whether their antecedents are sets or sequences."""
+
     origin: Origin
     antecedents: Rows
     consequents: Rows
@@ -178,7 +195,7 @@ class RuleTable(PatternTable):
     side_names = ("antecedent", "consequent")
     tally_names = ("count", "antecedent_count", "consequent_count")
     usual_measures = ("support", "confidence", "lift")
-    all_measures = MEASURES.keys()
+    all_measures: ClassVar[Iterable[str]] = MEASURES.keys()
 
     @property
     def sides(self) -> tuple[Rows, ...]:
@@ -197,10 +214,23 @@ class RuleTable(PatternTable):
         return "mined_count" in self.extra
 
     def measure(self, name: str) -> Floats:
-        return lookup(name)(self.contingency)
+        return self.known_measure(name)(self.contingency)
+
+    @classmethod
+    def known_measure(cls, name: str) -> Measure:
+        return lookup(name)
 
     def with_measures(self, *names: str) -> Self:
         """The same rules with a column for each of these measures, or for all if none is named."""
         table = self.contingency
-        wanted = [lookup(name) for name in names or MEASURES if name not in self.usual_measures]
+        wanted = [
+            self.known_measure(name)
+            for name in names or self.all_measures
+            if name not in self.usual_measures
+        ]
         return replace(self, extra={**self.extra, **{one.name: one(table) for one in wanted}})
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RuleTable(RuleColumns):
+    """Rules between two sets."""

@@ -9,14 +9,13 @@ from basketry.common.errors import InputError, option
 from basketry.common.limits import NEVER
 from basketry.data import Transactions
 from basketry.data.selection import holding
-from basketry.kernels.arrays import Counts, Flags, Records, pooled
+from basketry.kernels.arrays import Counts, Flags, Records, grown, pooled
 from basketry.kernels.eclat import state as s
 from basketry.kernels.eclat.search import eclat
 from basketry.kernels.eclat.state import ROOT
 from basketry.kernels.eclat.targets import CLOSED, FREQUENT, GENERATORS, MAXIMAL, RULES, SURVEY
 from basketry.mining.eclat.plan import Plan
 from basketry.mining.eclat.root import build_root
-from basketry.mining.framework.growth import grown
 
 _MAX_DEPTH = 2**16 - 32
 """An entry has 16 bits for its depth, to which a table adds."""

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
+import numpy as np
+
 from basketry.common.errors import TooManyResults, spell
 from basketry.common.limits import NEVER
 from basketry.common.notes import worded
@@ -62,6 +64,13 @@ class Query(ABC, Generic[Answer]):
             "include": names_of(self.data, self.included) or None,
             "exclude": names_of(self.data, ~self.usable) or None,
         }
+
+    def sure_count(self, kind: str) -> int:
+        """A count that single items alone show the most frequent patterns of a kind to reach."""
+        counts = np.sort(self.data.counts[self.usable])
+        if kind != "frequent" or self.min_length > 1 or self.included.any():
+            return 1
+        return max(int(counts[-self.top]), 1) if self.top and self.top <= len(counts) else 1
 
     def ways_out(self) -> dict[str, object]:
         """Options that would shrink this result, with an example of each."""
@@ -148,7 +157,7 @@ class Run(Generic[Answer]):
 
     def _why_empty(self) -> str:
         if not self.query.data.total:
-            return "There are no transactions to mine."
+            return f"There are no {self.query.data.unit}s to mine."
         return self.query.why_empty(self.resources)
 
     def _described(self, result: Answer, *notes: str) -> Answer:

@@ -56,7 +56,13 @@ class Scope:
     def origin(self) -> Origin:
         source = self.data if self.data.is_lasting else None
         size = self.data.total, len(self.data.names)
-        return Origin(self.names, *size, source=source, item_columns=self.data.catalogue.columns)
+        return Origin(
+            self.names,
+            *size,
+            source=source,
+            item_columns=self.data.catalogue.columns,
+            unit=self.data.unit,
+        )
 
     @cached_property
     def ranking(self) -> RowIds:

@@ -14,7 +14,9 @@ from basketry.data.catalogue import Cell
 from basketry.data.levels.hierarchy import above, ancestors_among, level_of
 from basketry.data.vocabulary import Item, codes_of
 from basketry.kernels.arrays import Flags
+from basketry.measures import lookup
 from basketry.options.mining import DEFAULT_TOP, PatternOptions, SearchOptions
+from basketry.options.sequences import SequenceSearchOptions
 
 
 def least_count(share: float, total: int) -> int:
@@ -30,7 +32,9 @@ def least_count(share: float, total: int) -> int:
     return count
 
 
-def limits_of(data: Dataset, options: PatternOptions, shortest: int) -> dict[str, Any]:
+def limits_of(
+    data: Dataset, options: PatternOptions | SequenceSearchOptions, shortest: int
+) -> dict[str, Any]:
     """The fields that all queries have. `shortest` is the default for `min_length`."""
     if options.min_support is not None and options.min_count is not None:
         raise InputError(f"Give {option('min_support')} or {option('min_count')}, not both.")
@@ -54,12 +58,30 @@ def limits_of(data: Dataset, options: PatternOptions, shortest: int) -> dict[str
     }
 
 
-def searched(data: Dataset, options: SearchOptions, shortest: int) -> dict[str, Any]:
+def searched(
+    data: Dataset, options: SearchOptions | SequenceSearchOptions, shortest: int
+) -> dict[str, Any]:
     """The same with `top`, which stands in for a threshold."""
     fields = limits_of(data, options, shortest)
     if fields["min_count"] is None and options.is_levelwise:
-        raise InputError(f"Apriori needs {option('min_support')} or {option('min_count')}.")
+        name = {"apriori": "Apriori", "gsp": "GSP"}[options.algorithm]
+        raise InputError(f"{name} needs {option('min_support')} or {option('min_count')}.")
     return fields | {"top": options.top or (None if fields["min_count"] else DEFAULT_TOP)}
+
+
+def ranking_measure(by: str | None, is_open: bool, top: int | None) -> str:
+    """What ranks the best rules. A query is open if it has no support threshold."""
+    name = "leverage" if by is None else lookup(by).name
+    if is_open and name not in ("leverage", "support"):
+        raise InputError(
+            f"Ranking by {name} needs {option('min_support')} or {option('min_count')}: "
+            "with no support threshold, rare coincidences would win."
+        )
+    if by is not None and top is None:
+        raise InputError(
+            f"{option('by')} ranks the best rules, so say how many, as in {spell(top=100)}."
+        )
+    return name
 
 
 def named(data: Dataset, items: object) -> Flags:

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from basketry.common.limits import NEVER
 from basketry.common.memory import Budget
 from basketry.common.notes import Call, Note
@@ -90,7 +88,7 @@ class ItemsetQuery(Query[Itemsets]):
         return Note(fact, "Raise $max_length, or use $frequent.", frequent=Call(kind="frequent"))
 
     def plan(self) -> Plan:
-        min_count = self.min_count or self._sure_count()
+        min_count = self.min_count or self.sure_count(self.kind)
         scope = Scope.of(self.data, (self.usable & (self.data.counts >= min_count)) | self.included)
         required = scope.positions(self.included)
         return Plan(
@@ -125,13 +123,6 @@ class ItemsetQuery(Query[Itemsets]):
     def _wants_rows(self, min_count: int | None) -> bool:
         """Whether the result is just some of the transactions, which needs no search."""
         return self.kind == "maximal" and min_count == 1 and isinstance(self.data, Transactions)
-
-    def _sure_count(self) -> int:
-        """A count that single items alone show the best sets to reach."""
-        counts = self.data.counts[self.usable]
-        if self.kind != "frequent" or self.min_length > 1 or self.included.any():
-            return 1
-        return int(np.sort(counts)[-self.top]) if self.top and self.top <= len(counts) else 1
 
     def _constrained(self, sets: Itemsets, scope: Scope) -> Itemsets:
         """For the ways of mining that cannot push the constraints into their search."""

@@ -4,14 +4,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from basketry.common.errors import InputError, option, spell
 from basketry.common.notes import Call, Note
 from basketry.data.levels.hierarchy import categories_at
 from basketry.judging.deriving import RuleLimits
-from basketry.measures import lookup
 from basketry.mining.framework.query import Run
 from basketry.mining.framework.resources import at_hand
-from basketry.mining.framework.thresholds import named, searched
+from basketry.mining.framework.thresholds import named, ranking_measure, searched
 from basketry.mining.rules.query import AprioriRuleQuery, RuleQuery
 from basketry.options.declaration import takes
 from basketry.options.mining import RuleOptions
@@ -51,25 +49,11 @@ def rule_run(data: Any, options: RuleOptions, kind: type[RuleQuery] = RuleQuery)
     query = (AprioriRuleQuery if options.is_levelwise else kind)(
         limits=limits,
         support_of=options.support_of,
-        by=_ranking(options.by, is_open, fields["top"]),
+        by=ranking_measure(options.by, is_open, fields["top"]),
         redundant=not is_open if options.redundant is None else bool(options.redundant),
         **fields,
     )
     return Run.of(query, options, *[_limits_of_best(query)] if is_open else [])
-
-
-def _ranking(by: str | None, is_open: bool, top: int | None) -> str:
-    name = "leverage" if by is None else lookup(by).name
-    if is_open and name not in ("leverage", "support"):
-        raise InputError(
-            f"Ranking by {name} needs {option('min_support')} or {option('min_count')}: "
-            "with no support threshold, rare coincidences would win."
-        )
-    if by is not None and top is None:
-        raise InputError(
-            f"{option('by')} ranks the best rules, so say how many, as in {spell(top=100)}."
-        )
-    return name
 
 
 def _limits_of_best(query: RuleQuery) -> Note:

@@ -12,12 +12,11 @@ from basketry.common.progress import ProgressBar
 from basketry.common.threads import run_in_steps, spans
 from basketry.data import Transactions
 from basketry.data.rows import offsets_of, rows_of_matrix
-from basketry.kernels.arrays import Counts, ItemCodes, Records, Rows
+from basketry.kernels.arrays import Counts, ItemCodes, Records, Rows, grown
 from basketry.kernels.efim import search as kernels
 from basketry.kernels.efim.root import RATING, Root, TidList, fill_tid_lists, gather, rate_items
 from basketry.kernels.efim.search import Goal, Space
 from basketry.kernels.efim.subsets import UtilityLists
-from basketry.mining.framework.growth import grown
 from basketry.mining.framework.resources import Resources
 from basketry.mining.framework.top_k import TopK
 from basketry.mining.utility.redundancy import without_redundant

@@ -17,7 +17,7 @@ class Summary(NamedTuple):
 
     @classmethod
     def of(cls, size: str, origin: Origin, notes: Iterable[str]) -> "Summary":
-        data = f"{counted(origin.transactions, 'transaction')} of "
+        data = f"{counted(origin.transactions, origin.unit)} of "
         settings = {
             name: [*value[:_LISTED], "…"] if isinstance(value, list) and value[_LISTED:] else value
             for name, value in telling_settings(origin.settings).items()

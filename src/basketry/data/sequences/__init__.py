@@ -1,0 +1,1 @@
+"""Sequences of events, and finding patterns in them."""

@@ -1,0 +1,1 @@
+"""The miners of sequential patterns and rules."""
