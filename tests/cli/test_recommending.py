@@ -12,7 +12,7 @@ from tests.cli.running import run
 @pytest.fixture(autouse=True)
 def model(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("baskets.csv").write_text("gin,tonic\n" * 40 + "bread,jam\nbread,bag\n" * 100)
+    Path("baskets.csv").write_text("tea\n" + "gin,tonic\n" * 40 + "bread,jam\nbread,bag\n" * 100)
     assert "best-sellers" in run("recommender baskets.csv --exclude bag -o model.parquet").stderr
 
 

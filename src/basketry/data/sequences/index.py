@@ -15,6 +15,7 @@ from basketry.data.sequences.container import Sequences
 from basketry.data.sequences.gaps import Gaps
 from basketry.data.sequences.searcher import Found, Searcher
 from basketry.kernels.arrays import Counts, ItemCodes, Rows, pooled
+from basketry.kernels.jit.vectors import LANES
 from basketry.kernels.prefixspan import state
 from basketry.kernels.prefixspan.database import Database, Reach, index_items, write_tokens
 
@@ -32,7 +33,9 @@ class SequenceIndex:
                 f"The sequences hold {len(rows.items):,} items together, and at most "
                 f"{MOST_SEQUENCE_ITEMS:,} can be searched."
             )
-        events = Rows(pooled(len(rows.offsets), np.int64), pooled(len(rows.items) + 1, np.int32))
+        events = Rows(
+            pooled(len(rows.offsets), np.int64), np.zeros(len(rows.items) + LANES, np.int32)
+        )
         write_tokens(rows, code_of, events)
         self.data, self.items, self._starts = data, items, events.offsets
         tokens, sizes = events.items[: events.offsets[-1]], lengths_of(events)
@@ -42,7 +45,7 @@ class SequenceIndex:
             reach = Reach(*(one.repeat(sizes) for one in reached))
         starts = offsets_of(np.bincount(tokens >> 1, minlength=items))
         self.database = Database(
-            tokens,
+            events.items[: len(tokens) + LANES],
             events.offsets[data.offsets],
             pooled(len(tokens), np.int32),
             Rows(starts, pooled(len(tokens), np.int32)),

@@ -55,6 +55,9 @@ class Searcher:
             stack=pooled(1 << 10, state.NODE),
             occurrences=pooled(max(np.diff(starts).max(initial=0) + 1, 1 << 16), state.OCCURRENCE),
             copies=pooled(1 << 16, np.int32),
+            table=pooled(1 << 16, np.uint8),
+            table_tokens=np.zeros(state.TABLE_LANES, np.int32),
+            lane_counts=pooled(state.TABLE_LANES, np.uint16),
             path=pooled(64, np.int32),
             output=pooled(8 * batch, np.int32),
             found=pooled(batch, state.FOUND),
@@ -104,10 +107,11 @@ class Searcher:
         # Siblings only, since they share a path. The lowest in the stack come last.
         given = (np.count_nonzero(stack["length"] == stack["length"][0]) + 1) // 2
         node = stack[given - 1]
-        sizes = [int(given), node.last + 1, node.copied, node.length, 0]
+        sizes = [int(given), node.last + 1, node.copied, node.tabled, node.length, 0]
         idle._make_room(sizes)
         for name, size in zip(state.GROWING, sizes, strict=True):
             getattr(idle._space, name)[:size] = getattr(self._space, name)[:size]
+        idle._space.table_tokens[:] = self._space.table_tokens
         stack[: len(stack) - given] = stack[given:].copy()
         other.waiting, own.waiting = given, len(stack) - given
         return True

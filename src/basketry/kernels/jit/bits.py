@@ -29,5 +29,16 @@ def _lowest_bit(_: Any, word: Any) -> Any:
     return types.int64(types.uint64), generate
 
 
+def _highest_bit(_: Any, word: Any) -> Any:
+    """The position of the highest set bit, or -1 if there is none."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        zeros = builder.ctlz(arguments[0], context.get_constant(types.boolean, False))
+        return builder.sub(zeros.type(63), zeros)
+
+    return types.int64(types.uint64), generate
+
+
+highest_bit = intrinsic(_highest_bit)
 popcount = intrinsic(_popcount)
 lowest_bit = intrinsic(_lowest_bit)

@@ -26,6 +26,7 @@ class Reach(NamedTuple):
 
 class Database(NamedTuple):
     tokens: Tokens
+    """With a spare vector at their end."""
     offsets: Offsets
     """Where each sequence starts."""
     sequence_of: Positions

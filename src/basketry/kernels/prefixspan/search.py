@@ -1,6 +1,6 @@
 """The main loop. Patterns come out in the order of their tokens, each before its extensions."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from basketry.kernels.arrays import Records
 from basketry.kernels.indexes.rows import sort_items
@@ -17,8 +17,27 @@ from basketry.kernels.prefixspan.state import (
     Goal,
     Space,
 )
+from basketry.kernels.prefixspan.successors import (
+    build_table,
+    count_in_table,
+    deliver_from_table,
+    table_size,
+)
 
 DONE, PAUSED, NEEDS_ROOM = range(3)
+
+_WORTH_A_BACKSCAN = 5
+"""With fewer useful items than this in the mean suffix, a subtree is not worth pruning."""
+
+
+class Children(NamedTuple):
+    number: int
+    size: int
+    """Their occurrences."""
+    best: int
+    """The highest count of any extension."""
+    read: int
+    """The occurrences of all extensions."""
 
 
 @kernel
@@ -39,31 +58,38 @@ def search(database: Database, goal: Goal, space: Space, work: int) -> int:
             state.waiting -= 1
             continue
 
-        seen = count_extensions(database, tokens, own, space) if _is_counted(goal, node) else 0
-        children, size, best, read = _choose_children(goal, node, space, seen)
-        work -= read
-        if not _has_room(node, space, children, size):
-            _clear_all(space, children)
+        seen = 0
+        if _is_counted(goal, node) and node.tabled:
+            seen = count_in_table(own, space, goal.min_count)
+        elif _is_counted(goal, node):
+            seen = count_extensions(database, tokens, own, space)
+        children = _choose_children(goal, node, space, seen)
+        work -= children.read
+        table = _new_table(database, goal, node, own, children)
+        if not _has_room(node, space, children, table):
+            _clear_all(space, children.number)
             return NEEDS_ROOM
 
-        is_result = True
+        is_result, goes_on = True, children.number > 0
         if is_judged:
             needed = node.count if goal.target == CLOSED else goal.min_count
-            is_result = best < needed and not can_insert(
-                database, pattern, own, space, node.count, needed
+            is_result = children.best < needed and not can_insert(
+                database, pattern, own, space, node.count - needed
             )
-            if (
-                children
-                and not is_result
-                and is_shadowed(database, pattern, own, space, node.count)
-            ):
-                children = _clear_all(space, children)
+            if not is_result and children.size >= _WORTH_A_BACKSCAN * node.count:
+                goes_on = not is_shadowed(database, pattern, own, space)
         is_wanted = goal.is_wanted[node.tree_node if _is_guided(goal) else node.token]
         if is_result and is_wanted and node.length >= goal.min_length:
             _report(goal, node, pattern, own, space)
         state.waiting -= 1
-        if children:
-            _expand(database, goal, tokens, own, space, children, 4 * size < 3 * read)
+        if goes_on:
+            if table:
+                build_table(tokens, own, space, children.number)
+                node.tabled = table
+            elif _is_worth_copying(database, goal, node, children):
+                tokens, node.copied = space.copies, copy_useful(tokens, own, space, node.copied)
+            _expand(database, goal, tokens, own, space, children.number)
+        _clear_all(space, children.number)
     return PAUSED
 
 
@@ -72,7 +98,7 @@ def _push_root(database: Database, goal: Goal, space: Space) -> None:
     state, node, positions = space.state[0], space.stack[0], database.positions
     item, windows = goal.tree.labels[state.next_root] >> 1, database.reach.window_stop
     node.token, node.length, node.tree_node = 2 * item + STARTS_EVENT, 1, state.next_root
-    node.count = node.parent_count = node.first = node.last = node.copied = 0
+    node.count = node.parent_count = node.first = node.last = node.copied = node.tabled = 0
     previous = -1
     for position in positions.items[positions.offsets[item] : positions.offsets[item + 1]]:
         one, sequence = space.occurrences[node.last], database.sequence_of[position]
@@ -119,11 +145,8 @@ def _is_counted(goal: Goal, node: Any) -> bool:
 
 
 @step
-def _choose_children(goal: Goal, node: Any, space: Space, seen: int) -> tuple[int, int, int, int]:
-    """Leave only the children in `extensions`, in order, and clear the other tallies.
-
-    Return their number and their occurrences, the best count of all, and the occurrences of all.
-    """
+def _choose_children(goal: Goal, node: Any, space: Space, seen: int) -> Children:
+    """Leave only the children in `extensions`, in order, and clear the other tallies."""
     if seen and _is_guided(goal):
         tree = goal.tree
         for child in range(tree.children[node.tree_node], tree.children[node.tree_node + 1]):
@@ -139,30 +162,58 @@ def _choose_children(goal: Goal, node: Any, space: Space, seen: int) -> tuple[in
             children, size = children + 1, size + tally.size
         else:
             clear(space, token)
-    sort_items(space.extensions, children)
-    return children, size, best, read
+    if not node.tabled:
+        sort_items(space.extensions, children)
+    return Children(children, size, best, read)
 
 
 @inlined
-def _clear_all(space: Space, children: int) -> int:
+def _are_delivered(goal: Goal, length: int) -> bool:
+    """Whether patterns of this length need their occurrences."""
+    return length < goal.max_length or goal.target in (CLOSED, MAXIMAL, LOCATE)
+
+
+@inlined
+def _may_shrink(database: Database, goal: Goal, node: Any) -> bool:
+    """Whether an item that is rare after this pattern is of no use after any longer one."""
+    is_free = not (len(database.reach.next_start) or _is_guided(goal))
+    return is_free and not node.tabled and _are_delivered(goal, node.length + 1)
+
+
+@inlined
+def _new_table(database: Database, goal: Goal, node: Any, own: Records, children: Children) -> int:
+    is_possible = _may_shrink(database, goal, node) and not database.has_sets
+    return table_size(own, children.number, children.size) if is_possible else 0
+
+
+@inlined
+def _is_worth_copying(database: Database, goal: Goal, node: Any, children: Children) -> bool:
+    return _may_shrink(database, goal, node) and 4 * children.size < 3 * children.read
+
+
+@inlined
+def _clear_all(space: Space, children: int) -> None:
     for token in space.extensions[:children]:
         clear(space, token)
-    return 0
 
 
 @step
-def _has_room(node: Any, space: Space, children: int, size: int) -> bool:
-    state, needs, own = space.state[0], space.needs, node.last - node.first
-    needs[0], needs[1] = state.waiting + children, node.last + size + children + 1
-    needs[2], needs[3] = node.copied + size + own + 1, node.length + 1
-    needs[4] = state.written + node.length + own
-    return bool(
-        needs[0] <= len(space.stack)
-        and needs[1] <= len(space.occurrences)
-        and needs[2] <= len(space.copies)
-        and needs[3] <= len(space.path)
-        and needs[4] <= len(space.output)
+def _has_room(node: Any, space: Space, children: Children, table: int) -> bool:
+    state, own = space.state[0], node.last - node.first
+    needs = (
+        state.waiting + children.number,
+        node.last + children.size + children.number + 1,
+        node.copied + children.size + own + 1,
+        table,
+        node.length + 1,
+        state.written + node.length + own,
     )
+    sizes = len(space.stack), len(space.occurrences), len(space.copies), len(space.table)
+    has_room = True
+    for at, size in enumerate((*sizes, len(space.path), len(space.output))):
+        space.needs[at] = needs[at]
+        has_room &= needs[at] <= size
+    return has_room
 
 
 @step
@@ -184,29 +235,23 @@ def _expand(
     own: Records,
     space: Space,
     children: int,
-    would_shrink: bool,
 ) -> None:
     """Replace the node that was just taken off the stack with its children, the first on top."""
     state, takes_all = space.state[0], _takes_all(database, goal)
     node = space.stack[state.waiting]
-    length, count, top, copied = node.length + 1, node.count, node.last, node.copied
-    goes_on = length < goal.max_length or goal.target in (CLOSED, MAXIMAL, LOCATE)
-    if goes_on and would_shrink and not (_is_guided(goal) or len(database.reach.next_start)):
-        tokens, copied = space.copies, copy_useful(tokens, own, space, copied)
+    length, count, copied, tabled = node.length + 1, node.count, node.copied, node.tabled
+    top, is_delivered = node.last, _are_delivered(goal, length)
     cursor = 1  # Place 0 takes what no child wants, and each child has a spare one at its end.
     for place in range(children - 1, -1, -1):
         token, child = space.extensions[place], space.stack[state.waiting]
         tally = space.tallies[token]
-        child.token, child.length, child.count, child.parent_count = (
-            token,
-            length,
-            tally.count,
-            count,
-        )
-        child.first, child.copied, child.tree_node = top + cursor, copied, tally.cursor
-        child.last = child.first + goes_on * (tally.size if takes_all else tally.count)
+        child.token, child.length, child.tree_node = token, length, tally.cursor
+        child.count, child.parent_count = tally.count, count
+        child.first, child.copied, child.tabled = top + cursor, copied, tabled
+        child.last = child.first + is_delivered * (tally.size if takes_all else tally.count)
+        if is_delivered and tabled:
+            deliver_from_table(own, space, tally.cursor, space.occurrences[child.first :])
         tally.cursor, tally.sequence = cursor, -1
         cursor, state.waiting = child.last + 1 - top, state.waiting + 1
-    if goes_on:
+    if is_delivered and not tabled:
         deliver(database, tokens, own, space, space.occurrences[top:], takes_all)
-    _clear_all(space, children)
