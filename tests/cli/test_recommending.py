@@ -12,7 +12,7 @@ from tests.cli.running import run
 @pytest.fixture(autouse=True)
 def model(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("baskets.csv").write_text("tea\n" + "gin,tonic\n" * 40 + "bread,jam\nbread,bag\n" * 100)
+    Path("baskets.csv").write_text("tea,jam,bag\nbag\n" + "gin,tonic\n" * 40 + "bread,jam\nbread,bag\n" * 100)
     assert "best-sellers" in run("recommender baskets.csv --exclude bag -o model.parquet").stderr
 
 
@@ -21,7 +21,7 @@ def test_a_saved_recommender_recommends_as_in_python():
     expected = bk.recommender("baskets.csv", exclude="bag").recommend([["gin"]], exclude="jam")
     assert list(map(json.loads, lines.splitlines())) == [row._asdict() for row in expected]
     rates = run("recommend model.parquet baskets.csv --hit-rate").stdout
-    assert '"recommender",240,240,' in rates
+    assert '"recommender",241,241,' in rates
 
 
 @pytest.mark.parametrize("saved", ["model.parquet", "rules.parquet --by lift --no-fill"])
