@@ -12,21 +12,26 @@ from tests.cli.running import run
 @pytest.fixture(autouse=True)
 def model(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("baskets.csv").write_text("tea,jam,bag\nbag\n" + "gin,tonic\n" * 40 + "bread,jam\nbread,bag\n" * 100)
-    assert "best-sellers" in run("recommender baskets.csv --exclude bag -o model.parquet").stderr
+    Path("baskets.csv").write_text("gin,tonic\n" * 40 + "bread,jam\nbread,bag\n" * 100)
+    assert (
+        "untested"
+        in run("recommender baskets.csv --layout basket --exclude bag -o model.parquet").stderr
+    )
 
 
 def test_a_saved_recommender_recommends_as_in_python():
     lines = run("recommend model.parquet --basket gin --exclude jam --format jsonl").stdout
-    expected = bk.recommender("baskets.csv", exclude="bag").recommend([["gin"]], exclude="jam")
+    expected = bk.recommender(bk.read("baskets.csv", layout="basket"), exclude="bag").recommend(
+        [["gin"]], exclude="jam"
+    )
     assert list(map(json.loads, lines.splitlines())) == [row._asdict() for row in expected]
-    rates = run("recommend model.parquet baskets.csv --hit-rate").stdout
-    assert '"recommender",241,241,' in rates
+    rates = run("recommend model.parquet baskets.csv --layout basket --hit-rate").stdout
+    assert '"recommender",240,240,' in rates
 
 
 @pytest.mark.parametrize("saved", ["model.parquet", "rules.parquet --by lift --no-fill"])
 def test_the_script_runs(saved):
-    run("rules baskets.csv -o rules.parquet")
+    run("rules baskets.csv --layout basket -o rules.parquet")
     run(f"to-sql {saved} --dialect sqlite -k 1 -o model.sql")
     assert run(f"to-sql {saved} --dialect sqlite -k 1").stdout == Path("model.sql").read_text()
     with closing(sqlite3.connect(":memory:")) as shop:

@@ -55,7 +55,7 @@ def recommender(data: Any, options: RecommenderOptions) -> Recommender:
             f"The pairs of items that meet would not fit in {option('max_memory')}. "
             "Raise it, or fit on fewer baskets, such as the latest."
         ) from error
-    settings = {"penalty": penalty, "exclude": options.exclude}
+    settings = {"exclude": options.exclude}
     origin = replace(scope.origin, settings=settings, notes=(_verdict(trial), *notes))
     return Recommender(origin, _table(model, names, scope.counts[scope.ranking] / data.total))
 
@@ -88,11 +88,11 @@ def _verdict(trial: Trial | None) -> str:
     if trial is None:
         return f"It is untested, as fewer than {FEWEST_BASKETS} baskets hold two items or more."
     ours, popular = percent(trial.hit_rate), percent(trial.popular_hit_rate)
+    doubt = "" if trial.is_better else "That is no clear gain. "
     return (
         f"An item was hidden in each of {trial.baskets:,} baskets that a trial held back. "
-        f"{K} suggestions found it {ours} of the time, and {K} best-sellers {popular}."
-        + " That is no clear gain."
-        * (not trial.is_better)
+        f"{K} suggestions found it {ours} of the time, and {K} best-sellers {popular}. "
+        f"{doubt}The trial chose a ridge penalty of {trial.penalty:,}."
     )
 
 
