@@ -1,5 +1,6 @@
 """Recounting rules on other data."""
 
+from collections.abc import Container
 from dataclasses import replace
 from functools import reduce
 from typing import Any, TypeVar
@@ -9,21 +10,32 @@ from numpy.typing import NDArray
 
 from basketry.common.errors import InputError, counted
 from basketry.common.notes import Note
+from basketry.data import Dataset
 from basketry.judging.adjusting import united
 from basketry.judging.categories import at_level_of
 from basketry.judging.recount import Recounter, dataset_of, read_related
+from basketry.kernels.arrays import Counts
 from basketry.measures import MEASURES
-from basketry.patterns.tables import PatternTable, RuleTable
+from basketry.patterns.tables import PatternTable, RuleColumns, RuleTable
 
 Table = TypeVar("Table", bound=PatternTable)
+AnyRules = TypeVar("AnyRules", bound=RuleColumns)
 
 RECOUNTED = "Recounted on $data; the columns named mined_ hold the figures from mining."
 
 
 def evaluate(rules: RuleTable, data: Any, threads: int | None) -> RuleTable:
-    other, old = read_related(data, rules.origin), rules.origin
+    other = read_related(data, rules.origin)
+    recounter = Recounter.by_name(other, rules.origin.names)
+    sets = united(*rules.sides), *rules.sides
+    return recounted(rules, other, [recounter.count(rows, threads) for rows in sets])
+
+
+def recounted(rules: AnyRules, other: Dataset, tallies: list[Counts], **more: Counts) -> AnyRules:
+    """The rules with their counts in other data, and with any `more` columns that were counted."""
+    old = rules.origin
     measured = [name for name in rules.extra if name in MEASURES]
-    note = Note(RECOUNTED, data=counted(other.total, "transaction"))
+    note = Note(RECOUNTED, data=counted(other.total, other.unit))
     origin = replace(
         old,
         transactions=other.total,
@@ -31,20 +43,18 @@ def evaluate(rules: RuleTable, data: Any, threads: int | None) -> RuleTable:
         notes=(*(one for one in old.notes if getattr(one, "fact", "") != RECOUNTED), note),
         source=other,
         size_check=None,
+        kept_values={},
     )
-    recounter = Recounter.by_name(other, old.names)
-    sets = united(*rules.sides), *rules.sides
-    tallies = [recounter.count(rows, threads) for rows in sets]
-    recounted = rules.assemble(origin, rules.sides, tallies, _old_columns(rules))
-    return recounted.with_measures(*measured) if measured else recounted
+    made = rules.assemble(origin, rules.stored_sides, tallies, more | _old_columns(rules, more))
+    return made.with_measures(*measured) if measured else made
 
 
-def _old_columns(rules: RuleTable) -> dict[str, NDArray[Any]]:
+def _old_columns(rules: RuleColumns, anew: Container[str]) -> dict[str, NDArray[Any]]:
     """Whatever is not recounted, under names that say so."""
     old = {name: values for name, values in rules.extra.items() if name.startswith("mined_")}
     added = [name for name in rules.extra if name not in old]
     if rules.is_evaluated:  # A second evaluation still compares with the mining.
-        names = [name for name in added if name not in MEASURES]
+        names = [name for name in added if name not in MEASURES and name not in anew]
     else:
         names = list(dict.fromkeys([*rules.tally_names, *rules.usual_measures, *added]))
     for name in names:
@@ -63,8 +73,12 @@ def with_data(patterns: Table, data: Any) -> Table:
     source = at_level_of(origin, dataset_of(data))
     counts = Recounter.by_name(source, origin.names).count(wholes)
     if source.total != origin.transactions or not np.array_equal(counts, patterns.counts):
-        raise InputError(
-            f"The {patterns.noun[1]} were not mined from this data, as their counts in it differ. "
-            "Pass the same transactions, read with the same options."
-        )
+        raise not_mined_from(patterns)
     return patterns.described(source=source)
+
+
+def not_mined_from(patterns: PatternTable) -> InputError:
+    return InputError(
+        f"The {patterns.noun[1]} were not mined from this data, as their counts in it differ. "
+        f"Pass the same {patterns.origin.unit}s, read with the same options."
+    )

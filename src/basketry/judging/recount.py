@@ -27,13 +27,17 @@ def read_related(data: Any, origin: Origin) -> Dataset:
     """Read data that must share an item with a result, since all zeros would hide a mistake."""
     cut = Ranges(origin.names, origin.item_columns).imposed_on(dataset_of(data))
     transactions = at_level_of(origin, cut)
-    if len(origin.names) and not (recode(transactions.names, origin.names) >= 0).any():
-        raise InputError(
-            f"The data shares no item with the result. It holds {_some(transactions.names)}, "
-            f"and the result {_some(origin.names)}. Read both with the same options."
-        )
+    check_shared_items(origin, transactions)
     check_shared_categories(origin, transactions)
     return transactions
+
+
+def check_shared_items(origin: Origin, data: Dataset) -> None:
+    if len(origin.names) and not (recode(data.names, origin.names) >= 0).any():
+        raise InputError(
+            f"The data shares no item with the result. It holds {_some(data.names)}, "
+            f"and the result {_some(origin.names)}. Read both with the same options."
+        )
 
 
 class Recounter:

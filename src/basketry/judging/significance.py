@@ -27,24 +27,29 @@ def is_significant(
     rules: RuleTable, alpha: float, correction: str, log_p: Floats | None = None
 ) -> Flags:
     """By Fisher's test, or by other p-values. Logarithms keep those from underflowing."""
+    log_p = log_fisher_p(rules.contingency) if log_p is None else log_p
+    return passing(log_p, alpha, correction, _log_search_space(rules))
+
+
+def passing(log_p: Floats, alpha: float, correction: str, log_space: Floats) -> Flags:
+    """Which p-values pass. `log_space` is what the correction for the search divides alpha by."""
     if not fraction("alpha", alpha):
         raise InputError(f"{option('alpha')} must be above 0, such as 0.05.")
     if correction not in CORRECTIONS:
         raise unknown("correction", correction, CORRECTIONS)
-    log_p = log_fisher_p(rules.contingency) if log_p is None else log_p
     excess = log_p - math.log(alpha) - _ROUNDING
-    if correction == "none" or not len(rules):
+    if correction == "none" or not len(log_p):
         return np.less_equal(excess, 0)
     if correction == "search":
-        return np.less_equal(excess, -_log_search_space(rules))
+        return np.less_equal(excess, -log_space)
     if correction == "bonferroni":
-        return np.less_equal(excess, -math.log(len(rules)))
-    ascending, rank = np.sort(excess), np.arange(1, len(rules) + 1)
+        return np.less_equal(excess, -math.log(len(log_p)))
+    ascending, rank = np.sort(excess), np.arange(1, len(log_p) + 1)
     if correction == "holm":
-        passing = np.logical_and.accumulate(ascending <= -np.log(rank[::-1]))
+        passes = np.logical_and.accumulate(ascending <= -np.log(rank[::-1]))
     else:
-        passing = ascending <= np.log(rank / len(rules))
-    return np.less_equal(excess, float(ascending[passing].max(initial=-np.inf)))
+        passes = ascending <= np.log(rank / len(log_p))
+    return np.less_equal(excess, float(ascending[passes].max(initial=-np.inf)))
 
 
 def way_out(rules: RuleTable, alpha: float, correction: str) -> str:
@@ -70,10 +75,10 @@ def _why_none(rules: RuleTable, alpha: float, correction: str) -> str:
     if not len(above):
         return "No rule's sides meet more often than independent items would."
     remedy = "More transactions may help, or fewer and broader items."
-    if correction != "none" and (passing := is_significant(rules, alpha, "none").sum()):
+    if correction != "none" and (leads := is_significant(rules, alpha, "none").sum()):
         gentler = " On other data, after $evaluate_call, the test is gentler."
         return Note(
-            f"{remedy}{gentler * (correction == 'search')} $none keeps {passing:,}, as leads that "
+            f"{remedy}{gentler * (correction == 'search')} $none keeps {leads:,}, as leads that "
             "may well be chance.",
             none=Call(correction="none"),
         )
@@ -96,8 +101,16 @@ def log_search_space(left: Counts, right: Counts, items: int) -> Floats:
 
     With k antecedent and j consequent items out of m, that is 2^(k+j-1) · C(m, j) · C(m-j, k).
     """
-    steps = np.arange((left + right).max(initial=0))
-    log_orders = np.r_[0, np.log(items - steps).cumsum()]
-    log_factorials = np.r_[0, np.log(steps + 1).cumsum()]
-    log_ways = log_orders[left + right] - log_factorials[left] - log_factorials[right]
-    return np.asarray(log_ways + (left + right - 1) * math.log(2))
+    both = left + right
+    log_splits = _log_factorials(both) - _log_factorials(left) - _log_factorials(right)
+    return np.asarray(log_choices(items, both) + log_splits + (both - 1) * math.log(2))
+
+
+def log_choices(items: int, sizes: Counts) -> Floats:
+    """The logarithm of the number of sets of each size."""
+    log_orders = np.r_[0, np.log(items - np.arange(sizes.max(initial=0))).cumsum()]
+    return np.asarray(log_orders[sizes] - _log_factorials(sizes))
+
+
+def _log_factorials(sizes: Counts) -> Floats:
+    return np.asarray(np.r_[0, np.log(np.arange(sizes.max(initial=0)) + 1).cumsum()][sizes])

@@ -50,3 +50,18 @@ def _once_each(
     parts = [slice(*span) for span in spans(len(tables), min(2**25 // terms + 1, 2**14))]
     run_all(lambda part: compute(tables[part], values[part]), parts)
     return values[inverse].reshape(t.both.shape)
+
+
+def log_trials_p(counts: Floats, trials: Floats, means: Floats, variances: Floats) -> Floats:
+    """The log chance of so many successes in independent trials, each with a chance of its own.
+
+    Equal chances give the widest tail (Hoeffding, 1956), and a Poisson count the most skewed.
+    """
+    from basketry.kernels.order.tails import log_binomial_tails
+    from basketry.kernels.rules.tails import log_excess_tails
+
+    binomial, poisson = np.empty((2, len(counts)))
+    log_binomial_tails(counts.copy(), trials.copy(), means.copy(), binomial)
+    # Trials that are all but certain must not make a finding out of less than one success.
+    log_excess_tails(counts - means, variances + 1, poisson)
+    return np.where(counts >= means + 1, np.minimum(binomial, poisson), binomial)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
@@ -47,6 +47,12 @@ class Origin:
     """What `offerable_counts` gives once the data is gone."""
     unit: str = "transaction"
     """What `transactions` counts."""
+    kept_values: Mapping[str, Any] = field(default_factory=dict)
+    """What sequence rules need to recommend once the data is gone, as values that JSON can hold.
+
+    It depends on the rows, so `SequenceRules.lasting_values()` makes it. A file stores that as it
+    is, and `load` puts it here unread: it is checked when it is used.
+    """
 
     def offerable_counts(self) -> dict[Item, int]:
         """The items that mining allowed as consequents, most frequent first."""

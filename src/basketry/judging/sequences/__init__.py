@@ -1,0 +1,1 @@
+"""What is computed from sequence rules: recounts, and whether their order matters."""

@@ -1,0 +1,1 @@
+"""Loops that test whether the order of events matters."""
