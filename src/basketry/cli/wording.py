@@ -12,6 +12,7 @@ class CommandWording(Wording):
         "as_data": "to basketry evaluate",
         "evaluate_call": "basketry evaluate",
         "documents_call": "--documents",
+        "sequences_call": "basketry sequences or basketry sequence-rules",
         "scan_instead": "Add --scan",
         "give_several": "repeat the option for each",
         "report_call": "",

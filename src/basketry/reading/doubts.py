@@ -2,10 +2,14 @@
 
 from typing import Any
 
-from basketry.common.errors import InputError
+from basketry.common.errors import InputError, wording
 
 Options = dict[str, Any]
 """Some options of `read`."""
+
+
+def way_to_sequences() -> str:
+    return f"Use {wording.get().phrases.get('sequences_call', 'read_sequences()')}."
 
 
 class Doubt(InputError):

@@ -52,6 +52,7 @@ class Job(ReadOptions):
     weight: Column | None = None
     proposed: frozenset[str] = frozenset()
     """The options that are on trial. The user gave the others."""
+    for_sequences: bool = False
     keeps_units: bool = False
     """Whether sales carry a quantity that no option names. That is slow, and seldom needed."""
     evident: Mapping[str, Column] = field(default_factory=dict)
@@ -99,6 +100,11 @@ class Job(ReadOptions):
     def has(self, name: str) -> bool:
         value = getattr(self, name)
         return value is not None and value != ()
+
+    @property
+    def keeps_order(self) -> bool:
+        """Whether each row is a sequence, in which the order and repeats of items matter."""
+        return self.for_sequences and self.time is None
 
     @property
     def is_by_visit(self) -> bool:

@@ -1,6 +1,7 @@
 """The front door: any source in, transactions out."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from basketry.common.errors import InputError
@@ -44,14 +45,8 @@ def read(source: Any, options: ReadOptions) -> Transactions:
     weights = given.pop("weight") if is_listed(options.weight) else None
     job = Job(source=label, from_file=isinstance(source, Files), **given)
 
-    def assemble(stream: Stream, job: Job) -> Transactions:
-        judge(Outcome.of(data := whole.joined(stream, job)), stream, job)
-        data = whole.finished(data, stream, job)
-        names, catalogue = labelled(data, catalogue_of(stream, job), job)
-        return _final(data.with_columns(names=names, catalogue=catalogue), weights, job)
-
     if not isinstance(source, Transactions | Scanned):
-        return read_with(assemble, source, job)
+        return read_with(partial(assembled, weights=weights), source, job)
     others = given.keys() - _FOR_ANY_TRANSACTIONS
     job.forbid(*sorted(others), because="these transactions are already read")
     data = source.load() if isinstance(source, Scanned) else source
@@ -61,6 +56,13 @@ def read(source: Any, options: ReadOptions) -> Transactions:
         data = left.with_columns(catalogue=data.catalogue)
     is_as_given = weights is None and not any(given.values())
     return data if is_as_given else _final(folded(data, job), weights, job)
+
+
+def assembled(stream: Stream, job: Job, weights: Any = None) -> Transactions:
+    judge(Outcome.of(data := whole.joined(stream, job)), stream, job)
+    data = whole.finished(data, stream, job)
+    names, catalogue = labelled(data, catalogue_of(stream, job), job)
+    return _final(data.with_columns(names=names, catalogue=catalogue), weights, job)
 
 
 def _final(data: Transactions, weights: Any, job: Job) -> Transactions:

@@ -1,15 +1,16 @@
 """Sequences, as the miners of order take them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from basketry.data.arrow import from_numpy, list_array
+from basketry.data.arrow import from_numpy, list_array, to_numpy
 from basketry.data.catalogue import Catalogue
 from basketry.data.rows import entries_of, offsets_of
-from basketry.data.transactions import Dataset, Transactions
+from basketry.data.transactions import Dataset, Item, Transactions
 from basketry.kernels.arrays import Counts, Offsets, RowIds, Rows
 
 
@@ -64,6 +65,29 @@ class Sequences(Dataset):
             f"{len(self):,} of them, with {len(self.events):,} events of {len(self.names):,} items"
         )
         return "\n  ".join([f"<Sequences: {sizes}>", *self.notes])
+
+    @cached_property
+    def ids(self) -> list[Any]:
+        """Each sequence's key, such as its customer, or its position from 0."""
+        return self._as_baskets().ids
+
+    def item_counts(self) -> dict[Item, int]:
+        """How many sequences hold each item, most frequent first, then by name."""
+        return super().item_counts()
+
+    def take(self, positions: RowIds) -> "Sequences":
+        """The sequences at these positions. They keep their ids."""
+        part = self.rows_at(np.asarray(positions, np.int64))
+        codes = np.arange(len(self.names), dtype=np.int32)
+        return replace(part, events=part.events.recoded(codes, self.names))
+
+    def split(self, fraction: float, seed: int = 0) -> tuple["Sequences", "Sequences"]:
+        """A random `fraction` of the sequences, and the rest: to mine one and test on the other."""
+        first, second = self._as_baskets().with_columns(keys=None).split(fraction, seed)
+        return self.take(to_numpy(first.id_column())), self.take(to_numpy(second.id_column()))
+
+    def _as_baskets(self) -> Transactions:
+        return Transactions(self.held[0], self.names, keys=self.keys).with_counts(self.counts)
 
     def id_column(self) -> pa.Array:
         """Each sequence's key, or its position from 0."""

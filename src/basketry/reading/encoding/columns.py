@@ -1,10 +1,10 @@
 """Columns of any type or origin, brought into types that the layouts take."""
 
-from collections.abc import Collection, Mapping
 from datetime import date, datetime
 from typing import Any
 from uuid import UUID
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -12,15 +12,15 @@ from basketry.common.errors import InputError
 from basketry.data.arrow import from_items, from_numpy, list_array
 from basketry.data.vocabulary import is_null
 from basketry.reading.encoding.items import decoded, distinct, is_text
-from basketry.reading.encoding.objects import encode_baskets
-
-_NOT_BASKETS = (str, bytes, bytearray, Mapping)
+from basketry.reading.encoding.objects import encode_baskets, events_of, is_collection
 
 
 def to_column(cells: list[Any], name: object) -> pa.Array:
     """A column of Python objects in Arrow. One that mixes numbers and text becomes text."""
     kinds = {type(cells[0])} if cells and type(cells[0]) is list else set(map(type, cells))
-    if any(issubclass(kind, Collection) and not issubclass(kind, _NOT_BASKETS) for kind in kinds):
+    if any(map(is_collection, kinds)):
+        if _start_nested(cells) and (nested := events_of(cells)):
+            return list_array(nested[0], to_column(nested[1], name))
         offsets, coded = encode_baskets(cells, None)
         codes = coded.codes()
         items = pa.DictionaryArray.from_arrays(codes, coded.names, mask=codes < 0, safe=False)
@@ -36,6 +36,13 @@ def to_column(cells: list[Any], name: object) -> pa.Array:
     if isinstance(column, pa.ChunkedArray):  # Over 2 GiB of text.
         return column.cast(pa.large_string()).combine_chunks()
     return ordinary(column)
+
+
+def _start_nested(cells: list[Any]) -> bool:
+    lists = (cell for cell in cells[:100] if isinstance(cell, list | tuple | np.ndarray))
+    return any(
+        map(is_collection, {type(one) for cell in lists if np.iterable(cell) for one in cell})
+    )
 
 
 def _would_lose_time(cells: list[Any], kinds: set[type]) -> bool:

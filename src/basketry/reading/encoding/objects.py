@@ -1,8 +1,8 @@
 """Baskets that are Python objects."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
-from itertools import chain, count
+from collections.abc import Collection, Iterable, Mapping, Set
+from itertools import chain, count, filterfalse
 from typing import Any
 
 import numpy as np
@@ -59,6 +59,29 @@ def _encode_any(
     except TypeError as error:
         raise InputError(f"An item cannot be told from others: {error}.") from error
     return offsets, name_values(numbers, list(numbering), missing)
+
+
+def events_of(sequences: list[Any]) -> tuple[Offsets, list[Any]] | None:
+    """Where each sequence starts, and the events of all, or None if they list only items.
+
+    An item beside lists is an event of its own.
+    """
+    kinds = set(map(type, sequences))
+    if any(issubclass(kind, Set) for kind in kinds):
+        raise InputError("A set has no order, so it is not a sequence. Give each as a list.")
+    if kinds - {list, tuple}:
+        sequences = list(map(as_list, sequences))
+    events = list(chain.from_iterable(sequences))
+    kinds = set(map(type, events))
+    if not (of_items := set(filterfalse(is_collection, kinds))) < kinds:
+        return None
+    if of_items:
+        events = [[one] if type(one) in of_items else one for one in events]
+    return offsets_of(np.fromiter(map(len, sequences), np.int64)), events
+
+
+def is_collection(kind: type) -> bool:
+    return issubclass(kind, Collection) and not issubclass(kind, str | bytes | bytearray | Mapping)
 
 
 def as_list(basket: Any) -> list[Any]:

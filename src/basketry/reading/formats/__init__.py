@@ -12,7 +12,8 @@ from basketry.reading.formats.excel import open_excel
 from basketry.reading.formats.json_lines import json_document, json_rows
 from basketry.reading.formats.memory import open_object, open_rows
 from basketry.reading.formats.orange import is_orange, orange_chunks
-from basketry.reading.formats.spmf import is_spmf, screened, spmf_chunks
+from basketry.reading.formats.spmf.sequences import holds_sequences, sequence_chunks
+from basketry.reading.formats.spmf.transactions import is_spmf, screened, spmf_chunks
 from basketry.reading.job import Job
 from basketry.reading.tables import Source, Table, Text
 from basketry.reading.text.files import opened, suffix_of, text_blocks
@@ -72,9 +73,12 @@ def _open_text(path: Path, suffix: str, job: Job) -> Source:
         return open_object(json_document("".join(texts), job), job)
     if suffix == ".arff" or is_arff(first):
         return open_arff(texts, job, path)
+    is_unasked = not (job.needs_columns or job.separator or job.split or job.header)
+    if job.keeps_order and is_unasked and holds_sequences(first):
+        return sequence_chunks(first, texts, job)
     if not job.needs_columns:
         texts = screened(first, texts, job)
-    if not (job.needs_columns or job.separator or job.split or job.header):
+    if is_unasked:
         if is_spmf(first):
             return spmf_chunks(texts, job)
         if suffix == ".basket" and is_orange(first):

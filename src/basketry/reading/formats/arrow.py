@@ -10,9 +10,9 @@ import pyarrow as pa
 from basketry.data import Transactions
 from basketry.data.arrow import from_numpy
 from basketry.data.validation import check_arrow
-from basketry.reading.encoding.items import is_list, unpack
+from basketry.reading.encoding.items import is_list
 from basketry.reading.job import Job
-from basketry.reading.layouts.basket import list_entries
+from basketry.reading.layouts.events import column_chunk
 from basketry.reading.tables import Table, arrow_batches
 
 
@@ -49,8 +49,7 @@ def open_arrow(source: Any, job: Job) -> Table | Iterator[Transactions]:
         for chunk in source.chunks:
             check_arrow(chunk)
         if is_list(source.type) and not job.needs_columns:
-            entries = (list_entries(*unpack(chunk), job) for chunk in source.chunks)
-            return (Transactions.from_lists(offsets, *items) for offsets, items in entries)
+            return (column_chunk(chunk, job) for chunk in source.chunks)
         is_struct = pa.types.is_struct(source.type)
         source = pa.Table.from_struct_array(source) if is_struct else pa.table({"0": source})
     if isinstance(source, pa.RecordBatch):

@@ -16,7 +16,8 @@ from basketry.data.rows import entries_of, offsets_of
 from basketry.kernels.arrays import Counts, Flags, RowIds
 from basketry.reading.encoding.items import cleaned, distinct, unpack
 from basketry.reading.job import Job
-from basketry.reading.layouts.basket import column_entries, holds_literals, list_entries
+from basketry.reading.layouts.basket import holds_literals, list_entries
+from basketry.reading.layouts.events import column_chunk, row_chunk
 from basketry.reading.layouts.onehot import count_of
 from basketry.reading.tables import Batch, Cells, Retype, select
 
@@ -33,15 +34,17 @@ def basket_chunks(blocks: Iterable[pa.Array], job: Job, retype: Retype) -> Itera
     def chunk_of(block: pa.Array) -> Transactions:
         offsets, cells = unpack(block)
         if len(cells) == len(block) and holds_literals(cells):
-            bounds, items = column_entries(cells, job)
-            return Transactions.from_lists(bounds[np.append(filled_rows(block), True)], *items)
+            return column_chunk(cells.filter(from_numpy(filled_rows(block))), job)
         entries = list_entries(offsets, retype(cells), job)
         entries.count_in(job)
-        chunk = Transactions.from_lists(entries.offsets, *entries.items)
-        filled = np.append(np.diff(chunk.rows.offsets) > 0, True)
+        chunk = row_chunk(entries, job)
+        filled = np.diff(chunk.rows.offsets) > 0
         job.notes.dropped(len(filled) - int(filled.sum()), "row", "with no item")
-        rows = chunk.rows._replace(offsets=chunk.rows.offsets[filled])
-        return Transactions(rows, chunk.names).with_counts(chunk.counts)
+        rows = chunk.rows._replace(offsets=chunk.rows.offsets[np.append(filled, True)])
+        columns = {
+            name: each.filter(from_numpy(filled)) for name, each in chunk.row_columns.items()
+        }
+        return Transactions(rows, chunk.names, row_columns=columns).with_counts(chunk.counts)
 
     return in_order(chunk_of, blocks)
 

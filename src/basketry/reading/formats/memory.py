@@ -13,15 +13,13 @@ from basketry.common.limits import check_rows
 from basketry.common.notes import Call, Note, worded
 from basketry.data import Transactions
 from basketry.reading.encoding.columns import to_column
-from basketry.reading.encoding.items import unpack
-from basketry.reading.encoding.objects import as_list, encode_baskets
+from basketry.reading.encoding.objects import as_list
 from basketry.reading.formats.arrow import open_arrow
 from basketry.reading.formats.matrices import open_matrix, sparse_transactions
 from basketry.reading.formats.pandas import open_pandas
 from basketry.reading.formats.polars import open_polars
 from basketry.reading.job import Job
-from basketry.reading.layouts.basket import list_entries
-from basketry.reading.layouts.entries import Entries
+from basketry.reading.layouts.events import column_chunk, object_chunk
 from basketry.reading.tables import Batch, Table, arrow_batches, record_batches
 
 _FLAG_TYPES = (int, float, np.bool_, np.integer, np.floating)
@@ -41,7 +39,8 @@ def open_object(source: Any, job: Job) -> Table | Iterator[Transactions]:
     if isinstance(source, np.ndarray):
         if source.dtype.names:
             return _open_columns({name: source[name] for name in source.dtype.names})
-        if source.ndim == 2 and not job.header:
+        is_listing = job.keeps_order and source.dtype != bool and not job.needs_columns
+        if source.ndim == 2 and not (job.header or is_listing):
             return open_matrix(np.asarray(source) if isinstance(source, np.matrix) else source)
         source = source.tolist()
     if hasattr(source, "__arrow_c_stream__") or isinstance(source, pa.Array):
@@ -71,7 +70,8 @@ def _stated_rows(source: Any) -> int:
 def open_rows(groups: Iterator[list[Any]], job: Job) -> Table | Iterator[Transactions]:
     """Rows that are Python objects: baskets, or the records or tuples of a table."""
     first = next(filter(None, groups), [])
-    if not (job.layout or job.needs_columns or job.header or job.split) and _are_flags(first):
+    is_told = job.layout or job.needs_columns or job.header or job.split or job.keeps_order
+    if not is_told and _are_flags(first):
         return _open_flags(chain([first], groups), len(first[0]), job)
     if not first or not (isinstance(first[0], Mapping) or job.needs_columns or job.header):
         return (_chunk_of(baskets, job) for baskets in chain([first], groups))
@@ -132,11 +132,9 @@ def _as_record(row: Any, header: list[Any]) -> Mapping[Any, Any]:
 
 def _chunk_of(baskets: list[Any], job: Job) -> Transactions:
     if job.split is None:
-        entries = Entries(*encode_baskets(baskets, job.missing))
-    else:
-        lists = [[basket] if isinstance(basket, str) else as_list(basket) for basket in baskets]
-        entries = list_entries(*unpack(to_column([[], *lists], 0)[1:]), job)
-    return Transactions.from_lists(entries.offsets, *entries.items)
+        return object_chunk(baskets, job)
+    lists = [[basket] if isinstance(basket, str) else as_list(basket) for basket in baskets]
+    return column_chunk(to_column([[], *lists], 0)[1:], job)
 
 
 def _open_mapping(source: Mapping[Any, Any], job: Job) -> Table | Iterator[Transactions]:

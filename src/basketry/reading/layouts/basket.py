@@ -13,6 +13,7 @@ from basketry.common.errors import InputError
 from basketry.common.notes import Call, Note, Quote
 from basketry.data.arrow import from_numpy
 from basketry.kernels.arrays import Offsets, RowIds
+from basketry.reading.doubts import way_to_sequences
 from basketry.reading.encoding.columns import as_text
 from basketry.reading.encoding.items import Coded, encode, is_list, is_text, unpack
 from basketry.reading.encoding.keys import are_null_words
@@ -25,6 +26,8 @@ from basketry.reading.tables import Batch
 LIST_LITERAL = re.compile(r"""\s*(?:frozenset\()?(?:\[.*\]|\{.*\}|\(['"].*)\)?,?\s*""", re.DOTALL)
 QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 _ELEMENT = re.compile(rf"""(?:np\.\w+\(|u)?({QUOTED})\)?|([^,\s][^,]*)""")
+_NESTED = re.compile(r"\s*\[\s*(?:[\[({]|(?:array|frozenset)\()")
+_EVENT = re.compile(rf"""[\[({{]((?:{QUOTED}|np\.\w+\([^)]*\)|[^][(){{}}'"])*+)[])}}]""")
 _OTHER_ESCAPE = re.compile(r"""\\(?:[\\'"abfnrtvxuUN0-7\n]|(.))""")
 _SAMPLE = 1000
 
@@ -70,7 +73,9 @@ def column_entries(column: pa.Array, job: Job) -> Entries:
 def list_entries(offsets: Offsets, values: pa.Array, job: Job) -> Entries:
     """The items of plain baskets."""
     if is_list(values.type) or pa.types.is_struct(values.type):
-        raise InputError(f"An item is text or an integer, but these are of type {values.type}.")
+        fault = f"An item is text or an integer, but these are of type {values.type}."
+        are_sequences = is_list(values.type) and not job.for_sequences
+        raise InputError(fault + f" Are they sequences? {way_to_sequences()}" * are_sequences)
     if job.split is not None:
         bounds, values = split_cells(values, job.split)
         offsets = bounds[offsets]
@@ -87,6 +92,17 @@ def holds_literals(column: pa.Array) -> bool:
         return False
     texts = (text for cell in column[:_SAMPLE] if (text := cell.as_py()) and text not in NULL_WORDS)
     return bool(LIST_LITERAL.fullmatch(next(texts, ""))) and all(map(LIST_LITERAL.fullmatch, texts))
+
+
+def nested_literals(column: pa.Array) -> list[list[list[str]]] | None:
+    """The sequences in cells such as `[['a', 'b'], ['c']]`, or None if they are not like that."""
+    if not holds_literals(column):
+        return None
+    texts = [text or "" for text in column.to_pylist()]
+    if not any(map(_NESTED.match, texts)):
+        return None
+    events = (_EVENT.findall(text.strip()[1:]) for text in texts)
+    return [[_parse_literal(f"[{inside}]") for inside in each] for each in events]
 
 
 def split_cells(column: pa.Array, separator: str | None) -> tuple[Offsets, pa.Array]:

@@ -18,7 +18,9 @@ from basketry.reading.encoding.items import Coded, among, decoded, distinct, enc
 from basketry.reading.encoding.keys import are_null_words, keys_of, lacking, run_starts
 from basketry.reading.job import Job
 from basketry.reading.layouts.amounts import amounts_of, numbers_at, whole_weights
+from basketry.reading.layouts.basket import basket_entries
 from basketry.reading.layouts.entries import Entries
+from basketry.reading.layouts.events import column_chunk, row_chunk, unordered
 from basketry.reading.layouts.margins import total_rows
 from basketry.reading.layouts.plan import Plan
 from basketry.reading.notes import naming
@@ -70,12 +72,7 @@ def chunk_of(batch: Batch, start: int, entries: Entries, plan: Plan, job: Job) -
 
     `start` is the position of the first row in the source. Returns go to the job's ledger.
     """
-    if row := not plan.lists_across and batch.overflow():
-        raise Doubt(
-            f"{job.source} has a row with more cells than its header: {quoted(row, 12)}.",
-            otherwise="Quote cells that hold the separator. "
-            f"If rows list their items, use {spell(layout='basket')}.",
-        )
+    _refuse_overflow(batch, plan, job)
     kept = np.ones(batch.height, bool)
 
     def drop(faulty: Flags, reason: str) -> None:
@@ -118,6 +115,32 @@ def chunk_of(batch: Batch, start: int, entries: Entries, plan: Plan, job: Job) -
     sales = lines.where(kept)
     sales.entries.count_in(job)
     return sales.as_chunk(merge_runs=bool(plan.keys))
+
+
+def sequences_of(batch: Batch, plan: Plan, job: Job) -> Transactions:
+    """A sequence for each row, whose id is its customer or its index."""
+    if plan.layout != "basket" or plan.keys:
+        raise unordered(job)
+    _refuse_overflow(batch, plan, job)
+    first, *others = positions = plan.items(batch)
+    chunk = (
+        row_chunk(basket_entries(batch, positions, job), job)
+        if others
+        else column_chunk(batch.column(first), job)
+    )
+    labels = [plan.roles["customer"]] if "customer" in plan.roles else plan.index
+    names = [batch.names[at] for at in labels]
+    keys = keys_of(list(map(batch.column, labels)), names) if labels else None
+    return chunk.with_columns(keys=None if keys is None else pa.concat_arrays([keys]))
+
+
+def _refuse_overflow(batch: Batch, plan: Plan, job: Job) -> None:
+    if row := not plan.lists_across and batch.overflow():
+        raise Doubt(
+            f"{job.source} has a row with more cells than its header: {quoted(row, 12)}.",
+            otherwise="Quote cells that hold the separator. "
+            f"If rows list their items, use {spell(layout='basket')}.",
+        )
 
 
 def _row_columns(batch: Batch, start: int, plan: Plan, job: Job) -> dict[str, pa.Array]:

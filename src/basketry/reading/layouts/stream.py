@@ -8,7 +8,7 @@ from basketry.data import Transactions
 from basketry.options.reading import Column
 from basketry.reading.job import Job
 from basketry.reading.layouts.basket import basket_entries, line_entries
-from basketry.reading.layouts.chunks import chunk_of
+from basketry.reading.layouts.chunks import chunk_of, sequences_of
 from basketry.reading.layouts.entries import Entries
 from basketry.reading.layouts.onehot import onehot_entries
 from basketry.reading.layouts.plan import Plan
@@ -63,6 +63,8 @@ def table_stream(
             start += batch.height
 
     def convert(task: tuple[Batch, int]) -> Transactions:
+        if job.keeps_order:
+            return sequences_of(task[0], plan, job)
         return chunk_of(*task, entries_in(task[0], plan.items(task[0]), job), plan, job)
 
     return Stream(in_order(convert, placed()), plan, columns=columns)

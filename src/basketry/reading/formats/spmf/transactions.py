@@ -7,8 +7,12 @@ import numpy as np
 
 from basketry.common.errors import InputError, quoted
 from basketry.data import Transactions
+from basketry.reading.doubts import way_to_sequences
 from basketry.reading.encoding.objects import encode_baskets
+from basketry.reading.formats.spmf import remarks
 from basketry.reading.job import Job
+from basketry.reading.layouts.entries import Entries
+from basketry.reading.layouts.events import row_chunk
 
 _ROW = r"\d+(?: +\d+)* *"
 _VALUE = r"-?\d+(?:\.\d+)?"
@@ -19,9 +23,6 @@ _OPENING = re.compile(
     re.MULTILINE,
 )
 _LINE = re.compile(rf"({_ROW})(?:: *({_UTILITIES}))?")
-# A remark may follow a row, but #SUP: marks a mined pattern, which is no transaction.
-_REMARKS = re.compile(r"^[ \t]*[#%@].*|(?<=\d)[ \t]+(?:%|#(?![A-Z]+:)).*", re.MULTILINE)
-_NAME = re.compile(r"^[ \t]*@ITEM=([^=\n]*)=(.*)", re.MULTILINE)
 # -1 ends an itemset, and -2 a sequence. Some files leave out the last of either.
 _SEQUENCE = re.compile(
     r"^(?>[^,;\n]*?[ \t]-1(?=[ \t]))"
@@ -35,7 +36,7 @@ def is_spmf(text: str) -> bool:
     sample = _sample(text)
     if opening := _OPENING.match(sample):
         return opening[0].lstrip().startswith("@") or not re.search(r"(?m)^\d+[,;]", sample)
-    rows = _rows(sample) if _without_remarks(sample)[1] else []
+    rows = remarks.rows_in(sample) if remarks.removed(sample)[1] else []
     return (_are_numbered(rows) or sample.lstrip().startswith("@")) and _all_fit(rows)
 
 
@@ -44,7 +45,7 @@ def screened(first: str, texts: Iterator[str], job: Job) -> Iterator[str]:
 
     Plain rows of numbers are left to a faster reader, so remarks far down are removed here.
     """
-    rows = _rows(_sample(first))[:100]
+    rows = remarks.rows_in(_sample(first))[:100]
     if sum("-1" in row.split() for row in rows) * 2 >= len(rows):
         _refuse_sequences("\n".join(rows), job)
     if job.separator is None and _are_numbered(rows) and _all_fit(rows) and not is_spmf(first):
@@ -59,11 +60,11 @@ def spmf_chunks(texts: Iterable[str], job: Job) -> Iterator[Transactions]:
     for text in texts:
         _refuse_sequences(text, job)
         if is_valued:
-            _refuse_late_names(text, job)
-        names |= {number: name.strip() for number, name in _NAME.findall(text)}
+            remarks.refuse_late_names(text, job)
+        names |= remarks.names_in(text)
         baskets: list[list[str]] = []
         utilities: list[str] = []
-        for line in _rows(text):
+        for line in remarks.rows_in(text):
             row = _LINE.fullmatch(line)
             numbers = row[1].split() if row else []
             values = row[2].partition(":")[2].split() if row and row[2] else []
@@ -78,22 +79,17 @@ def spmf_chunks(texts: Iterable[str], job: Job) -> Iterator[Transactions]:
         is_valued |= {bool(utilities)} if baskets else set()
         if 0 < len(utilities) < offsets[-1] or len(is_valued) > 1:
             raise InputError(f"Only some rows of {job.source} have utilities.")
-        amounts = {"revenue": np.array(utilities, np.float64)} if utilities else {}
-        yield Transactions.from_lists(offsets, *items, amounts=amounts)
+        if utilities:
+            amounts = {"revenue": np.array(utilities, np.float64)}
+            yield Transactions.from_lists(offsets, *items, amounts=amounts)
+        else:
+            yield row_chunk(Entries(offsets, items), job)
 
 
 def _sample(text: str) -> str:
     """The first lines, whole."""
     end = text.find("\n", _SAMPLE)
     return text if end < 0 else text[: end + 1]
-
-
-def _without_remarks(text: str) -> tuple[str, int]:
-    return _REMARKS.subn("", text) if any(mark in text for mark in "#%@") else (text, 0)
-
-
-def _rows(text: str) -> list[str]:
-    return list(filter(None, map(str.strip, _without_remarks(text)[0].split("\n"))))
 
 
 def _are_numbered(rows: list[str]) -> bool:
@@ -107,9 +103,9 @@ def _all_fit(rows: list[str]) -> bool:
 
 def _plain(text: str, job: Job) -> str:
     _refuse_sequences(text, job)
-    _refuse_late_names(text, job)
-    text, remarks = _without_remarks(text)
-    job.notes.dropped(remarks, "remark", "among the rows")
+    remarks.refuse_late_names(text, job)
+    text, count = remarks.removed(text)
+    job.notes.dropped(count, "remark", "among the rows")
     return text
 
 
@@ -117,17 +113,14 @@ def _refuse_sequences(text: str, job: Job) -> None:
     """Whoever has declared the marks missing means to flatten the sequences."""
     if "-" not in text or {"-1", "-2"} <= (job.missing or set()):
         return
-    if found := _SEQUENCE.search(_without_remarks(text)[0]):
+    if found := _SEQUENCE.search(remarks.removed(text)[0]):
+        example = quoted([found[0].strip()])
+        if job.keeps_order:
+            raise InputError(
+                f"Only some rows of {job.source} are in SPMF's format, such as {example}, or the "
+                "options say how to cut them. That format needs no option, and -1 and -2 in each row."
+            )
         raise InputError(
-            f"{job.source} holds sequences in SPMF's format, such as {quoted([found[0].strip()])}, "
-            "not baskets: -1 ends an itemset, and -2 a sequence. Write each basket on a line of "
-            "its own, without those marks."
-        )
-
-
-def _refuse_late_names(text: str, job: Job) -> None:
-    if "@" in text and (found := _NAME.search(text)):
-        raise InputError(
-            f"{job.source} has {quoted([found[0]])} far below its first rows. "
-            "Move the items' names to the top."
+            f"{job.source} holds sequences in SPMF's format, such as {example}, not baskets: -1 "
+            f"ends an itemset, and -2 a sequence. {way_to_sequences()}"
         )

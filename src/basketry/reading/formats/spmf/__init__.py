@@ -1,0 +1,1 @@
+"""The text files of SPMF, a Java library whose data sets are widely used."""
