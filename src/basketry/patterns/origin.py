@@ -14,7 +14,7 @@ from basketry.data.catalogue import ItemColumns
 from basketry.data.vocabulary import Item
 from basketry.kernels.arrays import Floats, Rows
 
-_BEST_SELLERS, _LEAST_SALES = 200, 5
+_BEST_SELLERS, LEAST_SALES = 200, 5
 
 
 class SizeCheck(NamedTuple):
@@ -70,7 +70,7 @@ class Origin:
     def lasting_best_sellers(self) -> dict[Item, int]:
         """Those that a result takes along. A rare item stays behind, as it may point to someone."""
         counts = islice(self.offerable_counts().items(), _BEST_SELLERS)
-        return {item: count for item, count in counts if count >= _LEAST_SALES}
+        return {item: count for item, count in counts if count >= LEAST_SALES}
 
     @property
     def all_notes(self) -> list[str]:

@@ -23,15 +23,32 @@ from basketry.results.listings import Matches
 
 def matches(patterns: PatternTable, data: Any, max_memory: int | str | None) -> Matches:
     other = read_related(data, patterns.origin)
-    search = _Search(patterns, other.names, Budget(max_memory).limit)
+    search = _Search(patterns, other.names, Room(patterns, max_memory))
     parts = list(map(search.within, other.with_ids()))
     table = pa.concat_tables(parts).sort_by("row") if parts[1:] else parts[0]
     return Matches(patterns.origin.applied_to(other), table)
 
 
+class Room:
+    """Refuses matches that would not fit, before they are listed."""
+
+    def __init__(self, patterns: PatternTable, max_memory: int | str | None) -> None:
+        self._noun, self._total = patterns.noun[1], 0
+        self._bytes_left = float(Budget(max_memory).limit)
+
+    def take(self, matches: int, ids: pa.Array, working_bytes: int = 0) -> None:
+        self._total += matches
+        self._bytes_left -= matches * (17 + working_bytes + ids.nbytes / max(len(ids), 1))
+        if self._bytes_left < 0:
+            raise TooManyResults(
+                f"{self._total:,} matches would not fit in {option('max_memory')}. "
+                f"Take fewer {self._noun} first, with filter() or head()."
+            )
+
+
 class _Search:
-    def __init__(self, patterns: PatternTable, names: pa.Array, max_memory: int) -> None:
-        self._patterns, self._bytes_left, self._total = patterns, float(max_memory), 0
+    def __init__(self, patterns: PatternTable, names: pa.Array, room: Room) -> None:
+        self._patterns, self._room = patterns, room
         sets, *consequents = patterns.sides
         self._tree = tree = SetTree(sets, len(patterns.origin.names))
         nothing = rows_of_matrix(np.empty((len(patterns), 0), np.int32))
@@ -43,14 +60,7 @@ class _Search:
         patterns, ids = self._patterns, data.id_column()
         sets, *consequents = patterns.sides
         sizes = Recounter.by_name(replace(data, weights=None), patterns.origin.names).count(sets)
-        total = int(sizes.sum())
-        self._total += total
-        self._bytes_left -= total * (17 + ids.nbytes / max(len(ids), 1))
-        if self._bytes_left < 0:
-            raise TooManyResults(
-                f"{self._total:,} matches would not fit in {option('max_memory')}. "
-                f"Take fewer {patterns.noun[1]} first, with filter() or head()."
-            )
+        self._room.take(total := int(sizes.sum()), ids)
         baskets = Rows(data.rows.offsets, self._code_of.take(data.rows.items))
         block = block_for(self._tree.new_walk())
         found = Found(offsets_of(sizes), np.empty(total, np.int64), np.empty(total, bool))

@@ -1,7 +1,7 @@
 """What every way of recommending shares: baskets in, and a table of items with reasons out."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Set
+from collections.abc import Container, Set
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from basketry.common.errors import nearest
 from basketry.common.notes import Note, Quote, joined
 from basketry.data import Transactions
 from basketry.data.arrow import from_numpy
+from basketry.data.sequences.container import Sequences
 from basketry.data.vocabulary import recode
 from basketry.judging.categories import at_level_of
 from basketry.kernels.arrays import Floats, ItemCodes, RowIds, Rows
@@ -55,6 +56,33 @@ class Ranked(NamedTuple):
     because: Rows
 
 
+def listed(
+    found: Ranked,
+    because: pa.ChunkedArray,
+    origin: Origin,
+    data: Transactions | Sequences,
+    known: Container[object],
+    words: tuple[str, str],
+    **settings: object,
+) -> Recommendations:
+    """The `words` begin the notes on what was not served, and on unknown items."""
+    columns = {
+        "basket": data.id_column().take(from_numpy(found.baskets)),
+        "rank": from_numpy(found.ranks + 1),
+        "item": origin.names.take(from_numpy(found.items)),
+        "score": from_numpy(found.scores),
+        "because": because,
+    }
+    notes, unit = [], "histories" if isinstance(data, Sequences) else "baskets"
+    if unserved := len(data) - np.count_nonzero(found.ranks == 0):
+        notes.append(f"{words[0]} {unserved:,} of {len(data):,} {unit}.")
+    if strangers := [name for name in data.names.to_pylist() if name not in known]:
+        # An item that no rule holds may be rare and not misspelt, so it is not refused.
+        fact = f"{words[1]} {len(strangers):,} of the items: $strangers."
+        notes.append(Note(fact, strangers=Quote(strangers)))
+    return Recommendations(origin.applied_to(data, *notes, **settings), pa.table(columns))
+
+
 class Ranker(ABC):
     """It works in the codes of `origin.names`, and the next code stands for any other item."""
 
@@ -73,22 +101,10 @@ class Ranker(ABC):
     def recommend(self, baskets: Transactions, k: int, threads: int | None) -> Recommendations:
         names, baskets = self.origin.names, at_level_of(self.origin, self._ranges.cut(baskets))
         found = self.ranked(self._coded(baskets), k, threads)
-        columns = {
-            "basket": baskets.id_column().take(from_numpy(found.baskets)),
-            "rank": from_numpy(found.ranks + 1),
-            "item": names.take(from_numpy(found.items)),
-            "score": from_numpy(found.scores),
-            "because": coded_lists(found.because, names),
-        }
-        notes = []
-        if unserved := len(baskets) - np.count_nonzero(found.ranks == 0):
-            notes.append(f"{self.when_unserved} {unserved:,} of {len(baskets):,} baskets.")
-        if strangers := [name for name in baskets.names.to_pylist() if name not in self.code_of]:
-            # An item that no rule holds may be rare and not misspelt, so it is not refused.
-            fact = f"{self.when_unknown} {len(strangers):,} of the items: $strangers."
-            notes.append(Note(fact, strangers=Quote(strangers)))
-        origin = self.origin.applied_to(baskets, *notes, k=k, **self.settings)
-        return Recommendations(origin, pa.table(columns))
+        because, words = coded_lists(found.because, names), (self.when_unserved, self.when_unknown)
+        return listed(
+            found, because, self.origin, baskets, self.code_of, words, k=k, **self.settings
+        )
 
     def _coded(self, baskets: Transactions) -> Rows:
         """The baskets in the codes here, at a cost that does not grow with the model."""

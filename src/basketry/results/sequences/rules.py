@@ -1,13 +1,23 @@
 """Rules about what comes next."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import Any, Self
 
+from basketry.common.checks import several, whole_number
 from basketry.common.errors import InputError, phrase
+from basketry.data.vocabulary import as_item
 from basketry.judging.sequences.recount import evaluate, mined_sequences
 from basketry.judging.sequences.significance import order_matters
+from basketry.options.mining import Items
 from basketry.patterns.sequences import SequenceRuleTable
+from basketry.reading.sequences.reader import read_sequences
+from basketry.results.listings import HitRates, Matches
 from basketry.results.patterns import Patterns
+from basketry.results.recommending.next_event.model import Model
+from basketry.results.recommending.next_event.ranker import NextRanker, hit_rate
+from basketry.results.recommending.ranker import Recommendations
+from basketry.results.sequences.matches import matches
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,6 +60,60 @@ class SequenceRules(SequenceRuleTable, Patterns):
         """The rules recounted on other sequences, under the same gaps. Old figures get `mined_`."""
         return self.of(evaluate(self, other_data, threads))
 
+    def matches(self, data: Any, *, max_memory: int | str | None = None) -> Matches:
+        """Every sequence that holds each rule's antecedent, and whether the consequent followed."""
+        return matches(self, data, max_memory)
+
+    def recommend(
+        self,
+        histories: Any,
+        k: int = 5,
+        *,
+        fill: bool = True,
+        exclude: Items | None = None,
+        threads: int | None = None,
+    ) -> Recommendations:
+        """Up to `k` items for each history's next event, the likeliest first.
+
+        A rule applies if its antecedent ends at the history's last event, and scores by how often
+        its consequent then came next. Unless `fill` is false, what followed each item of that event
+        competes, and so do best-sellers. An item that the history holds already gains or loses by
+        how much such items came again in the data. The items in `exclude` are never offered.
+        """
+        k, key = whole_number("k", k), (bool(fill), frozenset(map(as_item, several(exclude))))
+        if (ranker := self._last_ranker.get(key)) is None:
+            self._last_ranker.clear()
+            ranker = self._last_ranker[key] = NextRanker.by_rules(self._model, *key)
+        return ranker.recommend(read_sequences(histories), k, threads)
+
+    def hit_rate(
+        self, held_out: Any, k: int = 5, *, fill: bool = True, exclude: Items | None = None
+    ) -> HitRates:
+        """How often `k` recommendations foresee each sequence's last event.
+
+        A first-order Markov chain and the best-sellers are given the same trial.
+        """
+        if self.is_evaluated:
+            raise InputError(
+                "Evaluated rules recommend from the data that they were recounted on, which could "
+                "give the answers away. Take the hit rate of the rules as they were mined."
+            )
+        barred = frozenset(map(as_item, several(exclude)))
+        return hit_rate(self._model, held_out, whole_number("k", k), fill, barred)
+
     def lasting_values(self) -> dict[str, Any]:
         """What a file keeps as `kept_values`, so that loaded rules can still recommend."""
-        return dict(self.origin.kept_values)
+        return self._model.as_json() if self.origin.source else dict(self.origin.kept_values)
+
+    def __getstate__(self) -> dict[str, object]:
+        """As a file does, a pickle leaves the sequences behind and keeps these values."""
+        state = {one.name: getattr(self, one.name) for one in fields(self)}
+        return state | {"origin": replace(self.origin, kept_values=self.lasting_values())}
+
+    @cached_property
+    def _model(self) -> Model:
+        return Model.of(self)
+
+    @cached_property
+    def _last_ranker(self) -> dict[object, NextRanker]:
+        return {}

@@ -1,0 +1,1 @@
+"""Recommending what comes next in a sequence."""
