@@ -11,6 +11,7 @@ from basketry.cli.commands import (
     measures,
     mining,
     recommending,
+    sequences,
     substitutes,
     tracking,
     using,
@@ -31,6 +32,8 @@ register(app, "Mine", mining.itemsets)
 register(app, "Mine", mining.hyperedges)
 register(app, "Mine", mining.utility)
 register(app, "Mine", mining.survey)
+register(app, "Mine", sequences.sequences)
+register(app, "Mine", sequences.sequence_rules)
 register(app, "Mine", comparing.compare)
 register(app, "Mine", substitutes.substitutes)
 register(app, "Other", inspect.inspect)

@@ -60,13 +60,22 @@ class Output(Options):
     def is_table(self) -> bool:
         return self.format == "table" if self.format or self.output else sys.stdout.isatty()
 
+    @property
+    def is_page(self) -> bool:
+        return Path(self.path or "").suffix.lower() == ".html"
+
+    @property
+    def shows_the_best(self) -> bool:
+        """Whether only some rows are seen, which takes the whole result to choose."""
+        return self.is_table or self.is_page or self.head is not None
+
     def file_format(self) -> str:
         """Refuses a format that is unknown or unfit, or that needs an extra which is missing."""
         from basketry.results.files import format_of, not_for_pmml
 
         kind = format_of(self.path or "", self.format or "csv")
         if kind == "pmml" and not isinstance(self, PatternOutput):
-            raise not_for_pmml()
+            raise not_for_pmml("this result")
         if kind == "xlsx":
             require("xlsxwriter", "excel")
         return kind
@@ -106,6 +115,18 @@ class Output(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
+class SequenceOutput(Output):
+    def file_format(self) -> str:
+        from basketry.results.files import format_of, no_report, not_for_pmml
+
+        if self.is_page:
+            raise no_report("sequences")
+        if format_of(self.path or "", "csv") == "pmml":
+            raise not_for_pmml("sequences")
+        return super().file_format()
+
+
+@dataclass(frozen=True, kw_only=True)
 class PatternOutput(Output):
     """For rules and itemsets, which can also become PMML or a report."""
 
@@ -116,15 +137,6 @@ class PatternOutput(Output):
     unit: str | None = declared(
         "What the report calls the transactions. Default: baskets, or rows for a table.", _OUTPUT
     )
-
-    @property
-    def is_page(self) -> bool:
-        return Path(self.path or "").suffix.lower() == ".html"
-
-    @property
-    def shows_the_best(self) -> bool:
-        """Whether only some rows are seen, which takes the whole result to choose."""
-        return self.is_table or self.is_page or self.head is not None
 
     def file_format(self) -> str:
         if not self.is_page:

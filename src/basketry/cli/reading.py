@@ -24,11 +24,17 @@ if TYPE_CHECKING:
     from basketry.data import Transactions
     from basketry.data.disk.scanned import Scanned
     from basketry.data.lookups import Lookup
+    from basketry.data.sequences.container import Sequences
+    from basketry.results import Result
 
 DataFiles = Annotated[
     list[str],
     typer.Argument(help="The transactions: files, a folder, a pattern, or - for standard input."),
 ]
+
+
+def _source(files: list[str]) -> str | list[Path]:
+    return files[0] if len(files) == 1 else list(map(Path, files))
 
 
 def _typed_conditions(texts: list[str]) -> dict[str, list[str | None]]:
@@ -88,6 +94,24 @@ class Reading(DocumentOptions, SpillOptions, ReadOptions):
                 raise InputError(data.notes[-1])
         return data
 
+    def sequences(self, files: list[str], resources: ResourceOptions | None = None) -> "Sequences":
+        """Options that only commands have act on transactions, before those are put in order."""
+        from basketry.reading.sequences.reader import check_roles, read_sequences
+
+        options = self.chosen()
+        if not (own := sorted(options.keys() - ReadOptions.declarations().keys())):
+            return read_sequences(_source(files), **options)
+        check_roles(self)
+        if self.time is None:
+            raise InputError(
+                f"For sequences, {option(own[0])} needs order lines, with --customer and --time."
+            )
+        return read_sequences(self.read(files, resources))
+
+    def read_for(self, result: "Result", files: list[str]) -> "Transactions | Scanned | Sequences":
+        """Data of the kind that a saved result came from."""
+        return self.sequences(files) if result.origin.unit == "sequence" else self.read(files)
+
     def _table_at(self, file: str) -> "Lookup":
         from basketry.reading.item_tables import job_for, small_table
 
@@ -116,7 +140,7 @@ class Reading(DocumentOptions, SpillOptions, ReadOptions):
         options, declared = self.chosen(), self.declarations()
         for name in ("categories", "where", "since", "until"):
             options.pop(name, None)
-        file = files[0] if len(files) == 1 else list(map(Path, files))
+        file = _source(files)
         if any(declared[name].group == DOCUMENTS for name in options):
             options.pop("documents", None)
             for name in sorted(options.keys() - DocumentOptions.declarations().keys()):

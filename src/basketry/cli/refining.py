@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, cast
 
 from basketry.cli.options import typed_items
-from basketry.cli.output import PatternOutput
+from basketry.cli.output import Output
 from basketry.common.errors import InputError, option, unknown
 from basketry.options.declaration import Options, declared
 
@@ -74,24 +74,20 @@ class Refining(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
-class RuleRefining(Refining):
+class SequenceRuleRefining(Refining):
+    """What all rules have. Those without order have more."""
+
     antecedent_has: list[str] | None = _repeated("The same for the antecedent alone.", "ITEM")
     consequent_has: list[str] | None = _repeated("The same for the consequent alone.", "ITEM")
-    significant: bool = _flag("Keep rules that neither chance nor basket size explains.")
+    significant: bool = _flag("Keep rules whose order neither chance nor the calendar explains.")
     alpha: float | None = declared("That test's level. Default: 0.05.", AFTER)
     correction: str | None = declared(
         "Its correction: search, holm, bonferroni, fdr or none.", AFTER, metavar="NAME"
     )
-    given: list[str] | None = _repeated("Allow for this attribute beside size, or for none.")
-    adjust: bool = _flag("Add the lift among baskets of like size.")
-    with_value: bool = _flag("Add what each rule brings in, and rank by that.")
-    non_redundant: bool = _flag("Drop rules that are no better than simpler ones.")
     measure: list[str] | None = _repeated("Add a column for a measure, or for all.")
 
     def check(self, kind: "type[Patterns]", *extra: str) -> None:
-        if self.given and not (self._is_tested or self.adjust or self.with_value):
-            raise InputError("--given needs --significant, --adjust or --with-value.")
-        super().check(kind, *extra, *_ADJUSTED * self.adjust, *_VALUED * self.with_value)
+        super().check(kind, *extra)
         for name in self.measure or ():
             if name not in ("all", *kind.all_measures):
                 raise unknown("measure", name, kind.all_measures)
@@ -100,19 +96,15 @@ class RuleRefining(Refining):
     def _is_tested(self) -> bool:
         return bool(self.significant or self.alpha is not None or self.correction)
 
+    def _judged(self, result: "Patterns", **given: Any) -> "Patterns":
+        if not self._is_tested:
+            return result
+        alpha = 0.05 if self.alpha is None else self.alpha
+        return _rules(result, "significant").significant(alpha, self.correction, **given)
+
     def apply(self, result: "Patterns") -> "Patterns":
         """Test and prune first, so that a filter does not change what those compare with."""
-        given = None if self.given == ["none"] else self.given or "size"
-        if self._is_tested:
-            alpha = 0.05 if self.alpha is None else self.alpha
-            result = _rules(result, "significant").significant(alpha, self.correction, given)
-        if self.non_redundant:
-            result = _rules(result, "non_redundant").non_redundant()
-        if self.adjust:
-            result = _rules(result, "adjust").adjust(given=given)
-        if self.with_value:
-            result = _rules(result, "with_value").with_value(given=given)
-        result = super().apply(result)
+        result = super().apply(self._judged(result))
         used = [*(self.sort or ()), *(name[4:] for name in self.limits)]
         shown = [name for name in used if name in result.all_measures and name != "support"]
         if shown := [*(self.measure or ()), *shown]:
@@ -120,7 +112,36 @@ class RuleRefining(Refining):
         return result
 
 
-def present(result: "Patterns", refining: Refining, output: PatternOutput) -> None:
+@dataclass(frozen=True, kw_only=True)
+class RuleRefining(SequenceRuleRefining):
+    significant: bool = _flag("Keep rules that neither chance nor basket size explains.")
+    given: list[str] | None = _repeated("Allow for this attribute beside size, or for none.")
+    adjust: bool = _flag("Add the lift among baskets of like size.")
+    with_value: bool = _flag("Add what each rule brings in, and rank by that.")
+    non_redundant: bool = _flag("Drop rules that are no better than simpler ones.")
+
+    def check(self, kind: "type[Patterns]", *extra: str) -> None:
+        if self.given and not (self._is_tested or self.adjust or self.with_value):
+            raise InputError("--given needs --significant, --adjust or --with-value.")
+        super().check(kind, *extra, *_ADJUSTED * self.adjust, *_VALUED * self.with_value)
+
+    def _judged(self, result: "Patterns", **_: Any) -> "Patterns":
+        if result.is_ordered:
+            for name in sorted(self.chosen().keys() - SequenceRuleRefining.declarations().keys()):
+                raise InputError(f"{option(name)} does not apply to {result.noun[1]}.")
+            return super()._judged(result)
+        given = None if self.given == ["none"] else self.given or "size"
+        result = super()._judged(result, given=given)
+        if self.non_redundant:
+            result = _rules(result, "non_redundant").non_redundant()
+        if self.adjust:
+            result = _rules(result, "adjust").adjust(given=given)
+        if self.with_value:
+            result = _rules(result, "with_value").with_value(given=given)
+        return result
+
+
+def present(result: "Patterns", refining: Refining, output: Output) -> None:
     """Refine a whole result and deliver it. Where only its first rows are seen, the best lead."""
     result, order = refining.apply(result), ", then ".join(refining.sort or ())
     if not order and output.shows_the_best:
@@ -138,5 +159,5 @@ def present(result: "Patterns", refining: Refining, output: PatternOutput) -> No
 
 def _rules(result: "Patterns", needed_by: str) -> "Rules":
     if len(result.sides) < 2:
-        raise InputError(f"{option(needed_by)} applies to rules, and these are itemsets.")
+        raise InputError(f"{option(needed_by)} applies to rules, and these are {result.noun[1]}.")
     return cast("Rules", result)

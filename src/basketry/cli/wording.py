@@ -13,6 +13,7 @@ class CommandWording(Wording):
         "evaluate_call": "basketry evaluate",
         "documents_call": "--documents",
         "sequences_call": "basketry sequences or basketry sequence-rules",
+        "baskets_call": "basketry rules or basketry itemsets",
         "scan_instead": "Add --scan",
         "give_several": "repeat the option for each",
         "report_call": "",

@@ -12,6 +12,10 @@ def way_to_sequences() -> str:
     return f"Use {wording.get().phrases.get('sequences_call', 'read_sequences()')}."
 
 
+def way_to_baskets() -> str:
+    return f"For baskets, use {wording.get().phrases.get('baskets_call', 'read()')}."
+
+
 class Doubt(InputError):
     """The reading is probably not what the user means.
 

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from basketry.common.errors import counted, option, quoted, spell
 from basketry.common.notes import Call, Note, Quote
-from basketry.data import Transactions
+from basketry.data import Dataset, Transactions
 from basketry.data.arrow import from_numpy
 from basketry.data.catalogue import ItemColumns
 from basketry.data.fees import fees_and_placeholders
@@ -43,7 +43,7 @@ def suspicions(data: Transactions) -> Iterator[str]:
             yield f"These names are nearly the same: {quoted(group)}."
         if len(groups) > 5:
             yield f"So are those of {counted(len(groups) - 5, 'more group')}."
-    yield from _fees_and_placeholders(data)
+    yield from fees_among(data)
     lengths = lengths_of(data.rows)
     limit = max(50, 10 * int(np.median(lengths))) if len(data) else 0
     if giants := int((lengths > limit).sum()):
@@ -61,7 +61,7 @@ def suspicions(data: Transactions) -> Iterator[str]:
         yield "No transaction has two items, so there can be no rule."
 
 
-def _fees_and_placeholders(data: Transactions) -> Iterator[str]:
+def fees_among(data: Dataset) -> Iterator[str]:
     fees, placeholders = fees_and_placeholders(data.names)
     for flags, kind, way_out in (fees, "fee", "exclude"), (placeholders, "placeholder", "missing"):
         codes = np.flatnonzero(flags)

@@ -13,6 +13,7 @@ from basketry.reporting.findings import findings_of
 from basketry.reporting.glossary import glossary_of
 from basketry.reporting.rendering import check_name, write_page
 from basketry.results import Itemsets, Rules
+from basketry.results.files import no_report
 
 _ROWS = 10_000
 _FIGURES = 150_000  # About 4 MB.
@@ -43,6 +44,8 @@ def report(
         by: What makes a row good: by default leverage for rules, confidence for hyperedges,
             and for itemsets utility if they have it, or else support.
     """
+    if getattr(result, "is_ordered", False):
+        raise no_report(result.noun[1])
     check_name(path)
     ranking = rank(result, by, _ROWS if top is None else top)
     if top is None:

@@ -12,9 +12,14 @@ from basketry.judging.fees import FEES, FeeTally
 from basketry.kernels.arrays import Flags
 from basketry.options.mining import Items
 from basketry.patterns import ordering, selection
+from basketry.patterns.sequences import SequenceRuleTable, SequenceTable
 from basketry.patterns.tables import PatternTable
+from basketry.results.display.preview import Preview
 from basketry.results.listings import Matches
 from basketry.results.loadable import Loadable
+from basketry.results.sequences.display import ordered_preview
+
+_ORDERED = (SequenceTable, SequenceRuleTable)
 
 
 class Patterns(PatternTable, Loadable):
@@ -36,8 +41,20 @@ class Patterns(PatternTable, Loadable):
     @classmethod
     def rebuilt(cls, description: Mapping[str, Any], table: pa.Table) -> Self:
         from basketry.results.files.loading import rebuilt_patterns
+        from basketry.results.files.sequences import rebuilt_sequences
 
-        return rebuilt_patterns(cls, description, table)
+        rebuild = rebuilt_sequences if issubclass(cls, _ORDERED) else rebuilt_patterns
+        return rebuild(cls, description, table)
+
+    @property
+    def is_ordered(self) -> bool:
+        """Whether the rows are about sequences, in which order matters."""
+        return isinstance(self, _ORDERED)
+
+    def preview(self, rows: int) -> Preview:
+        if self.is_ordered:
+            return ordered_preview(self.head(rows), len(self))
+        return super().preview(rows)
 
     def notes_on_all(self) -> list[str]:
         """The note on fees is made only now, so that it holds for just these rows."""

@@ -2,35 +2,39 @@
 
 from collections import Counter
 from itertools import islice
-from typing import TYPE_CHECKING, Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from basketry.cli.reading import DataFiles, Reading
-from basketry.common.errors import counted, printable, quoted
+from basketry.common.errors import InputError, counted, printable, quoted
 
 if TYPE_CHECKING:
     from basketry.data import Transactions
+    from basketry.data.sequences.container import Sequences
+    from basketry.kernels.arrays import Offsets
 
-_BASKETS, _ITEMS_OF_EACH, _VALUES = 3, 8, 3
+_BASKETS, _ITEMS_OF_EACH, _EVENTS_OF_EACH, _VALUES = 3, 8, 6, 3
 
 
 def inspect(
     files: DataFiles,
     *,
     head: Annotated[int, typer.Option(min=0, metavar="N", help="How many items to list.")] = 10,
+    sequences: Annotated[
+        bool, typer.Option("--sequences", help="Read it as basketry sequences would.")
+    ] = False,
     reading: Reading,
 ) -> None:
     """Show how a file is read: what was inferred, its commonest items, and what looks wrong."""
-    import numpy as np
     from rich.console import Console
     from rich.table import Column, Table
     from rich.text import Text
 
     from basketry.common.notes import worded
-    from basketry.data.rows import lengths_of
-    from basketry.reading import read
-    from basketry.reading.suspicions import suspicions
+    from basketry.data import Transactions
+    from basketry.reading.suspicions import fees_among, suspicions
 
     console = Console(highlight=False)
 
@@ -40,29 +44,83 @@ def inspect(
         for line in lines:
             console.print(Text(f"  {printable(line)}", style), soft_wrap=True)
 
-    data = read(reading.read(files))
-    lengths = lengths_of(data.rows)
-    sizes = f"{counted(data.total, 'transaction')} of {counted(len(data.names), 'item')}"
+    data = reading.sequences(files) if sequences else _as_it_is(files, reading)
+    sizes = f"{counted(data.total, data.unit)} of {counted(len(data.names), 'item')}"
     console.print(Text(sizes, "bold"))
-    console.print(
-        f"Items in a transaction: {lengths.min()} to {lengths.max():,}, "
-        f"median {np.median(lengths):g}, mean {lengths.mean():.1f}"
-    )
-    section("How it was read", list(map(worded, data.notes)))
-    section(
-        "Attributes", [f"{name}: {_range_of(data, name)}" for name in data.attributes.schema.names]
-    )
-    section("Categories", [_level(data, name) for name in data.catalogue.levels])
-    first = data.take(np.arange(min(_BASKETS, len(data))))
-    baskets = zip(first.ids, first.to_arrow().to_pylist(), strict=True)
-    section("First transactions", [f"{id_}: {quoted(row, _ITEMS_OF_EACH)}" for id_, row in baskets])
+    if isinstance(data, Transactions):
+        console.print(_spread("Items in a transaction", data.rows.offsets))
+        details, doubts = _of_transactions(data), suspicions(data)
+    else:
+        console.print(_spread("Events in a sequence", data.offsets))
+        console.print(_spread("Items in an event", data.events.rows.offsets))
+        details, doubts = _of_sequences(data), fees_among(data)
+    for title, lines in {"How it was read": list(map(worded, data.notes)), **details}.items():
+        section(title, lines)
     numbers = (Column(name, justify="right") for name in ("count", "support"))
     table = Table("Commonest items", *numbers, box=None, pad_edge=False)
     for item, count in islice(data.item_counts().items(), head):
         table.add_row(Text(f"  {printable(str(item))}"), f"{count:,}", f"{count / data.total:.1%}")
     console.print()
     console.print(table)
-    section("Worth a look", list(map(worded, suspicions(data))), "yellow")
+    section("Worth a look", list(map(worded, doubts)), "yellow")
+
+
+def _as_it_is(files: list[str], reading: Reading) -> "Transactions | Sequences":
+    """Transactions, unless the reader finds sequences in files that can be read again."""
+    from basketry.reading import read
+    from basketry.reading.doubts import way_to_sequences
+
+    try:
+        return read(reading.read(files))
+    except InputError as refusal:
+        if way_to_sequences() not in str(refusal):
+            raise
+        if any(file == "-" or Path(file).is_fifo() for file in files):
+            raise InputError(f"{refusal} To inspect them, add --sequences.") from refusal
+    return reading.sequences(files)
+
+
+def _spread(what: str, offsets: "Offsets") -> str:
+    import numpy as np
+
+    lengths = np.diff(offsets) if len(offsets) > 1 else offsets
+    return (
+        f"{what}: {lengths.min()} to {lengths.max():,}, "
+        f"median {np.median(lengths):g}, mean {lengths.mean():.1f}"
+    )
+
+
+def _of_transactions(data: "Transactions") -> dict[str, list[str]]:
+    import numpy as np
+
+    first = data.take(np.arange(min(_BASKETS, len(data))))
+    baskets = zip(first.ids, first.to_arrow().to_pylist(), strict=True)
+    return {
+        "Attributes": [f"{one}: {_range_of(data, one)}" for one in data.attributes.schema.names],
+        "Categories": [_level(data, name) for name in data.catalogue.levels],
+        "First transactions": [f"{id_}: {quoted(row, _ITEMS_OF_EACH)}" for id_, row in baskets],
+    }
+
+
+def _of_sequences(data: "Sequences") -> dict[str, list[str]]:
+    import numpy as np
+
+    from basketry.results.display.preview import in_order
+
+    def shortened(things: list[Any], most: int, rest: object) -> list[Any]:
+        return [*things[:most], rest] if things[most:] else things
+
+    def start_of(events: list[list[object]]) -> str:
+        shown = [shortened(event or ["()"], _VALUES, "…") for event in events]
+        return in_order(shortened(shown, _EVENTS_OF_EACH, ["…"]))
+
+    first = data.take(np.arange(min(_BASKETS, len(data))))
+    rows = zip(first.ids, first.to_arrow().to_pylist(), strict=True)
+    times = "None, so gaps count events."
+    if data.times is not None:
+        ends = np.array([data.times.min(), data.times.max()], "datetime64[us]").tolist()
+        times = " to ".join(map(str, ends))
+    return {"Times": [times], "First sequences": [f"{id_}: {start_of(row)}" for id_, row in rows]}
 
 
 def _range_of(data: "Transactions", attribute: str) -> str:

@@ -11,6 +11,7 @@ from basketry.cli.output import Output, PatternOutput
 from basketry.cli.reading import DataFiles, Reading
 from basketry.cli.refining import Refining, RuleRefining, present
 from basketry.options import mining as asked
+from basketry.options.declaration import Chosen
 from basketry.options.utility import UtilityOptions
 
 if TYPE_CHECKING:
@@ -45,7 +46,7 @@ def rules(
 
     refining.check(Rules)
     data = reading.read(files, options)
-    _deliver(rule_run(data, with_items_of(data.names, options)), refining, output)
+    deliver(rule_run(data, with_items_of(data.names, options)), refining, output)
 
 
 def itemsets(
@@ -57,15 +58,13 @@ def itemsets(
     trace: Trace = False,
 ) -> None:
     """Find itemsets that occur often. With no threshold, the 1,000 most frequent."""
-    from basketry.cli.terminal import printable_lines
     from basketry.mining.itemsets.miner import itemset_run
     from basketry.results import Itemsets
 
     refining.check(Itemsets)
-    if trace:
-        options = replace(options, trace=lambda text: typer.echo(printable_lines(text), err=True))
+    options = traced(options, trace)
     data = reading.read(files, options)
-    _deliver(itemset_run(data, with_items_of(data.names, options)), refining, output)
+    deliver(itemset_run(data, with_items_of(data.names, options)), refining, output)
 
 
 def hyperedges(
@@ -120,7 +119,14 @@ def survey(
     output.deliver([survey(reading.read(files, options), **vars(options))])
 
 
-def _deliver(run: "Run[Any]", refining: Refining, output: PatternOutput) -> None:
+def traced(options: Chosen, is_asked: bool) -> Chosen:
+    from basketry.cli.terminal import printable_lines
+
+    tracing: Any = {"trace": lambda text: typer.echo(printable_lines(text), err=True)}
+    return replace(options, **tracing) if is_asked else options
+
+
+def deliver(run: "Run[Any]", refining: Refining, output: Output) -> None:
     """Stream where nothing needs the whole result, so that the output may exceed memory."""
     if output.shows_the_best or refining.is_asked:
         present(run.whole(), refining, output)

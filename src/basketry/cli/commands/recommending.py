@@ -59,13 +59,18 @@ def recommend(
     reading: Reading,
     output: Output,
 ) -> None:
-    """Recommend items for baskets, each with its reason."""
+    """Recommend items for baskets, each with its reason.
+
+    Sequence rules say what comes next in each history, which --basket gives in order.
+    """
+    from basketry.results.sequences.rules import SequenceRules
+
     if bool(files) == bool(basket):
         raise InputError("Give either a file of baskets, or one basket as --basket ITEM ...")
-    model, options = _load(saved, exclude, by=by, fill=fill)
+    model, options = _load(saved, exclude, SequenceRules, by=by, fill=fill)
     typed = as_items(model.origin.names, basket=basket).get("basket", [])
     use = model.hit_rate if hit_rate else model.recommend
-    output.deliver([use(reading.read(files) if files else [typed], k, **options)])
+    output.deliver([use(reading.read_for(model, files) if files else [typed], k, **options)])
 
 
 def to_sql(
@@ -92,14 +97,17 @@ def to_sql(
         print_written("the script", path)
 
 
-def _load(saved: str, exclude: list[str] | None, **for_rules: object) -> tuple[Any, dict[str, Any]]:
+def _load(
+    saved: str, exclude: list[str] | None, *other_kinds: Any, **for_rules: object
+) -> tuple[Any, dict[str, Any]]:
     """The model, and the options that were typed."""
     from basketry.analysis.recommender.model import Recommender
     from basketry.results import Rules
     from basketry.results.loadable import load
 
-    model = load(saved, Rules, Recommender)
+    model = load(saved, Rules, Recommender, *other_kinds)
     options = {name: value for name, value in for_rules.items() if value is not None}
-    for name in options if isinstance(model, Recommender) else ():
-        raise InputError(f"{option(name)} is for rules, and {saved} is a recommender.")
+    for name in () if isinstance(model, Rules) else options:
+        kind = "is a recommender" if isinstance(model, Recommender) else "holds sequence rules"
+        raise InputError(f"{option(name)} is for rules, and {saved} {kind}.")
     return model, options | as_items(model.origin.names, exclude=exclude)

@@ -1,6 +1,6 @@
 """The commands that work on a saved result."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -16,7 +16,7 @@ SavedFile = Annotated[str, typer.Argument(help="A result saved with -o FILE.parq
 
 
 def show(saved: SavedFile, refining: RuleRefining, output: PatternOutput) -> None:
-    """Filter, prune, sort and export saved rules, itemsets or differences."""
+    """Filter, prune, sort and export saved rules, itemsets, sequences or differences."""
     from basketry.results.differences import Differences
 
     if isinstance(result := _load(saved), Differences):
@@ -34,18 +34,24 @@ def evaluate(
 ) -> None:
     """Recount saved rules on held-out or later data, beside their old figures."""
     from basketry.results import Rules
+    from basketry.results.loadable import load
+    from basketry.results.sequences.rules import SequenceRules
 
-    present(Rules.load(saved).evaluate(reading.read(files)), refining, output)
+    rules: Any = load(saved, Rules, SequenceRules)
+    present(rules.evaluate(reading.read_for(rules, files)), refining, output)
 
 
 def matches(saved: SavedFile, files: DataFiles, reading: Reading, output: Output) -> None:
-    """List the transactions that each saved rule or itemset applies to."""
-    output.deliver([_load(saved).matches(reading.read(files))])
+    """List the transactions or sequences that each saved rule or pattern applies to."""
+    result = _load(saved)
+    output.deliver([result.matches(reading.read_for(result, files))])
 
 
 def _load(saved: str) -> "Patterns":
     from basketry.results import Itemsets, Rules
     from basketry.results.differences import Differences
     from basketry.results.loadable import load
+    from basketry.results.sequences.patterns import SequencePatterns
+    from basketry.results.sequences.rules import SequenceRules
 
-    return load(saved, Rules, Itemsets, Differences)
+    return load(saved, Rules, Itemsets, Differences, SequencePatterns, SequenceRules)

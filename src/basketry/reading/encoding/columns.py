@@ -40,9 +40,8 @@ def to_column(cells: list[Any], name: object) -> pa.Array:
 
 def _start_nested(cells: list[Any]) -> bool:
     lists = (cell for cell in cells[:100] if isinstance(cell, list | tuple | np.ndarray))
-    return any(
-        map(is_collection, {type(one) for cell in lists if np.iterable(cell) for one in cell})
-    )
+    kinds = {type(one) for cell in lists if np.iterable(cell) for one in cell}
+    return any(map(is_collection, kinds))
 
 
 def _would_lose_time(cells: list[Any], kinds: set[type]) -> bool:

@@ -27,6 +27,10 @@ def _of_a_line(words: str) -> re.Pattern[str]:
 
 ORDER = re.compile(rf"(?:{_ORDER}){_SUFFIX}|t?id", re.IGNORECASE)
 ANY_ID = re.compile(rf"(?:{_ORDER}|{_PERSON}){_SUFFIX}|t?id|index|row|no\.?|#", re.IGNORECASE)
+PERSON = re.compile(rf"(?:{_PERSON}|patient|visitor|session|sequence){_SUFFIX}|sid", re.IGNORECASE)
+MOMENT = re.compile(
+    rf".*(?:time|stamp|date|step|day|week|pos|event{_SUFFIX})|ts?|eid", re.IGNORECASE
+)
 ITEM = re.compile(r".*(?:item|product|goods|article|descr|sku|商品).*", re.IGNORECASE)
 QUANTITY, AMOUNT = _of_a_line(_QUANTITY), _of_a_line(_AMOUNT)
 NO_QUANTITY = re.compile(

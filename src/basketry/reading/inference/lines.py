@@ -59,7 +59,9 @@ def _likely_keys(columns: Sequence[Profile], is_sure: bool) -> list[Key]:
 
     def merit(column: Profile) -> float:
         """An order has one time, and a product has many."""
-        is_dated = times and not column.is_time and _pairs(column, times[0]) <= 1.1 * column.variety
+        is_dated = (
+            times and not column.is_time and pairs_of(column, times[0]) <= 1.1 * column.variety
+        )
         return as_key(column) + 4 * bool(is_dated)
 
     keys: list[Key] = []
@@ -85,13 +87,13 @@ def _makes_visits(column: Profile, time: Profile) -> bool:
     """Whether the column is a customer, who comes back, or a number that starts anew each day."""
     if column is time:
         return False
-    pairs = _pairs(column, time)
+    pairs = pairs_of(column, time)
     has_clock = any(":" in text and not text.endswith("00:00") for text in time.texts)
     shared, within = len(column) - column.variety, len(column) - pairs
     return pairs > 1.1 * column.variety and within > (0.3 * shared if has_clock else 0)
 
 
-def _pairs(column: Profile, other: Profile) -> int:
+def pairs_of(column: Profile, other: Profile) -> int:
     return len(np.unique((column.codes.astype(np.int64) << 32 | other.codes + 1)[column.filled]))
 
 

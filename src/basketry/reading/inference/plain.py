@@ -77,7 +77,8 @@ def _of_grid(grid: Grid, job: Job, company: Company, separator: str | None) -> S
     blocks = furniture.basket_rows(opening, job)
     if job.layout is None and not model:
         doubt_baskets(rows, job, are_words=separator != SPACES)
-        job.notes.add("Read as one basket a row, with no header.")
+        row = "sequence" if job.keeps_order else "basket"
+        job.notes.add(f"Read as one {row} a row, with no header.")
     return Stream(basket_chunks(blocks, job, grid.retype), _ACROSS)
 
 

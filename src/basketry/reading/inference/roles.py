@@ -98,10 +98,20 @@ def _kept(positions: tuple[int, ...], roles: dict[str, int], first: Batch) -> di
     return kept
 
 
+def _for_sequences(job: Job) -> str:
+    """What to name in place of a transaction, if the job is for sequences."""
+    return job.for_sequences * (
+        f"Name the {option('customer')}, {option('time')} and {option('item')} columns. If a row "
+        f"is a whole sequence, use {spell(layout='basket')}, or {option('item')} with "
+        f"{option('split')}."
+    )
+
+
 def unclear(first: Batch, job: Job) -> UnclearLayout:
     return UnclearLayout(
         f"{job.source if job.from_file else 'The data'} has the columns {quoted(first.names, 12)}.",
-        otherwise=f"Name its {option('layout')} (basket, lines, onehot or table), "
+        otherwise=_for_sequences(job)
+        or f"Name its {option('layout')} (basket, lines, onehot or table), "
         f"or its {option('transaction')} and {option('item')} columns.",
     )
 
@@ -117,7 +127,8 @@ def _layout_of_item(plan: Plan, first: Batch, job: Job) -> str:
     if job.layout == "lines" or not (several or job.layout):
         raise UnclearLayout(
             f"Each row of {job.source} holds one {first.names[plan.chosen[0]]!r}.",
-            otherwise=f"Name the column that groups rows with {option('transaction')}, or if a "
+            otherwise=_for_sequences(job)
+            or f"Name the column that groups rows with {option('transaction')}, or if a "
             f"cell lists several items, say what separates them, as in {spell(split=',')}.",
         )
     return "basket"

@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from basketry.common.errors import InputError, option
+from basketry.common.errors import option
 from basketry.data import Transactions
 from basketry.data.arrow import list_array
 from basketry.data.rows import offsets_of
 from basketry.data.sequences.container import Sequences
 from basketry.kernels.arrays import Offsets, Rows
+from basketry.reading.doubts import UnclearLayout, way_to_baskets
 from basketry.reading.encoding.items import is_list, unpack
 from basketry.reading.encoding.objects import encode_baskets, events_of
 from basketry.reading.job import Job
@@ -31,7 +32,8 @@ def row_chunk(entries: Entries, job: Job) -> Transactions:
         return Transactions.from_lists(offsets, *items)
     if items.code_of.min(initial=0) < 0:
         filled = items.filled()
-        offsets, items = offsets_of(filled)[offsets], items._replace(values=items.values[filled])
+        offsets = offsets_of(filled.view(np.int8))[offsets]
+        items = items._replace(values=items.values[filled])
     return sequence_chunk(offsets, Entries(np.arange(offsets[-1] + 1), items))
 
 
@@ -69,10 +71,11 @@ def in_order_only(chunk: Transactions, job: Job) -> Transactions:
     return chunk
 
 
-def unordered(job: Job) -> InputError:
-    return InputError(
-        f"The items in a row of {job.source} have no order, as it is a basket and not a sequence. "
-        f"To put baskets in order, name their {option('customer')} and {option('time')} columns."
+def unordered(job: Job) -> UnclearLayout:
+    return UnclearLayout(
+        f"Read like this, {job.source} holds baskets, whose items have no order.",
+        otherwise=f"{way_to_baskets()} To make sequences of them, name the columns that are their "
+        f"{option('customer')} and {option('time')}.",
     )
 
 

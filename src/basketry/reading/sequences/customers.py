@@ -20,7 +20,7 @@ def by_customer(data: Transactions) -> Sequences:
     notes, kept = list(data.notes), np.ones(len(data), bool)
     for role in ROLES:
         is_known = ~to_numpy(data.row_columns[role].is_null(nan_is_null=True))
-        if lacking := np.count_nonzero(kept & ~is_known):
+        if lacking := int(np.count_nonzero(kept & ~is_known)):
             notes.append(f"Left out {counted(lacking, 'transaction')} with no {role}.")
         kept &= is_known
     if not kept.any():

@@ -19,6 +19,7 @@ from basketry.reading.layouts.events import in_order_only, unpacked
 from basketry.reading.layouts.stream import Stream
 from basketry.reading.reader import assembled, read
 from basketry.reading.sequences.customers import by_customer
+from basketry.reading.sequences.misreadings import refuse_misreadings
 from basketry.reading.sources import Files, locate
 from basketry.reading.streams import read_with
 from basketry.reading.suspicions import case_variants
@@ -54,7 +55,6 @@ def read_sequences(source: Any, options: ReadOptions) -> Sequences:
 
 
 def check_roles(options: ReadOptions) -> None:
-    """Refuse options for order lines, unless they say whose each line is, and when."""
     if options.time is not None and options.customer is None:
         raise InputError(
             f"{option('time')} needs {option('customer')}, to say whose events they are."
@@ -74,5 +74,6 @@ def _assembled(stream: Stream, job: Job) -> Sequences:
         )
     data = unpacked(rows)
     check_rows(len(data.events))
+    refuse_misreadings(data, stream, job)
     events = folded(data.events, job)
     return replace(data, events=events, notes=(*job.notes, *case_variants(events.names)))

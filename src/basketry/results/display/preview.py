@@ -2,12 +2,13 @@
 
 import html
 import io
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pyarrow as pa
 
 from basketry.common.errors import label, printable
+from basketry.data.sequences.tokens import spelled
 from basketry.results.display.summary import Summary
 
 if TYPE_CHECKING:
@@ -68,9 +69,20 @@ def _in_full(value: object) -> str:
             return ""
         case dict():
             return ", ".join(label(_as_id(part)) for part in value.values())
+        case [list(), *_]:
+            return in_order(value)
         case list():
             return ", ".join(map(label, value)) or "(anything)"
     return value if isinstance(value, str) else label(_as_id(value))
+
+
+def in_order(events: Sequence[Any]) -> str:
+    """A pattern, in which an item that has an arrow of its own stands in quotes."""
+
+    def marked(item: object) -> object:
+        return repr(item) if isinstance(item, str) and "→" in item and label(item) == item else item
+
+    return spelled([list(map(marked, event)) for event in events])
 
 
 def _as_id(value: object) -> object:

@@ -38,5 +38,11 @@ def format_of(path: FilePath, default: str) -> str:
     return kind
 
 
-def not_for_pmml() -> InputError:
-    return InputError("PMML holds only rules or itemsets. Write a .parquet or .csv file instead.")
+def not_for_pmml(what: str) -> InputError:
+    return InputError(
+        f"PMML holds only rules or itemsets, not {what}. Write a .parquet or .csv file instead."
+    )
+
+
+def no_report(what: str) -> InputError:
+    return InputError(f"There is no report of {what}. Write an .xlsx or .csv file instead.")

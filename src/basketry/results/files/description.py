@@ -8,7 +8,8 @@ import pyarrow as pa
 from basketry.common.errors import label
 from basketry.data.vocabulary import Item
 from basketry.judging.adjusting import check_as_json
-from basketry.patterns.tables import RuleTable
+from basketry.patterns.origin import Origin
+from basketry.patterns.tables import RuleColumns, RuleTable
 from basketry.results.files.batches import Batch
 from basketry.results.files.notes import as_json
 
@@ -48,12 +49,14 @@ class Description:
         }
         if self._rules and (check := check_as_json(RuleTable.concat(self._rules))) is not None:
             fields["size_check"] = check
-        if isinstance(self._last, RuleTable) and origin.names.type != pa.binary():
+        if origin.unit != Origin.unit:
+            fields["unit"] = origin.unit
+        if isinstance(self._last, RuleColumns) and origin.names.type != pa.binary():
             fields["best_sellers"] = list(_best_sellers(self._last).items())
         return json.dumps(fields | more, default=label)
 
 
-def _best_sellers(rules: RuleTable) -> dict[Item, int]:
+def _best_sellers(rules: RuleColumns) -> dict[Item, int]:
     """A consequent's count as a best-seller stays too, as the rules' may be only an upper bound."""
     origin = rules.origin
     sellers = origin.lasting_best_sellers()

@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 from basketry.common.errors import InputError, label
 from basketry.common.extras import require
 from basketry.common.files import writing_temporaries
+from basketry.results.display.preview import in_order
 from basketry.results.files.batches import Batches
 
 _MOST_ROWS = 2**20 - 1
@@ -66,7 +67,8 @@ def _is_number(value: object) -> bool:
 
 def _text(value: object) -> str:
     if isinstance(value, list):
-        return ", ".join(map(label, value))
+        is_pattern = bool(value) and isinstance(value[0], list)
+        return in_order(value) if is_pattern else ", ".join(map(label, value))
     return value if isinstance(value, str) else label(value)
 
 

@@ -29,7 +29,9 @@ def write_lines(table: pa.Table, cells_of: Cells, around: list[str], file: Binar
 def listed(sets: pa.Array, cells_of: Cells, between: str = ",") -> pa.Array:
     """Each set's items as one text. A name is escaped once, however often it occurs."""
     items = sets.flatten()
-    if len(items) < len(items.dictionary):
+    if pa.types.is_list(items.type):  # The events of patterns.
+        cells = joined("[", listed(items, cells_of, between), "]")
+    elif len(items) < len(items.dictionary):
         cells = cells_of(items.dictionary_decode())
     else:
         cells = cells_of(items.dictionary).take(items.indices)

@@ -41,10 +41,28 @@ def rebuilt_patterns(kind: type[Loaded], description: Mapping[str, Any], table: 
     item_type = ITEM_TYPES[description["item_type"]]
     lists = [table[name].cast(pa.list_(item_type)) for name in kind.side_names]
     origin = origin_of(description, list(map(pc.list_flatten, lists)))
+    result = assembled(kind, origin, [sets_of(column, origin.names) for column in lists], table)
+    if kind.label_names:
+        _check_groups(result)
+        _check_rules(*result.sides)
+        return result
+    check_counts(result, table)
+    if isinstance(result, RuleTable):
+        _check_rules(*result.sides)
+        result = result.described(best_sellers=best_sellers_in(description, origin))
+        if "size_check" in description:
+            return result.described(size_check=check_from_json(description["size_check"], result))
+    else:
+        insist(result.counts.all() and lengths_of(*result.sides).all(), "an itemset is void")
+    return result
+
+
+def assembled(kind: type[Loaded], origin: Origin, sides: list[Rows], table: pa.Table) -> Loaded:
+    """The result with these sides, and the table's other columns."""
     known = {*kind.side_names, *kind.tally_names, *kind.usual_measures}
-    result = kind.assemble(
+    return kind.assemble(
         origin,
-        [sets_of(column, origin.names) for column in lists],
+        sides,
         [
             for_kernel(numbers_of(table[name].cast(pa.int64())), np.int64)
             for name in kind.tally_names
@@ -55,22 +73,9 @@ def rebuilt_patterns(kind: type[Loaded], description: Mapping[str, Any], table: 
             if name not in known
         },
     )
-    if kind.label_names:
-        _check_groups(result)
-        _check_rules(*result.sides)
-        return result
-    _check_counts(result, numbers_of(table["support"]))
-    if isinstance(result, RuleTable):
-        _check_rules(*result.sides)
-        result = result.described(best_sellers=_best_sellers(description, origin))
-        if "size_check" in description:
-            return result.described(size_check=check_from_json(description["size_check"], result))
-    else:
-        insist(result.counts.all() and lengths_of(*result.sides).all(), "an itemset is void")
-    return result
 
 
-def _best_sellers(description: Mapping[str, Any], origin: Origin) -> dict[Item, int]:
+def best_sellers_in(description: Mapping[str, Any], origin: Origin) -> dict[Item, int]:
     sellers = dict(description.get("best_sellers", ()))
     for item, count in sellers.items():
         is_item = as_item(item) == item and type_of(item) == origin.names.type
@@ -92,13 +97,14 @@ def _check_groups(result: PatternTable) -> None:
     insist(possible, "impossible counts")
 
 
-def _check_counts(result: PatternTable, supports: NDArray[Any]) -> None:
+def check_counts(result: PatternTable, table: pa.Table, may_overlap: bool = False) -> None:
+    """With `may_overlap`, both sides can be held apart from the whole: in the wrong order."""
     total, (both, *margins) = result.origin.transactions, result.tallies
     cells = [both, *(margin - both for margin in margins)]
     possible = all(((cell >= 0) & (cell <= total)).all() for cell in cells)
-    insist(
-        0 <= total <= MOST_WEIGHT and possible and np.all(sum(cells) <= total), "impossible counts"
-    )
+    holding = np.max([both, *margins], axis=0) if may_overlap else sum(cells)
+    insist(0 <= total <= MOST_WEIGHT and possible and np.all(holding <= total), "impossible counts")
+    supports = numbers_of(table["support"])
     insist(np.allclose(supports, result["support"], 1e-12, 0), "supports and counts disagree")
 
 

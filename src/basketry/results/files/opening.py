@@ -19,6 +19,7 @@ from basketry.common.notes import Note
 from basketry.data.arrow import to_numpy
 from basketry.data.catalogue import ItemColumns
 from basketry.data.rows import for_kernel, offsets_of
+from basketry.data.sequences.container import Sequences
 from basketry.judging.evaluation import RECOUNTED
 from basketry.kernels.arrays import Rows
 from basketry.patterns.origin import Origin
@@ -99,6 +100,8 @@ def _kind_of(
 
 def origin_of(description: Mapping[str, Any], items: list[pa.ChunkedArray]) -> Origin:
     insist(0 <= description["distinct_items"] < 2**63, "an impossible number of items")
+    unit = description.get("unit", Origin.unit)
+    insist(unit in (Origin.unit, Sequences.unit), "its unit is unknown")
     return Origin(
         pc.unique(pa.concat_arrays(list(map(pc.unique, items)))).sort(),
         description["transactions"],
@@ -106,6 +109,7 @@ def origin_of(description: Mapping[str, Any], items: list[pa.ChunkedArray]) -> O
         description["settings"],
         _notes(description),
         item_columns=ItemColumns(map(str, description.get("item_columns", ()))),
+        unit=unit,
     )
 
 

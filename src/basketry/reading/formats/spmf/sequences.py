@@ -123,12 +123,12 @@ def _misplaced_times(
     offsets: Offsets, kinds: np.ndarray, spellings: pa.Array, tokens: np.ndarray
 ) -> RowIds:
     """The places of those that are inside an event, or no later than the one before."""
-    places = np.flatnonzero(kinds == _TIME)
+    places: RowIds = np.flatnonzero(kinds == _TIME)
     times = to_numpy(pc.ascii_trim(spellings.take(from_numpy(tokens[places])), "<>").cast("int64"))
     lines = np.searchsorted(offsets, places, "right") - 1
     is_early = (np.diff(times, prepend=0) <= 0) & (np.diff(lines, prepend=-1) == 0)
     is_inside = (places > offsets[lines]) & (kinds[places - 1] != _EVENT_END)
-    return places[is_early | is_inside]
+    return places.compress(is_early | is_inside)
 
 
 def _items_of(spellings: pa.Array, names: Mapping[str, str], job: Job) -> Coded:

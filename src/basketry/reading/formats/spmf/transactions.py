@@ -11,8 +11,6 @@ from basketry.reading.doubts import way_to_sequences
 from basketry.reading.encoding.objects import encode_baskets
 from basketry.reading.formats.spmf import remarks
 from basketry.reading.job import Job
-from basketry.reading.layouts.entries import Entries
-from basketry.reading.layouts.events import row_chunk
 
 _ROW = r"\d+(?: +\d+)* *"
 _VALUE = r"-?\d+(?:\.\d+)?"
@@ -79,11 +77,8 @@ def spmf_chunks(texts: Iterable[str], job: Job) -> Iterator[Transactions]:
         is_valued |= {bool(utilities)} if baskets else set()
         if 0 < len(utilities) < offsets[-1] or len(is_valued) > 1:
             raise InputError(f"Only some rows of {job.source} have utilities.")
-        if utilities:
-            amounts = {"revenue": np.array(utilities, np.float64)}
-            yield Transactions.from_lists(offsets, *items, amounts=amounts)
-        else:
-            yield row_chunk(Entries(offsets, items), job)
+        amounts = {"revenue": np.array(utilities, np.float64)} if utilities else {}
+        yield Transactions.from_lists(offsets, *items, amounts=amounts)
 
 
 def _sample(text: str) -> str:
@@ -118,7 +113,7 @@ def _refuse_sequences(text: str, job: Job) -> None:
         if job.keeps_order:
             raise InputError(
                 f"Only some rows of {job.source} are in SPMF's format, such as {example}, or the "
-                "options say how to cut them. That format needs no option, and -1 and -2 in each row."
+                "options say how to cut them. Give none, and end each row with -1 -2."
             )
         raise InputError(
             f"{job.source} holds sequences in SPMF's format, such as {example}, not baskets: -1 "

@@ -15,6 +15,7 @@ from basketry.reading.inference.outcome import pieces_of
 from basketry.reading.inference.profiles import Profile, profiles_of
 from basketry.reading.inference.roles import as_named
 from basketry.reading.inference.suggesting.across import Across
+from basketry.reading.inference.suggesting.histories import histories
 from basketry.reading.job import Job
 from basketry.reading.layouts.bins import are_many_numbers
 from basketry.reading.layouts.onehot import count_of
@@ -44,6 +45,17 @@ class _Sampled:
 def proposals(table: Table, job: Job, is_grid: bool) -> Iterator[Options]:
     if (sampled := _sampled(table, job, is_grid)) is None:
         return
+    if not job.for_sequences:
+        yield from _layouts(sampled, job)
+        return
+    yield from map(sampled.by_position, histories(sampled.columns, sampled.item, job))
+    for options in _layouts(sampled, job):
+        if job.keeps_order and "layout" in options and "transaction" in options:
+            options["customer"] = options.pop("transaction")  # It names each row.
+        yield options
+
+
+def _layouts(sampled: _Sampled, job: Job) -> Iterator[Options]:
     if sampled.item or job.layout == "lines":
         yield from _cells_to_split(sampled) if sampled.item else ()
         yield from _order_lines(sampled)

@@ -30,7 +30,7 @@ _LOOKS = {
 
 class Advice(NamedTuple):
     options: Options
-    layout: str
+    looks: str
     example: list[object]
     """The items of one transaction that the options give."""
 
@@ -44,7 +44,7 @@ class Advice(NamedTuple):
         if isinstance(refusal, Doubt):
             cause, otherwise = refusal.cause, refusal.otherwise and f"\nIf not: {refusal.otherwise}"
         return InputError(
-            f"{cause}\nIt looks like {_LOOKS[self.layout]}, with transactions such as "
+            f"{cause}\nIt looks like {self.looks} such as "
             f"[{quoted(self.example, 3)}].\n"
             f"If so, read it with: {spell(**self.options)}{otherwise}",
             self.options,
@@ -92,7 +92,9 @@ class _Search:
         if not len(data.rows.items):
             raise Doubt("Returns cancel every sale.")
         some = data.rows_at(np.arange(min(len(data), 5))).to_arrow().to_pylist()
-        return Advice(options, stream.layout, next((one for one in some if one[1:]), some[0]))
+        looks = f"{_LOOKS[stream.layout]}, with transactions"
+        looks = "one sequence a row, with items" if job.keeps_order else looks
+        return Advice(options, looks, next((one for one in some if one[1:]), some[0]))
 
     def _remedies(self, refusal: InputError, options: Options) -> Iterator[Options]:
         yield from refusal.remedies if isinstance(refusal, Doubt) else ()

@@ -24,7 +24,7 @@ def veto(outcome: Outcome, stream: Stream, job: Job) -> None:
         raise Doubt("The items do not recur.")
     if stream.layout == "basket" and entries < _LEAST_NEW_CELLS * cells:
         raise Doubt("Rows repeat their values, as those of a table do.")
-    if stream.layout != "lines":
+    if stream.layout != "lines" or job.for_sequences:  # An event may well be one item.
         return
     if cells <= size and (is_ample or not job.from_file):
         raise Doubt("The key groups no rows.")

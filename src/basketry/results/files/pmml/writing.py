@@ -78,7 +78,7 @@ def write_pmml(batches: Batches, file: BinaryIO) -> None:
     with closing(Spool(None)) as spool:
         for batch in batches:
             if not isinstance(batch, RuleTable | ItemsetTable):
-                raise not_for_pmml()
+                raise not_for_pmml(batch.noun[1])
             description.add(batch)
             for part in _parts(last := batch):
                 items |= _new_items(part, items)
