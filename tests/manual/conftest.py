@@ -34,6 +34,8 @@ def files(tmp_path_factory):
     texts = {
         "baskets.csv": [",".join(basket) for basket in baskets],
         "baskets.tab": [" ".join(item.replace(" ", "_") for item in basket) for basket in baskets],
+        "clicks.csv": ["home,search,home,cart", "home,cart", "search,search,home,cart,pay"],
+        "sequences.txt": ["1 2 -1 3 -1 -2", "1 -1 3 -1 1 -1 -2", "3 -1 -2"],
         "items.app": ["both", "milk out"],
         "titles.txt": titles,
         "posts.csv": ["author,title", *(f"{n},{title}" for n, title in enumerate(titles))],

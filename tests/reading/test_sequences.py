@@ -74,8 +74,9 @@ def test_an_event_is_a_set_and_an_empty_one_takes_a_step():
     rows = [[["a", "a"], [], None, ("b", None)], None, ["c", {"a"}]]
     expected = [[["a"], [], [], ["b"]], [], [["c"], ["a"]]]
     assert lists(bk.read_sequences(rows)) == expected
-    assert lists(bk.read_sequences(pa.array([[["a", "a"], [], None, ["b", None]], None]))) == (
-        expected[:2]
+    assert (
+        lists(bk.read_sequences(pa.array([[["a", "a"], [], None, ["b", None]], None])))
+        == (expected[:2])
     )
 
 
@@ -172,7 +173,9 @@ def test_orders_equal_a_plain_grouping(seed, reader, tmp_path):
     random.shuffle(lines)
     path, options = tmp_path / "lines.csv", {"transaction": "order", **ROLES}
     pd.DataFrame(lines, columns=["order", *ROLES]).to_csv(path, index=False)
-    data = bk.read_sequences(reader(path, **options)) if reader else bk.read_sequences(path, **options)
+    data = (
+        bk.read_sequences(reader(path, **options)) if reader else bk.read_sequences(path, **options)
+    )
     times = np.split(data.times.astype("datetime64[us]"), data.offsets[1:-1])
     assert {
         customer: list(zip(own.tolist(), map(set, events), strict=True))

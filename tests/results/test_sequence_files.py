@@ -2,11 +2,14 @@ import csv
 import json
 import pickle
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
 import basketry as bk
+from basketry.results.files import description
+from basketry.results.files.parquet import write_parquet
 
 DATA = [[["gin", "limes"], ["tonic"], ["gin"]], [["gin", "limes"], ["tonic"]], [["tonic"], ["gin"]]]
 AWKWARD = [[['=a "b"', "c, d"], ["e → f"], ["<i>\x1b"]]]
@@ -47,11 +50,9 @@ def test_every_form_has_the_same_rows(mine, data, count, tmp_path):
 
 
 def test_excel_spells_patterns_out(tmp_path):
-    from python_calamine import CalamineWorkbook
-
     bk.mine_sequences(DATA, min_count=2, min_length=3).save(tmp_path / "x.xlsx")
-    sheet = CalamineWorkbook.from_path(tmp_path / "x.xlsx").get_sheet_by_index(0)
-    assert sheet.to_python()[1][:2] == ["(gin, limes) → tonic", 2]
+    cells = bk.read(tmp_path / "x.xlsx", layout="table", columns=["sequence", "count"], sheet=0)
+    assert cells.item_counts() == {"count=2": 1, "sequence=(gin, limes) → tonic": 1}
 
 
 def test_loaded_rules_keep_their_columns_and_recommend_alike(tmp_path):
@@ -60,6 +61,16 @@ def test_loaded_rules_keep_their_columns_and_recommend_alike(tmp_path):
     loaded = bk.SequenceRules.load(tmp_path / "x.parquet")
     assert loaded.to_pandas().equals(rules.to_pandas())
     assert list(loaded.recommend(DATA, 2)) == list(rules.recommend(DATA, 2))
+
+
+def test_a_stream_keeps_what_its_most_frequent_rules_need(tmp_path, monkeypatch):
+    monkeypatch.setattr(description, "_MOST_RECOMMENDING", 3)
+    rules = bk.mine_sequence_rules(DATA * 5, min_count=1)
+    with (tmp_path / "x.parquet").open("wb") as file:
+        write_parquet((rules.take(np.array([at])) for at in range(len(rules))), file)
+    loaded, best = bk.SequenceRules.load(tmp_path / "x.parquet"), rules.sort("count").head(3)
+    assert list(loaded) == list(rules)
+    assert list(loaded.recommend(DATA, fill=False)) == list(best.recommend(DATA, fill=False)) != []
 
 
 def test_filters_and_sorting():

@@ -97,7 +97,11 @@ class Patterns(PatternTable, Loadable):
         return self.narrowed(*selection.select(self, mask, {"contains": contains} | sides | bounds))
 
     def matches(self, data: Any, *, max_memory: int | str | None = None) -> Matches:
-        """Every transaction that holds each set, or each rule's antecedent, row after row."""
-        from basketry.results.matches import matches
+        """Every transaction that holds each set, or each rule's antecedent, row after row.
 
-        return matches(self, data, max_memory)
+        For sequential patterns, it is every sequence.
+        """
+        from basketry.results.matches import matches
+        from basketry.results.sequences.matches import matches as sequence_matches
+
+        return (sequence_matches if self.is_ordered else matches)(self, data, max_memory)

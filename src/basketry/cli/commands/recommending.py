@@ -107,7 +107,8 @@ def _load(
 
     model = load(saved, Rules, Recommender, *other_kinds)
     options = {name: value for name, value in for_rules.items() if value is not None}
-    for name in () if isinstance(model, Rules) else options:
-        kind = "is a recommender" if isinstance(model, Recommender) else "holds sequence rules"
-        raise InputError(f"{option(name)} is for rules, and {saved} {kind}.")
+    for name in options if isinstance(model, Recommender) else ():
+        raise InputError(f"{option(name)} is for rules, and {saved} is a recommender.")
+    if "by" in options and not isinstance(model, Rules):
+        raise InputError(f"--by does not apply, as {saved} holds sequence rules.")
     return model, options | as_items(model.origin.names, exclude=exclude)

@@ -17,6 +17,7 @@ def warmup() -> None:
         "readers": _read,
         "miners": warm_up,
         "tools for rules": _use_rules,
+        "tools for sequences": _use_sequences,
         "analyses": _analyse,
         "classifiers": _classify,
         "apriori command": warm_up_apriori,
@@ -66,6 +67,21 @@ def _use_rules() -> None:
     rules.with_measures().non_redundant().recommend(data)
     rules.matches(data)
     compare([["a", "b"]] * 20, [["a", "c"]] * 20)
+
+
+def _use_sequences() -> None:
+    from basketry.mining.sequences.miner import mine_sequence_rules
+    from basketry.reading.sequences.reader import read_sequences
+
+    lines = {
+        "customer": [*range(20)] * 3,
+        "time": [f"2025-01-0{day}" for day in (1, 2, 3) for _ in range(20)],
+        "item": sorted("abc" * 20),
+    }
+    data = read_sequences(lines, customer="customer", time="time", item="item")
+    rules = mine_sequence_rules(data, min_count=1)
+    rules.significant()
+    rules.recommend(data)
 
 
 def _classify() -> None:

@@ -37,7 +37,11 @@ def rebuilt_sequences(
     insist((lengths_of(result.consequents) == 1).all(), "a consequent is not one item")
     reverses = result.extra["reverse_count"]
     insist(((reverses >= 0) & (reverses <= origin.transactions)).all(), "impossible counts")
-    return result.described(best_sellers=best_sellers_in(description, origin))
+    kept_values = description.get("kept_values", {})
+    insist(isinstance(kept_values, dict), "its kept_values cannot be read")
+    return result.described(
+        best_sellers=best_sellers_in(description, origin), kept_values=kept_values
+    )
 
 
 def _tokens_of(patterns: pa.ChunkedArray, events: Rows) -> Rows:
