@@ -56,7 +56,7 @@ def test_saved_rules_are_put_to_work():
     rules = bk.SequenceRules.load("rules.parquet")
     data = bk.read_sequences("lines.csv", customer="who", time="when", item="what")
     for line, expected in {
-        "evaluate rules.parquet rows.csv": rules.evaluate("rows.csv"),
+        f"evaluate rules.parquet {LINES}": rules.evaluate(data),
         f"evaluate rules.parquet {LINES} --significant": rules.evaluate(data).significant(),
         f"sequence-rules {LINES} --significant": rules.significant(data=data),
         "matches rules.parquet rows.csv": rules.matches("rows.csv"),

@@ -233,7 +233,7 @@ def test_a_file_of_baskets_is_doubted(written):
 
 
 def test_read_points_to_read_sequences(written):
-    for source in (written("1 -1 2 -1 -2\n"), pa.array(NESTED), pd.Series(NESTED)):
+    for source in (written("1 -1 2 -1 -2\n"), NESTED, pa.array(NESTED), pd.Series(NESTED)):
         with pytest.raises(bk.InputError, match="read_sequences"):
             bk.read(source)
 

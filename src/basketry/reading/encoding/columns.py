@@ -19,7 +19,7 @@ def to_column(cells: list[Any], name: object) -> pa.Array:
     """A column of Python objects in Arrow. One that mixes numbers and text becomes text."""
     kinds = {type(cells[0])} if cells and type(cells[0]) is list else set(map(type, cells))
     if any(map(is_collection, kinds)):
-        if _start_nested(cells) and (nested := events_of(cells)):
+        if start_nested(cells) and (nested := events_of(cells)):
             return list_array(nested[0], to_column(nested[1], name))
         offsets, coded = encode_baskets(cells, None)
         codes = coded.codes()
@@ -38,7 +38,7 @@ def to_column(cells: list[Any], name: object) -> pa.Array:
     return ordinary(column)
 
 
-def _start_nested(cells: list[Any]) -> bool:
+def start_nested(cells: list[Any]) -> bool:
     lists = (cell for cell in cells[:100] if isinstance(cell, list | tuple | np.ndarray))
     kinds = {type(one) for cell in lists if np.iterable(cell) for one in cell}
     return any(map(is_collection, kinds))

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from basketry.common.errors import option
+from basketry.common.errors import InputError, option
 from basketry.data import Transactions
 from basketry.data.arrow import list_array
 from basketry.data.rows import offsets_of
 from basketry.data.sequences.container import Sequences
 from basketry.kernels.arrays import Offsets, Rows
-from basketry.reading.doubts import UnclearLayout, way_to_baskets
+from basketry.reading.doubts import UnclearLayout, way_to_baskets, way_to_sequences
+from basketry.reading.encoding.columns import start_nested
 from basketry.reading.encoding.items import is_list, unpack
 from basketry.reading.encoding.objects import encode_baskets, events_of
 from basketry.reading.job import Job
@@ -52,7 +53,12 @@ def object_chunk(rows: list[Any], job: Job) -> Transactions:
     if job.keeps_order and (nested := events_of(rows)):
         offsets, events = nested
         return sequence_chunk(offsets, Entries(*encode_baskets(events, job.missing)))
-    return row_chunk(Entries(*encode_baskets(rows, job.missing)), job)
+    try:
+        return row_chunk(Entries(*encode_baskets(rows, job.missing)), job)
+    except InputError as error:
+        if job.for_sequences or not start_nested(rows):
+            raise
+        raise InputError(f"{error} Are they sequences? {way_to_sequences()}") from None
 
 
 def sequence_chunk(offsets: Offsets, entries: Entries) -> Transactions:
