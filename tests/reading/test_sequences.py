@@ -224,6 +224,32 @@ def test_a_log_of_clicks_gets_a_call_that_works(written):
     assert lists(bk.read_sequences(path, **refusal.value.suggestion)) == ONE_BY_ONE * 10
 
 
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("", lambda n, pages: " > ".join(pages)),
+        ("", lambda n, pages: " ".join(pages)),
+        ("", lambda n, pages: json.dumps([[page] for page in pages], separators=",:")),
+        ("user,path\n", lambda n, pages: f"{n},{' -> '.join(pages)}"),
+        ("user,step1,step2,step3,step4\n", lambda n, pages: ",".join([str(n), *pages])),
+    ],
+)
+def test_paths_are_read_as_they_are_or_as_suggested(header, row, written):
+    path = written(header + "\n".join(map(row, range(30), FLAT * 10)))
+    try:
+        data = bk.read_sequences(path)
+    except bk.InputError as refusal:
+        data = bk.read_sequences(path, **refusal.suggestion)
+    assert lists(data) == ONE_BY_ONE * 10
+
+
+def test_order_lines_with_no_time_are_left_to_read(written):
+    path = written("order,item\n" + "".join(f"{n // 3},{'abcde'[n % 5]}\n" for n in range(60)))
+    with pytest.raises(bk.InputError, match=r"For baskets, use read\(\)") as refusal:
+        bk.read_sequences(path)
+    assert refusal.value.suggestion is None
+
+
 def test_a_file_of_baskets_is_doubted(written):
     baskets = bk.datasets.shop(200).to_arrow().to_pylist()
     path = written("\n".join(map(",".join, baskets)), "baskets.csv")

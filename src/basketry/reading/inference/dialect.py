@@ -71,7 +71,8 @@ def _likeliest(lines: list[str], block: str, suffix: str, job: Job, usual: str |
     integers = [line.strip() for line in lines if re.fullmatch(r"[\d \t]+", line)]
     if len(integers) >= 0.9 * len(lines) and any(re.search(r"\d +\d", line) for line in integers):
         return SPACES
-    if lines and all(LIST_LITERAL.fullmatch(line) and "],[" not in line for line in lines):
+    are_single = job.keeps_order or not any("],[" in line for line in lines)
+    if lines and are_single and all(map(LIST_LITERAL.fullmatch, lines)):
         return NO_SEPARATOR
     counts = {mark: [line.count(mark) for line in lines] for mark in SEPARATORS}
     if not any("\t" in line.strip() for line in lines):  # At the ends they are only white space.

@@ -27,6 +27,8 @@ from basketry.reading.tables import spread_out
 
 _MARKS = "\t;,|\uff0c\u3001\uff1b"
 _RARER_MARKS = "/+&:"
+ARROWS = ("->", ">", "→")
+"""What stands between the steps of a path."""
 _FILLERS = NULL_WORDS | {"none", "na", "-", "?", "."}
 _DIVIDER = r"^(?:(?://|--|%) |[-=_*]{3})"
 _DIVIDER_SIGNS = (b"// ", b"--", b"% ", b"===", b"___", b"***")
@@ -144,7 +146,7 @@ def _refuse_unsplit(outcome: Outcome, stream: Stream, job: Job) -> None:
         marks = _MARKS + _RARER_MARKS + " " * (is_text and is_inferred)
     else:
         marks = _MARKS if is_inferred or "item" in job.proposed else ""
-    for mark in marks:
+    for mark in (*ARROWS * (job.keeps_order and outcome.are_mostly_lone), *marks):
         if (example := _list_among(outcome, mark)) is None:
             continue
         remedies: list[Options] = [{"split": mark}]

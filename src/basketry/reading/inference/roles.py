@@ -8,7 +8,7 @@ from basketry.common.errors import InputError, option, quoted, spell
 from basketry.data.attributes import ROLES
 from basketry.data.vocabulary import clean
 from basketry.options.reading import Column
-from basketry.reading.doubts import Doubt, UnclearLayout
+from basketry.reading.doubts import Doubt, UnclearLayout, way_to_baskets
 from basketry.reading.encoding.items import is_list
 from basketry.reading.inference.baskets import doubt_baskets
 from basketry.reading.inference.headings import ANY_ID, QUANTITY, hints, is_heading
@@ -103,7 +103,7 @@ def _for_sequences(job: Job) -> str:
     return job.for_sequences * (
         f"Name the {option('customer')}, {option('time')} and {option('item')} columns. If a row "
         f"is a whole sequence, use {spell(layout='basket')}, or {option('item')} with "
-        f"{option('split')}."
+        f"{option('split')}. {way_to_baskets()}"
     )
 
 

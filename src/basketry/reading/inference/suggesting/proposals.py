@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
-from itertools import filterfalse
+from itertools import filterfalse, product
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from basketry.options.reading import Column
 from basketry.reading.doubts import Options
 from basketry.reading.inference.headings import ANY_ID, hints, is_heading
 from basketry.reading.inference.lines import is_quantity, likely_lines, marks_unknowns
-from basketry.reading.inference.outcome import pieces_of
+from basketry.reading.inference.outcome import ARROWS, pieces_of
 from basketry.reading.inference.profiles import Profile, profiles_of
 from basketry.reading.inference.roles import as_named
 from basketry.reading.inference.suggesting.across import Across
@@ -49,7 +49,11 @@ def proposals(table: Table, job: Job, is_grid: bool) -> Iterator[Options]:
         yield from _layouts(sampled, job)
         return
     yield from map(sampled.by_position, histories(sampled.columns, sampled.item, job))
+    for column, mark in product([sampled.item] if sampled.item else sampled.columns, ARROWS):
+        if share(mark in text for text in column.texts) > 0.25:
+            yield sampled.by_position({"item": column.name, "split": mark})
     for options in _layouts(sampled, job):
+        options.pop("missing", None)  # What fills a row up again and again may be an event.
         if job.keeps_order and "layout" in options and "transaction" in options:
             options["customer"] = options.pop("transaction")  # It names each row.
         yield options

@@ -91,7 +91,8 @@ class _Search:
         data = finished(data, stream, job)
         if not len(data.rows.items):
             raise Doubt("Returns cancel every sale.")
-        some = data.rows_at(np.arange(min(len(data), 5))).to_arrow().to_pylist()
+        first = data.rows_at(np.arange(min(len(data), 5))).vouched_for()  # Sequences have repeats.
+        some = first.to_arrow().to_pylist()
         looks = f"{_LOOKS[stream.layout]}, with transactions"
         looks = "one sequence a row, with items" if job.keeps_order else looks
         return Advice(options, looks, next((one for one in some if one[1:]), some[0]))

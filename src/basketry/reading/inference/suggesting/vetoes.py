@@ -24,6 +24,8 @@ def veto(outcome: Outcome, stream: Stream, job: Job) -> None:
         raise Doubt("The items do not recur.")
     if stream.layout == "basket" and entries < _LEAST_NEW_CELLS * cells:
         raise Doubt("Rows repeat their values, as those of a table do.")
+    if job.keeps_order and outcome.are_mostly_lone:
+        raise Doubt("Nothing follows anything.")
     if stream.layout != "lines" or job.for_sequences:  # An event may well be one item.
         return
     if cells <= size and (is_ample or not job.from_file):
