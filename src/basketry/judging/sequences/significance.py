@@ -40,7 +40,7 @@ _CAUSES = (
     _Cause(
         Voters.against_simpler_rules,
         False,
-        "a simpler rule: their order is about as marked with one item less",
+        "a simpler rule: their order follows from one that has an item less",
     ),
 )
 

@@ -50,7 +50,7 @@ class Voters:
         cells = (2 * period_of + self._is_first).astype(np.int32)
         return Calendar(cells, np.bincount(cells, minlength=2 * len(periods)).astype(float), 1)
 
-    def votes(self, rules: Rows, calendar: Calendar, odds: Floats | float = 1.0) -> Records:
+    def votes(self, rules: Rows, calendar: Calendar, odds: Floats | float = 1.0, by_place: bool = False) -> Records:
         sets, rules = events_of(rules)
         holders = self._index.ends(sets)
         timeline = Timeline(self._data.offsets, self._sequence_of, *self._reached, holders)
@@ -63,11 +63,13 @@ class Voters:
                 events=np.empty((2, longest), np.int32),
                 limits=np.empty((2, longest), np.int64),
                 is_consequent=np.empty(longest, bool),
+                is_free=np.empty(longest, bool),
                 sales=np.empty((2, cells)),
                 rates=np.empty((2, cells)),
                 sums=np.zeros((2, cells // 2 + 1)),
             )
-            count_votes(timeline, calendar, slice_rows(rules, *span), space, votes[slice(*span)])
+            part = slice_rows(rules, *span)
+            count_votes(timeline, calendar, part, by_place, space, votes[slice(*span)])
 
         work = 8 * int(lengths_of(holders).max()) + 4 * cells * calendar.rounds + 1
         run_all(count, spans(len(votes), _EVENTS_PER_TASK // work + 1))
@@ -102,14 +104,20 @@ class Voters:
         return np.where(np.diff(offsets) == 2, either, -np.inf)  # Longer rules start later.
 
     def against_simpler_rules(self, rules: Rows) -> Floats:
-        """The order must be more marked than with any one item of the antecedent left out."""
+        """The order must be more marked than with any one item of the antecedent left out.
+
+        Nor may the antecedent's own order explain it: if ink comes straight after a printer, then
+        apples seldom come between the two. So the consequent must also favour what follows them.
+        """
         log_p = np.full(len(rules.offsets) - 1, -np.inf)
         if len(longer := np.flatnonzero(lengths_of(rules) > 2)):
             rules = take_rows(rules, longer)
             simpler, positions = distinct(_each_with_one_less(rules))
             odds = _odds_ratios(self.votes(simpler, self.calendar))[positions]
             best = np.maximum.reduceat(odds, offsets_of(lengths_of(rules) - 1)[:-1])
-            log_p[longer] = log_p_of(self.votes(rules, self.calendar, np.maximum(best, 1)))
+            by_order = log_p_of(self.votes(rules, self.calendar, np.maximum(best, 1)))
+            by_place = log_p_of(self.votes(rules, self.calendar, by_place=True))
+            log_p[longer] = np.maximum(by_order, by_place)
         return log_p
 
 

@@ -33,6 +33,7 @@ class Space(NamedTuple):
     limits: RowIds
     """Two rows each, used in turn: where a pattern has got to, and where its window closes."""
     is_consequent: Flags
+    is_free: Flags
     sales: Floats
     rates: Floats
     """By side and by cell of the calendar."""
@@ -41,7 +42,7 @@ class Space(NamedTuple):
 
 @kernel
 def count_votes(
-    timeline: Timeline, calendar: Calendar, rules: Rows, space: Space, votes: Records
+    timeline: Timeline, calendar: Calendar, rules: Rows, by_place: bool, space: Space, votes: Records
 ) -> None:
     """A rule is a row of sets. Add to its `votes`, whose `odds` favour its order from the start."""
     for rule in range(len(votes)):
@@ -61,8 +62,12 @@ def count_votes(
             if left < left_stop and right < right_stop:
                 sides = lasts[left:left_stop], consequents[right:right_stop]
                 votes[rule].opened += lasts[left] == start and consequents[right_stop - 1] > start
-                size = place_sides(timeline, sets[: len(sets) - 2], sequence, sides, space)
-                vote(timeline, calendar, space, len(sets) % 2, size, votes[rule : rule + 1])
+                listed = sides[0], sides[1][: 0 if by_place else len(sides[1])]
+                size = place_sides(timeline, sets[: len(sets) - 2], sequence, listed, space)
+                if by_place:
+                    vote_on_place(timeline, calendar, space, sets, size, votes[rule : rule + 1])
+                else:
+                    vote_on_order(timeline, calendar, space, sets, size, votes[rule : rule + 1])
             left, right = left_stop, right_stop
 
 
@@ -88,6 +93,13 @@ def bisect(events: ItemCodes, event: int) -> int:
     return low
 
 
+@inlined
+def holders_within(timeline: Timeline, one: int, start: int, stop: int) -> tuple[ItemCodes]:
+    holders = row(timeline.holders, one)[0]
+    first = bisect(holders, start)
+    return (holders[first : skip(holders, first, stop)],)
+
+
 @step
 def tally_sales(calendar: Calendar, own: ItemCodes, other: ItemCodes, sales: Floats) -> None:
     """Count the events that are only in `own`."""
@@ -109,10 +121,8 @@ def place_sides(
     """List the events that hold just one side, after the first end of the sets before them."""
     start, stop, ends = timeline.offsets[sequence], timeline.offsets[sequence + 1], 0
     for depth, one in enumerate(prefix):
-        holders, turn = row(timeline.holders, one)[0], depth % 2
-        events, limits, size = space.events[turn], space.limits[turn], 0
-        first = bisect(holders, start)
-        for event in holders[first : skip(holders, first, stop)]:
+        events, limits, size = space.events[depth % 2], space.limits[depth % 2], 0
+        for event in holders_within(timeline, one, start, stop)[0]:
             events[size] = event
             size += 1
         set_limits(timeline, space, depth, ends, size)
@@ -154,9 +164,10 @@ def set_limits(timeline: Timeline, space: Space, depth: int, ends: int, size: in
 
 
 @step
-def vote(
-    timeline: Timeline, calendar: Calendar, space: Space, turn: int, size: int, votes: Records
+def vote_on_order(
+    timeline: Timeline, calendar: Calendar, space: Space, sets: ItemCodes, size: int, votes: Records
 ) -> None:
+    turn = len(sets) % 2
     events, limits, is_consequent = space.events[turn], space.limits[turn], space.is_consequent
     in_reach = consequents = pairs = in_order = nearest = 0
     expected = variance = 0.0
@@ -185,3 +196,43 @@ def vote(
         votes[0].in_order += in_order / most
         votes[0].expected += expected / most
         votes[0].variance += variance / most
+
+
+@step
+def vote_on_place(
+    timeline: Timeline, calendar: Calendar, space: Space, sets: ItemCodes, size: int, votes: Records
+) -> None:
+    """Another question: with the antecedent's events fixed, does the consequent favour those that
+    can follow its first end over the sequence's other events?"""
+    turn, at = len(sets) % 2, 0
+    while at < size and not space.limits[turn, at]:
+        at += 1
+    if at == size:
+        return
+    end, consequent = space.events[turn, at], sets[len(sets) - 1]
+    opens, closes = timeline.next_start[end], min(timeline.next_stop[end], space.limits[turn, at])
+    sequence = timeline.sequence_of[end]
+    start, stop = timeline.offsets[sequence], timeline.offsets[sequence + 1]
+    space.is_free[: stop - start] = True
+    for one in sets[: len(sets) - 1]:
+        holders = holders_within(timeline, one, start, stop)[0]
+        if one == consequent:  # A repeat can only be looked for after the first time.
+            space.is_free[: holders[0] + 1 - start] = False
+        else:
+            for event in holders:
+                space.is_free[event - start] = False
+    sold = sold_after = due = due_after = 0.0
+    for event in holders_within(timeline, consequent, start, stop)[0]:
+        sold += space.is_free[event - start]
+        sold_after += space.is_free[event - start] and opens <= event < closes
+    for event in range(start, stop):
+        if space.is_free[event - start]:
+            rate = space.rates[1, calendar.cell_of[event]] if len(calendar.sizes) else 1.0
+            due += rate
+            due_after += rate * (opens <= event < closes)
+    if sold and 0 < due_after < due:
+        chance = due_after / due
+        votes[0].cast += 1
+        votes[0].in_order += sold_after / sold
+        votes[0].expected += chance
+        votes[0].variance += chance * (1 - chance)
