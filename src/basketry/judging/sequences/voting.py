@@ -50,7 +50,9 @@ class Voters:
         cells = (2 * period_of + self._is_first).astype(np.int32)
         return Calendar(cells, np.bincount(cells, minlength=2 * len(periods)).astype(float), 1)
 
-    def votes(self, rules: Rows, calendar: Calendar, odds: Floats | float = 1.0, by_place: bool = False) -> Records:
+    def votes(
+        self, rules: Rows, calendar: Calendar, odds: Floats | float = 1.0, by_place: bool = False
+    ) -> Records:
         sets, rules = events_of(rules)
         holders = self._index.ends(sets)
         timeline = Timeline(self._data.offsets, self._sequence_of, *self._reached, holders)

@@ -42,7 +42,12 @@ class Space(NamedTuple):
 
 @kernel
 def count_votes(
-    timeline: Timeline, calendar: Calendar, rules: Rows, by_place: bool, space: Space, votes: Records
+    timeline: Timeline,
+    calendar: Calendar,
+    rules: Rows,
+    by_place: bool,
+    space: Space,
+    votes: Records,
 ) -> None:
     """A rule is a row of sets. Add to its `votes`, whose `odds` favour its order from the start."""
     for rule in range(len(votes)):

@@ -10,19 +10,21 @@ import pyarrow as pa
 from basketry.common.errors import InputError
 from basketry.data.fees import fees_and_placeholders
 from basketry.data.index.set_index import distinct
-from basketry.data.rows import join_rows, lengths_of, offsets_of
+from basketry.data.rows import flagged_in, join_rows, lengths_of, offsets_of
 from basketry.data.sequences.container import Sequences
+from basketry.data.sequences.tokens import items_of
 from basketry.data.vocabulary import recode, vocabulary_of
-from basketry.judging.sequences.recount import index_of
+from basketry.judging.sequences.recount import holding, index_of
 from basketry.kernels.arrays import Counts, Flags, Floats, Rows
 from basketry.kernels.prefixspan import STARTS_EVENT
 from basketry.patterns.origin import LEAST_SALES, Origin
 from basketry.patterns.sequences import SequenceRuleTable
 from basketry.results.recommending.next_event.offers import Offers, Steps, recoded
+from basketry.results.recommending.next_event.rates import usual_rates
 from basketry.results.recommending.next_event.scoring import HABITS, Scorer, cut_before
 
 _TRIALS, _ITEMS_IN_TRIALS = 4000, 1 << 21
-_MOST_KEPT = 50_000
+_MOST_KEPT, _LEAST_CUSTOMERS = 50_000, 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,12 +52,15 @@ class Model:
             raise InputError(f"The saved rules' kept_values are damaged: {error}") from None
 
     def as_json(self) -> dict[str, Any]:
-        """Whatever few customers did stays behind, as it may point to someone."""
-        assert self.steps is not None
+        """A rare item stays behind, and so does a step that only one customer took."""
+        data = self.origin.source
+        assert self.steps is not None and isinstance(data, Sequences)
+        is_rare = holding(data, self.origin.names) < LEAST_SALES
         parts = {"by_rules": self.by_rules, "usual": self.usual}
         for name, offers in parts.items():
-            offers = offers.where(offers.counts >= LEAST_SALES)
-            offers = offers.where(self.steps.customers(offers) >= LEAST_SALES)
+            is_common = flagged_in(items_of(offers.wholes), is_rare) == 0
+            offers = offers.where(is_common & (offers.counts >= _LEAST_CUSTOMERS))
+            offers = offers.where(self.steps.customers(offers) >= _LEAST_CUSTOMERS)
             parts[name] = offers.where(_among_most(offers.counts))
         used = np.unique(np.concatenate([one.wholes.items >> 1 for one in parts.values()]))
         code_of = np.zeros(len(self.origin.names), np.int32)
@@ -96,7 +101,8 @@ def _learned(rules: SequenceRuleTable, data: Sequences) -> Model:
     lengths, sizes = np.diff(data.offsets), np.diff(data.events.rows.offsets[data.offsets])
     stride = max(len(events) // _TRIALS, int(lengths @ sizes) // _ITEMS_IN_TRIALS) + 1
     tried = np.random.default_rng(0).permutation(events)[::stride]
-    factors = Scorer(origin, usual).habit_factors(*cut_before(data, tried, origin))
+    scorer = Scorer(origin, usual_rates(usual, len(origin.names)))
+    factors = scorer.habit_factors(*cut_before(data, tried, origin))
     return Model(origin, steps.offers_of(wholes), usual, factors, steps)
 
 

@@ -14,8 +14,8 @@ from basketry.judging.sequences.recount import ends_in, sequence_of
 from basketry.kernels.arrays import Counts, Flags, ItemCodes, RowIds, Rows
 from basketry.kernels.prefixspan import STARTS_EVENT
 
-FOLLOWERS, BEST_SELLERS = 40, 200
-"""How many items are remembered after each item, and for everyone."""
+FOLLOWERS = 40
+"""How many items are remembered after each item."""
 
 
 class Offers(NamedTuple):
@@ -28,21 +28,21 @@ class Offers(NamedTuple):
     """How often anything came next."""
 
     @classmethod
-    def nothing(cls) -> Self:
-        return cls(rows_of_matrix(np.empty((0, 0), np.int32)), *np.empty((2, 0), np.int64))
-
-    @classmethod
     def joined(cls, *parts: Self) -> Self:
         wholes, counts, chances = zip(*parts, strict=True)
         return cls(join_rows(wholes), np.concatenate(counts), np.concatenate(chances))
 
     @property
     def items(self) -> ItemCodes:
-        return self.wholes.items[self.wholes.offsets[1:] - 1] >> 1
+        return last_items(self.wholes)
 
     def where(self, flags: Flags) -> Self:
         at = np.flatnonzero(flags)
         return type(self)(take_rows(self.wholes, at), self.counts[at], self.chances[at])
+
+
+def last_items(patterns: Rows) -> ItemCodes:
+    return patterns.items[patterns.offsets[1:] - 1] >> 1
 
 
 def recoded(patterns: Rows, code_of: ItemCodes) -> Rows:
@@ -68,10 +68,10 @@ class Steps:
         return offers
 
     def usual_offers(self, is_offerable: Flags) -> Offers:
-        """What most often followed each item, and what most often followed anything."""
+        """What most often followed each item, and how often each followed anything."""
         singles = 2 * np.arange(self._index.items, dtype=np.int32)[:, None] + STARTS_EVENT
         everything = np.flatnonzero(self.has_next) + 1
-        parts = [self._commonest([], everything, is_offerable, BEST_SELLERS)]
+        parts = [self._commonest([], everything, is_offerable, self._index.items)]
         for rows, events in self._events_after(rows_of_matrix(singles)):
             parts.append(self._commonest([singles[rows[0], 0]], events, is_offerable, FOLLOWERS))
         return Offers.joined(*parts)

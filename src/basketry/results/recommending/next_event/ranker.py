@@ -15,28 +15,34 @@ from basketry.judging.sequences.recount import related_sequences
 from basketry.kernels.arrays import Floats
 from basketry.results.listings import HitRates
 from basketry.results.recommending.next_event.model import Model
-from basketry.results.recommending.next_event.offers import Offers
+from basketry.results.recommending.next_event.rates import (
+    Rated,
+    plain_rates,
+    ranked_within,
+    rule_rates,
+    usual_rates,
+)
 from basketry.results.recommending.next_event.scoring import HABITS, Scorer, cut_before, hits
 from basketry.results.recommending.ranker import Ranked, Recommendations, listed
 
 
 class NextRanker:
-    def __init__(self, model: Model, offers: Offers, factors: Floats, exclude: Set[object]) -> None:
-        is_barred = np.isin(offers.items, codes_of(model.origin.names, exclude))
-        self._scorer = Scorer(model.origin, offers.where((offers.counts > 0) & ~is_barred))
+    def __init__(self, model: Model, offers: Rated, factors: Floats, exclude: Set[object]) -> None:
+        self._scorer = Scorer(model.origin, offers, codes_of(model.origin.names, exclude))
         self._factors = factors
 
     @classmethod
     def by_rules(cls, model: Model, fill: bool, exclude: Set[object]) -> "NextRanker":
-        offers = Offers.joined(model.by_rules, model.usual) if fill else model.by_rules
+        offers = rule_rates(model.by_rules)
+        if fill:
+            offers = Rated.joined(offers, usual_rates(model.usual, len(model.origin.names)))
         return cls(model, offers, model.factors, exclude)
 
     def ranked(self, data: Sequences, k: int, threads: int | None = None) -> Ranked:
         parts, scorer = [np.empty((5, 0), np.int64)], self._scorer
-        for found in scorer.candidates(data, threads):
+        for found in scorer.candidates(data, k, threads):
             scores = scorer.rates[found.offers] * self._factors[found.habits]
-            order = np.lexsort((-scores, found.histories))
-            ranks = np.arange(len(order)) - np.searchsorted(found.histories, found.histories)
+            order, ranks = ranked_within(found.histories, scores)
             best = order[ranks < k]
             parts.append(np.stack([ranks[ranks < k], *(column[best] for column in found)]))
         ranks, histories, items, offers, habits = np.concatenate(parts, axis=1)
@@ -62,8 +68,8 @@ def hit_rate(model: Model, data: Any, k: int, fill: bool, exclude: Set[object]) 
     for_all, plain = model.usual.where(lengths_of(model.usual.wholes) == 1), np.ones(HABITS)
     rankers = {
         "rules": NextRanker.by_rules(model, fill, exclude),
-        "markov": NextRanker(model, model.usual, plain, exclude),
-        "popular": NextRanker(model, for_all, plain, exclude),
+        "markov": NextRanker(model, plain_rates(model.usual), plain, exclude),
+        "popular": NextRanker(model, plain_rates(for_all), plain, exclude),
     }
     rows = []
     for method, ranker in rankers.items():

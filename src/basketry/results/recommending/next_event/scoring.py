@@ -12,17 +12,16 @@ from basketry.data.sequences.container import Sequences
 from basketry.data.sequences.tokens import without_last
 from basketry.data.vocabulary import recode
 from basketry.judging.sequences.recount import ends_in, index_of, sequence_of
-from basketry.kernels.arrays import Counts, Flags, Floats, RowIds, Rows
+from basketry.kernels.arrays import Counts, Flags, Floats, ItemCodes, RowIds, Rows
 from basketry.patterns.origin import Origin
-from basketry.results.recommending.next_event.offers import Offers
+from basketry.results.recommending.next_event.offers import last_items
+from basketry.results.recommending.next_event.rates import Rated
 
 _MOST_TIMES = 4
-HABITS = 2 * (_MOST_TIMES + 1)
-"""An item's habit in a history is twice the events that hold it, plus 1 if the last one does."""
-_DOUBT = 10
-"""Misses added to each offer's record, so that a short record counts for less."""
-_UNPROMPTED = 0.1
-"""The part of its own rate that a best-seller has where nothing leads to it."""
+HABITS = 4 * (_MOST_TIMES + 1)
+"""A habit is four times the history's events that hold an item, plus 2 if its last event does,
+plus 1 if nothing in that event leads to the item."""
+_BEST_SELLERS = 200
 _OFFERS_AT_ONCE = 1 << 20
 
 
@@ -38,39 +37,47 @@ class Candidates(NamedTuple):
 class Scorer:
     """It works in the codes of `origin.names`, and under that origin's gaps."""
 
-    def __init__(self, origin: Origin, offers: Offers) -> None:
+    def __init__(self, origin: Origin, offers: Rated, barred: ItemCodes | None = None) -> None:
         self.origin, self.antecedents = origin, without_last(offers.wholes)
-        is_for_all = lengths_of(self.antecedents) == 0
-        self.rates: Floats = offers.counts / (offers.chances + _DOUBT)
-        self.rates[is_for_all] *= _UNPROMPTED
+        self.rates, items = offers.rates, last_items(offers.wholes).astype(np.int64)
+        is_open = (self.rates > 0) & ~np.isin(items, [] if barred is None else barred)
         # Of an item's offers the lowest number wins, so they are numbered from the best.
-        self._ranked = np.lexsort((lengths_of(self.antecedents), -self.rates))
-        self._items = offers.items[self._ranked].astype(np.int64)
-        self._for_all = np.flatnonzero(is_for_all[self._ranked])
-        others = np.flatnonzero(~is_for_all[self._ranked])
+        order = np.lexsort((lengths_of(self.antecedents), -self.rates))
+        self._ranked = order[is_open[order]]
+        self._items = items[self._ranked]
+        self._is_plain = lengths_of(self.antecedents)[self._ranked] == 0
+        self._plain, others = np.flatnonzero(self._is_plain), np.flatnonzero(~self._is_plain)
+        self._plain_of = np.full(len(origin.names), -1)
+        self._plain_of[self._items[self._plain]] = self._plain
         self._patterns, positions = distinct(take_rows(self.antecedents, self._ranked[others]))
         self._filed = others[np.argsort(positions, kind="stable")]
         self._starts = offsets_of(np.bincount(positions))
 
-    def candidates(self, data: Sequences, threads: int | None = None) -> Iterator[Candidates]:
-        """For some histories at a time."""
+    def candidates(
+        self, data: Sequences, k: int = 0, threads: int | None = None
+    ) -> Iterator[Candidates]:
+        """For some histories at a time. Each is also offered its own items, and best-sellers."""
+        for_all = self._plain[: _BEST_SELLERS + k]
         items, numbers = max(len(self.origin.names), 1), max(len(self._items), 1)
         histories, patterns = self._just_completed(data, threads)
         sizes, (seen, habits) = np.diff(self._starts)[patterns], _habits(data, self.origin)
-        work = np.bincount(histories, sizes, len(data)) + len(self._for_all)
+        work = np.bincount(histories, sizes, len(data)) + len(for_all)
         blocks = np.cumsum(work) // _OFFERS_AT_ONCE
         for start, stop in pairwise(np.flatnonzero(np.diff(blocks, prepend=-1, append=-1))):
             own = slice(*np.searchsorted(histories, [start, stop]))
             filed = self._filed[entries_of(self._starts[patterns[own]], offsets_of(sizes[own]))]
-            offers = np.r_[filed, np.tile(self._for_all, stop - start)]
+            held = seen[slice(*np.searchsorted(seen, [start * items, stop * items]))]
+            held = held[self._plain_of[held % items] >= 0]
+            offers = np.r_[filed, self._plain_of[held % items], np.tile(for_all, stop - start)]
             to = np.r_[
                 (histories[own] - start).repeat(sizes[own]),
-                np.arange(stop - start).repeat(len(self._for_all)),
+                held // items - start,
+                np.arange(stop - start).repeat(len(for_all)),
             ]
             keys = np.sort((to * items + self._items[offers]) * numbers + offers)
             pairs, best = np.divmod(keys[np.diff(keys // numbers, prepend=-1) > 0], numbers)
             pairs += start * items
-            habit = _looked_up(pairs, seen, habits)
+            habit = _looked_up(pairs, seen, habits) + self._is_plain[best]
             yield Candidates(*np.divmod(pairs, items), self._ranked[best], habit)
 
     def _just_completed(self, data: Sequences, threads: int | None) -> tuple[RowIds, RowIds]:
@@ -118,8 +125,8 @@ def _habits(data: Sequences, origin: Origin) -> tuple[RowIds, Counts]:
     pairs = (owners.repeat(sizes) * len(origin.names) + codes)[codes >= 0]
     is_last = (np.diff(owners, append=-1) != 0).repeat(sizes)[codes >= 0]
     seen, times = np.unique(pairs, return_counts=True)
-    habits = 2 * np.minimum(times, _MOST_TIMES)
-    habits[np.searchsorted(seen, pairs[is_last])] += 1
+    habits = 4 * np.minimum(times, _MOST_TIMES)
+    habits[np.searchsorted(seen, pairs[is_last])] += 2
     return seen, habits
 
 
