@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
@@ -14,7 +14,7 @@ from basketry.data.catalogue import ItemColumns
 from basketry.data.vocabulary import Item
 from basketry.kernels.arrays import Floats, Rows
 
-_BEST_SELLERS, _LEAST_SALES = 200, 5
+_BEST_SELLERS, LEAST_SALES = 200, 5
 
 
 class SizeCheck(NamedTuple):
@@ -47,6 +47,12 @@ class Origin:
     """What `offerable_counts` gives once the data is gone."""
     unit: str = "transaction"
     """What `transactions` counts."""
+    kept_values: Mapping[str, Any] = field(default_factory=dict)
+    """What sequence rules need to recommend once the data is gone, as values that JSON can hold.
+
+    It depends on the rows, so `SequenceRules.lasting_values()` makes it. A file stores that as it
+    is, and `load` puts it here unread: it is checked when it is used.
+    """
 
     def offerable_counts(self) -> dict[Item, int]:
         """The items that mining allowed as consequents, most frequent first."""
@@ -64,7 +70,7 @@ class Origin:
     def lasting_best_sellers(self) -> dict[Item, int]:
         """Those that a result takes along. A rare item stays behind, as it may point to someone."""
         counts = islice(self.offerable_counts().items(), _BEST_SELLERS)
-        return {item: count for item, count in counts if count >= _LEAST_SALES}
+        return {item: count for item, count in counts if count >= LEAST_SALES}
 
     @property
     def all_notes(self) -> list[str]:
