@@ -35,8 +35,9 @@ def plain_rates(offers: Offers) -> Rated:
 
 
 def rule_rates(offers: Offers) -> Rated:
-    """The best of many rules is likely to have been lucky, so each loses a standard error."""
-    return Rated(offers.wholes, plain_rates(offers).rates * (1 - 1 / np.sqrt(offers.counts + 1)))
+    """The best of many rules is likely to have been lucky, so each loses about two standard errors."""
+    luck = 1 + 2 / np.sqrt(np.maximum(offers.counts, 1))
+    return Rated(offers.wholes, plain_rates(offers).rates / luck)
 
 
 def usual_rates(usual: Offers, size: int) -> Rated:
