@@ -58,7 +58,7 @@ def naive_rates(rules, sequences, days, gaps, fill):
     rates = defaultdict(float)
     for rule in rules:
         count, rate = record(rule.antecedent, *rule.consequent)
-        rates[oracle.frozen(rule.antecedent), *rule.consequent] = rate / (1 + 2 / max(count, 1) ** 0.5)
+        rates[oracle.frozen(rule.antecedent), *rule.consequent] = 0.75 * rate / (1 + 2 / max(count, 1) ** 0.5)
     items = "abcde" * fill
     step = {a: {b: record([[a]], b)[1] for b in items} for a in items}
     for a in items:

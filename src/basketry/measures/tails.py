@@ -55,13 +55,14 @@ def _once_each(
 def log_trials_p(counts: Floats, trials: Floats, means: Floats, variances: Floats) -> Floats:
     """The log chance of so many successes in independent trials, each with a chance of its own.
 
-    Equal chances give the widest tail (Hoeffding, 1956), and a Poisson count the most skewed.
+    From one above the mean, equal chances give the widest tail (Hoeffding, 1956), and a Poisson
+    count the most skewed. Below that the chance is taken as 1.
     """
     from basketry.kernels.order.tails import log_binomial_tails
     from basketry.kernels.rules.tails import log_excess_tails
 
     binomial, poisson = np.empty((2, len(counts)))
     log_binomial_tails(counts.copy(), trials.copy(), means.copy(), binomial)
-    # Trials that are all but certain must not make a finding out of less than one success.
+    # One more in the variance allows for whole counts where the trials are all but certain.
     log_excess_tails(counts - means, variances + 1, poisson)
-    return np.where(counts >= means + 1, np.minimum(binomial, poisson), binomial)
+    return np.where(counts >= means + 1, np.minimum(binomial, poisson), 0.0)

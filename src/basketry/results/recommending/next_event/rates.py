@@ -35,9 +35,12 @@ def plain_rates(offers: Offers) -> Rated:
 
 
 def rule_rates(offers: Offers) -> Rated:
-    """The best of many rules is likely to have been lucky, so each loses about two standard errors."""
+    """The best of many rules is likely to have been lucky, so each loses about two standard errors.
+
+    They get the weight that direct steps have in `usual_rates`, with which they compete.
+    """
     luck = 1 + 2 / np.sqrt(np.maximum(offers.counts, 1))
-    return Rated(offers.wholes, plain_rates(offers).rates / luck)
+    return Rated(offers.wholes, (1 - _SKIPPING) * plain_rates(offers).rates / luck)
 
 
 def usual_rates(usual: Offers, size: int) -> Rated:
