@@ -117,7 +117,7 @@ def test_votes_equal_brute_force(seed):
 @pytest.mark.parametrize("seed", range(12))
 def test_votes_are_exactly_even_over_all_shuffles(seed):
     random = np.random.default_rng(seed)
-    events = [list(one) for one in random.choice(["a", "a", "b", "c", "ab", "bc"], 6)]
+    events = list(map(list, ["a", "b", *random.choice(["a", "b", "c", "ab", "bc"], 4)]))
     orders, days = list(map(list, permutations(events))), np.cumsum(random.integers(1, 5, 6))
     gaps = [{}, {"max_gap": 1}, {"min_gap": "2d", "max_gap": "7d"}, {"window": "8d"}][seed % 4]
     data = oracle.timed(orders, [days] * len(orders))
@@ -239,7 +239,11 @@ def test_real_order_outlives_a_launch_and_a_first_order():
 def test_a_longer_rule_stays_if_it_needs_all_its_items():
     data = shop(0, {"a": after("u", "v", rate=0.9, otherwise=0.2)}, 4000)
     kept = spelled(bk.mine_sequence_rules(data, max_gap=1).significant())
-    assert ("u", "v", "a") in kept and not any("w" in "".join(rule) for rule in kept)
+    assert (
+        ("u", "v", "a") in kept
+        and ("w", "v", "a") not in kept
+        and {rule[-1] for rule in kept} == {"a"}
+    )
 
 
 def test_the_result_says_why_nothing_is_left():

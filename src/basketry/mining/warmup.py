@@ -2,7 +2,7 @@
 
 from basketry.data.equal_rows import estimate_merged_size
 from basketry.mining import mine_itemsets, mine_rules, mine_utility_itemsets
-from basketry.mining.sequences.miner import mine_sequences
+from basketry.mining.sequences.miner import mine_sequence_rules, mine_sequences
 from basketry.reading import read
 
 
@@ -16,4 +16,5 @@ def warm_up() -> None:
     mine_itemsets(baskets, min_count=1, algorithm="apriori")
     mine_itemsets(baskets, min_count=1, kind="generators")
     mine_sequences([baskets], min_count=1, max_length=2, window=2).to_arrow()
+    mine_sequence_rules([[0, 1]] * 9).significant()
     mine_utility_itemsets(baskets, item_weights=dict.fromkeys(range(4), 1), min_count=1)

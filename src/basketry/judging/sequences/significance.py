@@ -103,4 +103,6 @@ def _log_search_space(rules: SequenceRuleTable) -> Floats:
     items = max(rules.origin.distinct_items, len(rules.origin.names))
     sets, (offsets, events) = events_of(rules.wholes)
     sums = np.r_[0, log_choices(items, lengths_of(sets))[events].cumsum()]
-    return np.diff(sums[offsets]) + (2 * lengths_of(rules.antecedents) - 1) * math.log(2)
+    return np.asarray(
+        np.diff(sums[offsets]) + (2 * lengths_of(rules.antecedents) - 1) * math.log(2)
+    )

@@ -27,6 +27,7 @@ VOTES = record(
     opened=np.int64,  # Sequences that start with the last set, and have the consequent later.
 )
 _PERIODS, _ROUNDS = 1024, 12
+_FAR = 3  # Times the odds.
 _EVENTS_PER_TASK = 1 << 24
 
 
@@ -86,8 +87,8 @@ class Voters:
     def against_first_events(self, rules: Rows) -> Floats:
         """What is typical of first orders precedes everything, and so proves nothing by order.
 
-        Such a rule still stands if those who start that way go on to its consequent more than
-        other returning customers do, as with a starter kit and its refills.
+        Such a rule still stands if those who start that way go on to its consequent far more
+        than other returning customers do, as with a starter kit and its refills.
         """
         votes = self.votes(rules, self.calendar._replace(rounds=_ROUNDS))
         sets, (offsets, events) = events_of(rules)
@@ -102,7 +103,7 @@ class Voters:
         starters = customers(is_first & returns[sequences], offsets[1:] - 2)
         followers = customers(~is_first, offsets[1:] - 1)
         table = Contingency(votes["opened"].copy(), starters, followers, int(returns.sum()))
-        either = np.minimum(log_p_of(votes), log_fisher_p(table)) + np.log(2)
+        either = np.minimum(log_p_of(votes), _log_p_far_above_others(table)) + np.log(2)
         return np.where(np.diff(offsets) == 2, either, -np.inf)  # Longer rules start later.
 
     def against_simpler_rules(self, rules: Rows) -> Floats:
@@ -125,6 +126,16 @@ class Voters:
 
 def log_p_of(votes: Records) -> Floats:
     return log_trials_p(votes["in_order"], votes["cast"], votes["expected"], votes["variance"])
+
+
+def _log_p_far_above_others(table: Contingency) -> Floats:
+    """A mere excess would not do, as keen customers buy more of both."""
+    both, own, sold = (
+        np.asarray(one, float) for one in (table.both, table.antecedent, table.consequent)
+    )
+    odds = _FAR * (sold - both + 0.5) / (table.total - own - sold + both + 0.5)
+    expected = own * odds / (1 + odds)
+    return np.maximum(log_fisher_p(table), log_trials_p(both, own, expected, expected / (1 + odds)))
 
 
 def _odds_ratios(votes: Records) -> Floats:

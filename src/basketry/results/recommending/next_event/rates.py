@@ -57,13 +57,13 @@ def usual_rates(usual: Offers, size: int) -> Rated:
     shares = rates / np.maximum(np.bincount(firsts, rates), 1)[firsts]
     indirect = shares[skipped].repeat(sizes) * rates[onward]
     pairs, positions = np.unique(pairs, return_inverse=True)
-    rates = np.bincount(positions, np.r_[(1 - _SKIPPING) * rates, _SKIPPING * indirect])
+    rates = np.bincount(positions, np.r_[(1 - _SKIPPING) * rates, _SKIPPING * indirect]).astype(
+        float
+    )
     order, places = ranked_within(pairs // size, rates)
     best = order[places < 2 * FOLLOWERS]
     wholes = rows_of_matrix(2 * np.stack(np.divmod(pairs[best], size), axis=1) + STARTS_EVENT)
-    return Rated.joined(
-        Rated(wholes, rates[best].astype(float)), plain_rates(usual.where(~is_step))
-    )
+    return Rated.joined(Rated(wholes, rates[best]), plain_rates(usual.where(~is_step)))
 
 
 def ranked_within(groups: RowIds, scores: Floats) -> tuple[RowIds, Counts]:
