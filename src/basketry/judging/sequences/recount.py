@@ -22,7 +22,7 @@ from basketry.patterns.origin import Origin
 from basketry.patterns.sequences import SequenceRuleTable
 from basketry.reading.sequences.reader import read_sequences
 
-_ENDS_AT_ONCE = 1 << 23
+_ENDS_AT_ONCE = 1 << 21
 
 
 def related_sequences(data: Any, origin: Origin) -> Sequences:

@@ -61,7 +61,7 @@ class Scorer:
         items, numbers = max(len(self.origin.names), 1), max(len(self._items), 1)
         histories, patterns = self._just_completed(data, threads)
         sizes, (seen, habits) = np.diff(self._starts)[patterns], _habits(data, self.origin)
-        work = np.bincount(histories, sizes, len(data)) + len(for_all)
+        work = np.bincount(histories, sizes, len(data)) + len(for_all) + 1
         blocks = np.cumsum(work) // _OFFERS_AT_ONCE
         for start, stop in pairwise(np.flatnonzero(np.diff(blocks, prepend=-1, append=-1))):
             own = slice(*np.searchsorted(histories, [start, stop]))
