@@ -21,6 +21,9 @@ nav:
       - Categories: categories.md
       - Is it real?: findings.md
       - Comparing: comparing.md
+      - Sequences: sequences.md
+      - Reading sequences: reading-sequences.md
+      - Using sequence rules: sequence-rules.md
       - Mining by value: utility.md
       - Measures: measures.md
       - Results: results.md

@@ -48,6 +48,8 @@ class Wording:
         "as_data": "as data=",
         "evaluate_call": "evaluate()",
         "documents_call": "read_documents()",
+        "sequences_call": "read_sequences()",
+        "baskets_call": "read()",
         "scan_instead": "Use scan in place of read",
         "give_several": "give a list",
         "report_call": ", through basketry.report()",

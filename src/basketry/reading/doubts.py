@@ -2,18 +2,18 @@
 
 from typing import Any
 
-from basketry.common.errors import InputError, wording
+from basketry.common.errors import InputError, phrase
 
 Options = dict[str, Any]
 """Some options of `read`."""
 
 
 def way_to_sequences() -> str:
-    return f"Use {wording.get().phrases.get('sequences_call', 'read_sequences()')}."
+    return f"Use {phrase('sequences_call')}."
 
 
 def way_to_baskets() -> str:
-    return f"For baskets, use {wording.get().phrases.get('baskets_call', 'read()')}."
+    return f"For baskets, use {phrase('baskets_call')}."
 
 
 class Doubt(InputError):

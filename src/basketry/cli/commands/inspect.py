@@ -105,14 +105,14 @@ def _of_transactions(data: "Transactions") -> dict[str, list[str]]:
 def _of_sequences(data: "Sequences") -> dict[str, list[str]]:
     import numpy as np
 
-    from basketry.results.display.preview import in_order
+    from basketry.data.sequences.tokens import spelled
 
     def shortened(things: list[Any], most: int, rest: object) -> list[Any]:
         return [*things[:most], rest] if things[most:] else things
 
     def start_of(events: list[list[object]]) -> str:
         shown = [shortened(event or ["()"], _VALUES, "…") for event in events]
-        return in_order(shortened(shown, _EVENTS_OF_EACH, ["…"]))
+        return spelled(shortened(shown, _EVENTS_OF_EACH, ["…"]))
 
     first = data.take(np.arange(min(_BASKETS, len(data))))
     rows = zip(first.ids, first.to_arrow().to_pylist(), strict=True)

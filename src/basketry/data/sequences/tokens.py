@@ -1,5 +1,8 @@
 """Whole-array operations on patterns, each a row of tokens as `kernels/prefixspan` defines them."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 import pyarrow as pa
 
@@ -41,9 +44,13 @@ def _with_event(patterns: Rows, places: RowIds, items: ItemCodes) -> Rows:
     return Rows(offsets_of(lengths_of(patterns) + 1), tokens)
 
 
-def spelled(events: list[list[object]]) -> str:
+def spelled(events: Sequence[Any]) -> str:
     """A pattern for people to read, as in `(gin, limes) → tonic`."""
-    names = (", ".join(map(label, event)) for event in events)
+
+    def name(item: object) -> str:
+        return repr(item) if "→" in (text := label(item)) and text == item else text
+
+    names = (", ".join(map(name, event)) for event in events)
     return " → ".join(
         f"({one})" if event[1:] else one for one, event in zip(names, events, strict=True)
     )

@@ -2,7 +2,7 @@
 
 import html
 import io
-from collections.abc import Container, Sequence
+from collections.abc import Container
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pyarrow as pa
@@ -70,19 +70,10 @@ def _in_full(value: object) -> str:
         case dict():
             return ", ".join(label(_as_id(part)) for part in value.values())
         case [list(), *_]:
-            return in_order(value)
+            return spelled(value)
         case list():
             return ", ".join(map(label, value)) or "(anything)"
     return value if isinstance(value, str) else label(_as_id(value))
-
-
-def in_order(events: Sequence[Any]) -> str:
-    """A pattern, in which an item that has an arrow of its own stands in quotes."""
-
-    def marked(item: object) -> object:
-        return repr(item) if isinstance(item, str) and "→" in item and label(item) == item else item
-
-    return spelled([list(map(marked, event)) for event in events])
 
 
 def _as_id(value: object) -> object:

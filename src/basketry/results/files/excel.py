@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 from basketry.common.errors import InputError, label
 from basketry.common.extras import require
 from basketry.common.files import writing_temporaries
-from basketry.results.display.preview import in_order
+from basketry.data.sequences.tokens import spelled
 from basketry.results.files.batches import Batches
 
 _MOST_ROWS = 2**20 - 1
@@ -68,7 +68,7 @@ def _is_number(value: object) -> bool:
 def _text(value: object) -> str:
     if isinstance(value, list):
         is_pattern = bool(value) and isinstance(value[0], list)
-        return in_order(value) if is_pattern else ", ".join(map(label, value))
+        return spelled(value) if is_pattern else ", ".join(map(label, value))
     return value if isinstance(value, str) else label(value)
 
 
