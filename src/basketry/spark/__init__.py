@@ -1,4 +1,4 @@
-"""Itemsets and rules from Spark DataFrames, found on the executors by the same search."""
+"""Itemsets, rules and sequences from Spark DataFrames, found on the executors by the same search."""
 
 # ruff: noqa: E402
 
@@ -6,6 +6,6 @@ from basketry.common.extras import require
 
 require("pyspark", "spark")
 
-from basketry.spark.miners import mine_itemsets, mine_rules
+from basketry.spark.miners import mine_itemsets, mine_rules, mine_sequences
 
-__all__ = ["mine_itemsets", "mine_rules"]
+__all__ = ["mine_itemsets", "mine_rules", "mine_sequences"]

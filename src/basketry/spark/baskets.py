@@ -90,17 +90,16 @@ class Baskets:
     """The names that the user gave those columns."""
     item_type: types.DataType
     reader: Reader
+    keyed: DataFrame
+    """The same, with the columns of `transaction` before the last."""
 
     @classmethod
-    def of(cls, frame: Any, item: Column, transaction: Columns, per: Columns) -> Self:
-        if not isinstance(frame, DataFrame):
-            raise InputError(
-                f"This takes a Spark DataFrame, not a {type(frame).__name__}. "
-                "For other data, use the function of the same name in basketry."
-            )
-
+    def of(
+        cls, frame: Any, item: Column, transaction: Columns, per: Columns, nested: bool = False
+    ) -> Self:
+        """If `nested`, the column holds arrays of arrays, and the baskets stay in those."""
         # Spark would parse a name's dots and ignore its case, so columns go by their positions.
-        names = frame.columns
+        names = _checked(frame).columns
         frame = frame.toDF(*map(str, range(len(names))))
 
         def fields(columns: Columns) -> list[types.StructField]:
@@ -110,6 +109,7 @@ class Baskets:
         name, per_names = names[int(listed.name)], [names[int(field.name)] for field in groups]
         is_list = isinstance(listed.dataType, types.ArrayType)
         item_type = listed.dataType.elementType if is_list else listed.dataType
+        item_type = item_type.elementType if nested else item_type
         kind = next((kind for one, kind in _KINDS.items() if isinstance(item_type, one)), None)
         if kind is None:
             raise InputError(
@@ -121,25 +121,25 @@ class Baskets:
                 f"{name!r} holds one item a row, so name the column whose values make rows "
                 "one basket, as transaction."
             )
-        items = sql.col(listed.name).cast(f"array<{kind}>" if is_list else kind)
+        depth = is_list + nested
+        items = sql.col(listed.name).cast(f"{'array<' * depth}{kind}{'>' * depth}")
+        own_keys = [f"key{place}" for place in range(len(keys))]
         own = [f"per{place}" for place in range(len(groups))]
         for label, field in zip(own, groups, strict=True):
             frame = frame.withColumn(label, _clean(frame, field))
         if keys:
-            for key in keys:
+            for label, key in zip(own_keys, keys, strict=True):
                 # Lines with no key would all fall into one basket.
                 keyed = frame.where(~_is_null_word(frame, key))
-                frame = keyed.withColumn(f"key{key.name}", _as_key(frame, key))
+                frame = keyed.withColumn(label, _as_key(frame, key))
             if kind == "string" and not is_list:
                 items = sql.when(~_is_null_word(frame, listed), items)
             items = sql.flatten(sql.collect_list(items)) if is_list else sql.collect_list(items)
-            grouped = frame.groupBy(*own, *(f"key{key.name}" for key in keys))
-            frame = grouped.agg(items.alias("basket"))
+            frame = frame.groupBy(*own, *own_keys).agg(items.alias("basket"))
             items = sql.col("basket")
-        frame = frame.select(*own, items.alias("basket"))
-        return cls(
-            frame, per_names, item_type, Reader(kind, keeps_empty=not keys, catalogue=Catalogue())
-        )
+        frame = frame.select(*own, *own_keys, items.alias("basket"))
+        reader = Reader(kind, keeps_empty=not keys, catalogue=Catalogue())
+        return cls(frame.drop(*own_keys), per_names, item_type, reader, frame)
 
     def with_categories(self, table: Any, level: str | None) -> Self:
         """The same with the table's categories, and read at a level. This takes a pass."""
@@ -170,6 +170,19 @@ class Baskets:
         statistics = ItemStatistics(names, counts[: len(names)], int(counts[len(names) :].sum()))
         statistics.catalogue = self.reader.catalogue
         return statistics
+
+
+def field_of(frame: Any, column: Column) -> types.StructField:
+    return _checked(frame).schema[find_column(frame.columns, column)]
+
+
+def _checked(frame: Any) -> DataFrame:
+    if not isinstance(frame, DataFrame):
+        raise InputError(
+            f"This takes a Spark DataFrame, not a {type(frame).__name__}. "
+            "For other data, use the function of the same name in basketry."
+        )
+    return frame
 
 
 def _is_null_word(frame: DataFrame, field: types.StructField) -> Any:

@@ -11,20 +11,26 @@ from pyspark.sql import DataFrame, types
 from basketry.common.errors import InputError
 from basketry.mining.framework.query import Run
 from basketry.options.mining import SearchOptions
+from basketry.options.sequences import SequenceOptions
 from basketry.spark.baskets import Baskets
+from basketry.spark.histories import Histories
 from basketry.spark.tables import batches_of
 
 _CONSTRAINTS = ("include", "exclude", "antecedent", "consequent")
 
 
 def per_group(
-    baskets: Baskets, ask: Callable[[Any, Any], Run[Any]], options: SearchOptions, schema: list[str]
+    baskets: Baskets | Histories,
+    ask: Callable[[Any, Any], Run[Any]],
+    options: SearchOptions | SequenceOptions,
+    schema: list[str],
 ) -> DataFrame:
     """The groups' keys, and then the columns of `schema`."""
     settings, reader = ask(baskets.statistics(), options).settings, baskets.reader
     # These are checked against all the data, as a group may well lack an item.
     named: Any = {name: settings[name] for name in _CONSTRAINTS if settings.get(name) is not None}
-    keys, columns = baskets.frame.columns[:-1], [column.split()[0] for column in schema]
+    labels = baskets.frame.schema[: len(baskets.per)]
+    keys, columns = labels.names, [column.split()[0] for column in schema]
     for name in baskets.per:
         if name.lower() in columns:
             raise InputError(f"The result has a column {name!r} of its own. Rename yours.")
@@ -48,7 +54,7 @@ def per_group(
                 yield pa.record_batch([*repeated, *found], [*keys, *columns])
 
     session = baskets.frame.sparkSession
-    declared = [*baskets.frame.schema[:-1], *session.createDataFrame([], ", ".join(schema)).schema]
+    declared = [*labels, *session.createDataFrame([], ", ".join(schema)).schema]
     found = baskets.frame.groupBy(*keys).applyInArrow(mine, types.StructType(declared))
     return found.toDF(*baskets.per, *columns)
 

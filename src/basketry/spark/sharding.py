@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial, reduce
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -68,8 +69,7 @@ class Cluster:
             by_code[ranked.plan.scope.codes] = counts
             bounds = self._bounds(ranked, by_code, statistics.total)
             partition = partial(_partitioned, self.baskets.reader, ranked, bounds)
-            parts = frame.mapInArrow(partition, "shard int, rows binary")
-            shards = parts.repartitionById(len(bounds) - 1, "shard")
+            shards = shuffled(frame, partition, len(bounds) - 1)
             yield shards.mapInArrow(partial(lister.shard, ranked, bounds, by_code), schema)
 
     def _bounds(self, ranked: Ranked, by_code: Counts, total: int) -> list[int]:
@@ -77,24 +77,57 @@ class Cluster:
         span = ranked.candidates
         sizes = by_code * Partitioner(needs_whole_rows(ranked.plan)).row_sizes(by_code / total)
         work = sizes[span.start : span.stop].cumsum()
-        shards = self.shards or max(math.ceil(work[-1] / _CELLS_PER_SHARD), _FEWEST_SHARDS)
+        shards = self.shards or shards_for(work[-1])
         shares = np.linspace(0, work[-1], min(shards, len(span)) + 1)[1:-1]
         cuts = span.start + np.searchsorted(work, shares)
         return sorted({span.start, *cuts.tolist(), span.stop})
 
 
+def shards_for(cells: float) -> int:
+    return max(math.ceil(cells / _CELLS_PER_SHARD), _FEWEST_SHARDS)
+
+
+def shuffled(
+    frame: DataFrame, deal: Callable[[Batches], Iterator[tuple[int, object]]], shards: int
+) -> DataFrame:
+    """A partition for each shard, with the parts that `deal` numbers for it.
+
+    A shard's part of a chunk travels as one value, which spares Spark a row for each basket.
+    """
+
+    def rows(batches: Batches) -> Iterator[pa.RecordBatch]:
+        for shard, part in deal(batches):
+            number = from_numpy(np.array([shard], np.int32))
+            yield pa.record_batch([number, pa.array([pickle.dumps(part)])], ["shard", "rows"])
+
+    return frame.mapInArrow(rows, "shard int, rows binary").repartitionById(shards, "shard")
+
+
+def received(batches: Batches) -> Iterator[tuple[int, Any]]:
+    """What was dealt to a partition of `shuffled`."""
+    for batch in batches:
+        for shard, part in zip(batch["shard"].to_pylist(), batch["rows"], strict=True):
+            yield shard, pickle.loads(part.as_buffer())
+
+
+def check_unchanged(found: Counts, counted: Counts) -> None:
+    if (found != counted).any():
+        raise InputError(
+            "The frame no longer gives the rows that were counted. "
+            "Save or checkpoint it, and mine that."
+        )
+
+
 def _partitioned(
     reader: Reader, ranked: Ranked, bounds: list[int], batches: Batches
-) -> Iterator[pa.RecordBatch]:
-    """A shard's part of a chunk travels as one value, which spares Spark a row for each basket."""
+) -> Iterator[tuple[int, object]]:
     names, partitioner = ranked.plan.scope.names, Partitioner(needs_whole_rows(ranked.plan))
     for chunk in reader.chunks(batches):
         rows, _ = recode_rows(*chunk.rows, recode(chunk.names, names), len(names))
         rows_of = partitioner.partition(ranked.rows_of(Transactions(rows, names)), bounds)
         for shard in range(len(bounds) - 1):
             if part := rows_of(shard):
-                number, packed = from_numpy(np.array([shard], np.int32)), pickle.dumps(pack(part))
-                yield pa.record_batch([number, pa.array([packed])], ["shard", "rows"])
+                yield shard, pack(part)
 
 
 @dataclass(frozen=True)
@@ -111,15 +144,10 @@ class Lister:
         """Search a partition, which is one shard. If it is too large, it is cut again on disk."""
         with closing(Spool(None)) as spool:
             store, group = ChunkStore(spool, ranked.names), range(0)
-            for batch in batches:
-                group = range(*bounds[batch["shard"][0].as_py() :][:2])
-                for packed in batch["rows"]:
-                    store.add(unpack(pickle.loads(packed.as_buffer()), ranked.names))
-            if (store.counts != by_code)[group.start : group.stop].any():
-                raise InputError(
-                    "The frame no longer gives the rows that were counted. "
-                    "Save or checkpoint it, and mine that."
-                )
+            for shard, packed in received(batches):
+                group = range(*bounds[shard : shard + 2])
+                store.add(unpack(packed, ranked.names))
+            check_unchanged(store.counts[group], by_code[group])
             sharding = EclatSharding.of(ranked, room_in(self.max_memory), self._resources())
             yield from self.rows(sharding.shards(group, store))
 

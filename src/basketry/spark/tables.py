@@ -6,10 +6,12 @@ import pyarrow as pa
 
 from basketry.patterns.frames import decoded
 from basketry.results.patterns import Patterns
+from basketry.results.sequences.patterns import SequencePatterns
 
 
 def schema_of(result: type[Patterns], kind: str) -> list[str]:
     """The columns as Spark declares them, for items of this type."""
+    kind = f"array<{kind}>" if result is SequencePatterns else kind
     return [
         *(f"{name} array<{kind}>" for name in result.side_names),
         *(f"{name} bigint" for name in result.tally_names),

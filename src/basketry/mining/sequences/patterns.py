@@ -1,16 +1,18 @@
 """Frequent, closed and maximal sequential patterns."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from basketry.common.notes import Call, Note
 from basketry.data.sequences.searcher import Found
+from basketry.kernels.arrays import Flags
 from basketry.mining.framework import advice
 from basketry.mining.framework.resources import Resources
 from basketry.mining.sequences.plan import Plan
-from basketry.mining.sequences.prefixspan import Cutoff
-from basketry.mining.sequences.query import SequenceQuery
+from basketry.mining.sequences.prefixspan import Cutoff, PrefixSpan
+from basketry.mining.sequences.query import BACKLOG, SequenceQuery
 from basketry.results.sequences.patterns import SequencePatterns
 
 
@@ -28,6 +30,19 @@ class PatternQuery(SequenceQuery[SequencePatterns]):
             data = data.rows_at(rows)
         limits = min_count, self.min_length, self.max_length
         return Plan(scope, data, self.gaps, self.kind, *limits, np.ones(2 * len(scope.names), bool))
+
+    def starting_with(self, items: Flags, resources: Resources) -> Iterator[SequencePatterns]:
+        """The rows whose first item is flagged. The data may lack sequences that hold none."""
+        plan = self.plan()
+        is_first = items[plan.scope.codes]
+        if self._is_direct(plan):
+            search = PrefixSpan(plan, resources, np.flatnonzero(is_first).astype(np.int32))
+            yield from search.batches(lambda found: self._rows(plan, found), BACKLOG)
+            return
+        for found in self._by_level(plan, resources):
+            rows = self._rows(plan, found)
+            offsets, tokens = rows.sets
+            yield rows.where(is_first[tokens[offsets[:-1]] >> 1])
 
     def results_of(self, plan: Plan, found: Found) -> SequencePatterns:
         return SequencePatterns(plan.scope.origin, found.rows, found.counts)

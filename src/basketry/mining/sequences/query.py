@@ -23,7 +23,7 @@ from basketry.mining.sequences.plan import Plan
 from basketry.mining.sequences.prefixspan import Cutoff, PrefixSpan
 from basketry.patterns.selection import holds_all
 
-_BACKLOG = 2
+BACKLOG = 2
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -75,7 +75,7 @@ class SequenceQuery(Query[Answer]):
             yield self.whole(resources)
             return
         yield self.finished(plan := self.plan(), self._rows(plan, Found.nothing()), resources)
-        for rows in self._search(plan, lambda one: self._rows(plan, one), resources, _BACKLOG):
+        for rows in self._search(plan, lambda one: self._rows(plan, one), resources, BACKLOG):
             yield self.finished(plan, rows, resources)
 
     def for_hints(self) -> Self:
