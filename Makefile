@@ -40,6 +40,7 @@ docs: .venv/docs
 	$(BIN)/mkdocs build --strict
 
 # DATA is a folder of FIMI files with a workloads.tsv. Without it, the data is generated.
+# SEQUENCES is the same with SPMF files.
 # TABLES is a folder of CSV files to classify. Without it, scikit-learn's own sets are used.
 bench: .venv/bench
 	$(BIN)/basketry warmup
@@ -57,6 +58,7 @@ bench: .venv/bench
 	$(BIN)/python -m benchmarks.classifiers --shapes
 	$(BIN)/python -m benchmarks.recommending $(DATA)
 	$(BIN)/python -m benchmarks.tracking $(DATA)
+	$(BIN)/python -m benchmarks.sequences $(SEQUENCES)
 	$(BIN)/python -m benchmarks.report
 
 # A .venv that the user made is kept, but its pip may be too old for dependency groups.

@@ -1,7 +1,6 @@
 """How each tool does a workload, from the input that suits it to a whole result."""
 
 import contextlib
-import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -16,9 +15,11 @@ import pyarrow.compute as pc
 import rusket
 
 import basketry as bk
+from benchmarks.standings import OURS, OURS_ON_ONE
+from benchmarks.timing import on_cores
 from benchmarks.workloads import Workload
 
-OURS, OURS_ON_ONE, OURS_FROM_LISTS = "basketry", "basketry, one thread", "basketry, lists"
+OURS_FROM_LISTS = "basketry, lists"
 
 
 @dataclass(frozen=True)
@@ -55,16 +56,6 @@ def contestants(work: Workload) -> Iterator[Contestant]:
         miner = patterns.fpmax if work.target == "maximal" else patterns.fpgrowth
         run = partial(_run_frames, miner, patterns.association_rules, work)
         yield Contestant("mlxtend", "one_hot", run, from_supports)
-
-
-def on_cores(cores: int, call: Callable[..., Any], *arguments: Any) -> Any:
-    """Confine a call to some cores, which also limits reading and the making of tables."""
-    allowed = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, sorted(allowed)[:cores])
-    try:
-        return call(*arguments)
-    finally:
-        os.sched_setaffinity(0, allowed)
 
 
 def run_basketry(work: Workload, data: Any) -> pa.Table:

@@ -66,6 +66,22 @@ def quest(transactions: int = 100_000) -> pa.Array:
     return bk.datasets.quest(transactions).to_arrow()
 
 
+def visits(sequences: int = 20_000, mean_length: int = 15, pages: int = 500) -> pa.Array:
+    """Sequences with one item an event, whose popularity follows Zipf's law."""
+    random, weights = np.random.default_rng(0), 1 / np.arange(1, pages + 1)
+    lengths = 1 + random.poisson(mean_length - 1, sequences)
+    items = 1 + random.choice(pages, lengths.sum(), p=weights / weights.sum())
+    return _lists(lengths, _lists(np.ones_like(items), items))
+
+
+def purchases(sequences: int = 10_000, events: int = 6) -> pa.Array:
+    """Sequences of baskets. Items count from 1, as some peers need."""
+    baskets = bk.datasets.quest(sequences * events, mean_length=4).map_items(lambda item: item + 1)
+    lists = baskets.to_arrow()
+    lists = lists.filter(np.diff(lists.offsets) > 0)
+    return _lists(np.full(len(lists) // events, events), lists)
+
+
 def attribute_table(rows: int, attributes: int) -> pa.Array:
     """Dense data: each row has one value of each attribute, mostly that of its hidden class."""
     random = np.random.default_rng(0)

@@ -3,7 +3,6 @@
 Run as `python -m benchmarks.race [FOLDER]`. The table is printed as Markdown.
 """
 
-import argparse
 import sys
 import warnings
 from dataclasses import dataclass, replace
@@ -16,14 +15,13 @@ import basketry as bk
 from basketry.mining.warmup import warm_up
 from benchmarks import chart, generated, workloads
 from benchmarks.contestants import (
-    OURS,
     OURS_FROM_LISTS,
-    OURS_ON_ONE,
     Contestant,
     checksums,
     contestants,
 )
-from benchmarks.timing import Timed, time_apart
+from benchmarks.standings import OURS, OURS_ON_ONE, Standings, parser_of
+from benchmarks.timing import time_apart
 from benchmarks.workloads import Workload
 
 HEADER = (
@@ -34,28 +32,7 @@ HEADER = (
 
 
 @dataclass(frozen=True)
-class Race:
-    work: Workload
-    times: dict[str, Timed | None]
-
-    @property
-    def ours(self) -> Timed:
-        return self.finished(OURS)
-
-    def finished(self, name: str) -> Timed:
-        if (timed := self.times[name]) is None:
-            sys.exit(f"{name} did not finish {self.work.name}.")
-        return timed
-
-    def fastest(self, prefix: str = "") -> str | None:
-        """The fastest peer among those whose answer agrees with ours."""
-        peers = [name for name in self.agreeing() if name.startswith(prefix) and OURS not in name]
-        return min(peers, key=lambda name: self.finished(name).seconds, default=None)
-
-    def agreeing(self) -> list[str]:
-        answer = self.ours.summary["answer"]
-        return [name for name, one in self.times.items() if one and one.summary["answer"] == answer]
-
+class Race(Standings):
     def ratios(self) -> list[float | None]:
         pairs = (
             (self.fastest(), OURS),
@@ -94,19 +71,6 @@ class Race:
         ]
         return f"| {' | '.join(cells)} |"
 
-    def details(self) -> str:
-        def outcome(name: str, timed: Timed | None) -> str:
-            if timed is None:
-                return "given up"
-            return f"{1000 * timed.seconds:.0f} ms" + (
-                "" if name in self.agreeing() else " (other answer)"
-            )
-
-        peers = (
-            f"{name} {outcome(name, one)}" for name, one in self.times.items() if OURS not in name
-        )
-        return f"- {self.work.name}: {'; '.join(peers)}"
-
 
 def summarise(work: Workload, contestant: Contestant, result: Any) -> dict[str, Any]:
     counts = contestant.counts(result)
@@ -120,23 +84,17 @@ def summarise(work: Workload, contestant: Contestant, result: Any) -> dict[str, 
 
 
 def race(work: Workload, limit: float, skipped: list[str]) -> Race:
-    """A peer is given up once it is plainly slower than another whose answer agrees."""
     result = Race(work, {})
     for one in contestants(work):
         if not any(word in one.name for word in skipped):
             call = partial(one.run, getattr(work.data, one.form))
             result.times[one.name] = time_apart(call, partial(summarise, work, one), limit)
-            if leader := result.fastest():
-                limit = min(limit, 1 + 3 * result.finished(leader).seconds)
+            limit = result.limit_after(limit, patience=3)
     return result
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, nargs="?", help="FIMI files and their workloads.tsv")
-    parser.add_argument("--only", nargs="+", default=[""], help="words in the workloads' names")
-    parser.add_argument("--skip", nargs="+", default=[], help="peers to leave out")
-    parser.add_argument("--limit", type=float, default=20, help="seconds before a run is given up")
+    parser = parser_of(__doc__, "FIMI")
     parser.add_argument("--apriori", action="store_true", help="race the level-wise algorithms")
     parser.add_argument("--shapes", action="store_true", help="race on data of extreme shapes")
     parser.add_argument("--chart", type=Path, help="an SVG file to draw the ratios in")

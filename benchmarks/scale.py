@@ -2,6 +2,7 @@
 
 python -m benchmarks.scale disk --gigabytes 4 --max-memory 500MB
 python -m benchmarks.scale spark --min-count 10 --copies 1 [--file retail.dat.gz]
+python -m benchmarks.scale spark-sequences --min-count 2300 [--file fifa.txt.gz]
 """
 
 import argparse
@@ -21,6 +22,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 import basketry as bk
+from benchmarks import generated
 from benchmarks.timing import peak_bytes
 
 
@@ -67,24 +69,14 @@ def disk(folder: Path, options: argparse.Namespace) -> None:
 
 
 def spark(folder: Path, options: argparse.Namespace) -> None:
-    """Both read one Parquet file, and produce every row. A small run of each goes first."""
     from pyspark.ml.fpm import FPGrowth
-    from pyspark.sql import SparkSession, functions
+    from pyspark.sql import functions
 
     import basketry.spark
 
     data = bk.read(options.file) if options.file else bk.datasets.quest()
     baskets = pa.table({"items": pa.chunked_array([data.to_arrow()] * options.copies)})
-    pq.write_table(baskets, folder / "baskets.parquet", row_group_size=len(baskets) // 4 + 1)
-    os.environ |= {"SPARK_LOCAL_IP": "127.0.0.1", "PYSPARK_PYTHON": sys.executable}
-    settings = {
-        "spark.ui.enabled": "false",
-        "spark.ui.showConsoleProgress": "false",
-        "spark.driver.memory": "8g",
-    }
-    session = SparkSession.builder.master("local[*]").config(map=settings).getOrCreate()
-    session.sparkContext.setLogLevel("ERROR")
-    frame = session.read.parquet(str(folder / "baskets.parquet"))
+    frame = on_spark(baskets, folder)
 
     def ours(count: int) -> Any:
         return basketry.spark.mine_itemsets(frame, item="items", min_count=count)
@@ -93,14 +85,62 @@ def spark(folder: Path, options: argparse.Namespace) -> None:
         model = FPGrowth(minSupport=(count - 0.5) / len(baskets))
         return model.fit(frame).freqItemsets.toDF("items", "count")
 
-    totals = functions.count("*"), functions.sum("count"), functions.sum(functions.size("items"))
+    race_on_spark(ours, mllib, functions.col("items"), len(baskets) // 20, options)
+
+
+def spark_sequences(folder: Path, options: argparse.Namespace) -> None:
+    from pyspark.ml.fpm import PrefixSpan
+    from pyspark.sql import functions
+
+    import basketry.spark
+
+    column = bk.read_sequences(options.file).to_arrow() if options.file else generated.visits()
+    sequences = pa.table({"sequence": pa.chunked_array([column] * options.copies)})
+    frame = on_spark(sequences, folder)
+
+    def ours(count: int) -> Any:
+        return basketry.spark.mine_sequences(frame, min_count=count)
+
+    def mllib(count: int) -> Any:
+        # By default it stops at ten items.
+        model = PrefixSpan(minSupport=(count - 0.5) / len(sequences), maxPatternLength=2**31 - 1)
+        return model.findFrequentSequentialPatterns(frame).toDF("sequence", "count")
+
+    easy = int(np.sort(bk.read_sequences(column).counts)[-10:][0]) * options.copies
+    race_on_spark(ours, mllib, functions.flatten("sequence"), easy, options)
+
+
+def on_spark(table: pa.Table, folder: Path) -> Any:
+    from pyspark.sql import SparkSession
+
+    pq.write_table(table, folder / "data.parquet", row_group_size=len(table) // 4 + 1)
+    os.environ |= {"SPARK_LOCAL_IP": "127.0.0.1", "PYSPARK_PYTHON": sys.executable}
+    settings = {
+        "spark.ui.enabled": "false",
+        "spark.ui.showConsoleProgress": "false",
+        "spark.driver.memory": "8g",
+    }
+    session = SparkSession.builder.master("local[*]").config(map=settings).getOrCreate()
+    session.sparkContext.setLogLevel("ERROR")
+    return session.read.parquet(str(folder / "data.parquet"))
+
+
+def race_on_spark(
+    ours: Any, mllib: Any, items: Any, easy: int, options: argparse.Namespace
+) -> None:
+    """Both read one Parquet file, and produce every row. A run at an `easy` count goes first."""
+    from pyspark.sql import functions
+
+    totals = functions.count("*"), functions.sum("count"), functions.sum(functions.size(items))
+    answers = set()
     for miner in (ours,) if options.alone else (ours, mllib):
-        miner(len(baskets) // 20).agg(*totals).first()
+        miner(easy).agg(*totals).first()
         start = time.perf_counter()
-        found = tuple(miner(options.min_count * options.copies).agg(*totals).first())
+        answers.add(found := tuple(miner(options.min_count * options.copies).agg(*totals).first()))
         seconds = time.perf_counter() - start
-        print(f"{miner.__name__:6} | {seconds:.1f} s | sets, counts, items: {found}", flush=True)
-    session.stop()
+        print(f"{miner.__name__:6} | {seconds:.1f} s | rows, counts, items: {found}", flush=True)
+    if len(answers) > 1:
+        sys.exit("The answers differ.")
 
 
 def main() -> None:
@@ -114,12 +154,13 @@ def main() -> None:
     on_disk.add_argument("--min-support", type=float, default=0.001)
     on_disk.add_argument("--kind", default="frequent")
     on_disk.add_argument("--ways", nargs="+", default=["read", "scan", "capped"])
-    on_spark = races.add_parser("spark")
-    on_spark.set_defaults(race=spark)
-    on_spark.add_argument("--file", help="By default, 100,000 generated baskets.")
-    on_spark.add_argument("--min-count", type=int, default=10, help="For each copy.")
-    on_spark.add_argument("--copies", type=int, default=1)
-    on_spark.add_argument("--alone", action="store_true", help="Leave MLlib out.")
+    for name, race, count in (("spark", spark, 10), ("spark-sequences", spark_sequences, 100)):
+        against = races.add_parser(name)
+        against.set_defaults(race=race)
+        against.add_argument("--file", help="By default, the data is generated.")
+        against.add_argument("--min-count", type=int, default=count, help="For each copy.")
+        against.add_argument("--copies", type=int, default=1)
+        against.add_argument("--alone", action="store_true", help="Leave MLlib out.")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(dir=options.temp_dir) as folder:
         options.race(Path(folder), options)

@@ -3,6 +3,8 @@
 import contextlib
 import gc
 import multiprocessing
+import os
+import signal
 import time
 from collections.abc import Callable
 from multiprocessing.connection import Connection
@@ -25,12 +27,15 @@ class Timed(NamedTuple):
 
 
 def time_apart(
-    call: Callable[[], Any], summarise: Callable[[Any], Any], limit: float
+    call: Callable[[], Any], summarise: Callable[[Any], Any], limit: float, slow: float = 5.0
 ) -> Timed | None:
-    """None if the first run fails, takes over `limit` seconds or half of the machine's memory."""
+    """None if the first run fails, takes over `limit` seconds or half of the machine's memory.
+
+    A run of `slow` seconds or more is not repeated.
+    """
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
-    child = context.Process(target=_measure, args=(call, summarise, sender))
+    child = context.Process(target=_measure, args=(call, summarise, slow, sender))
     child.start()
     sender.close()
     deadline, most = time.monotonic() + limit, psutil.virtual_memory().total / 2
@@ -43,11 +48,16 @@ def time_apart(
     except EOFError:
         return None
     finally:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(child.pid, signal.SIGKILL)
         child.kill()
         child.join()
 
 
-def _measure(call: Callable[[], Any], summarise: Callable[[Any], Any], sender: Connection) -> None:
+def _measure(
+    call: Callable[[], Any], summarise: Callable[[Any], Any], slow: float, sender: Connection
+) -> None:
+    os.setpgid(0, 0)  # So that any process which the call starts is ended with it.
     gc.disable()  # It would slow the tools that return Python objects.
     # Memory that the allocators kept from earlier work would hide some of this run's.
     pa.default_memory_pool().release_unused()
@@ -60,7 +70,7 @@ def _measure(call: Callable[[], Any], summarise: Callable[[Any], Any], sender: C
     sender.send("The first run is done.")
     summary = summarise(result)
     del result
-    if seconds < SECONDS_OF_RUNS * 5:
+    if seconds < slow:
         times.append(best_time(call, least_runs=1)[0])
     sender.send((min(times), peak, summary))
 
@@ -73,6 +83,16 @@ def best_time(call: Callable[[], Any], least_runs: int = 2) -> tuple[float, Any]
         seconds, result = _once(call)
         times.append(seconds)
     return min(times), result
+
+
+def on_cores(cores: int, call: Callable[..., Any], *arguments: Any) -> Any:
+    """Confine a call to some cores, which also limits reading and the making of tables."""
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(allowed)[:cores])
+    try:
+        return call(*arguments)
+    finally:
+        os.sched_setaffinity(0, allowed)
 
 
 def _once(call: Callable[[], Any]) -> tuple[float, Any]:

@@ -60,32 +60,41 @@ class Workload:
     min_confidence: float = 0.0
     checksums: tuple[int, ...] = ()
     """The rows, the sum of their counts, and the sum of count times the items' numbers."""
+    max_gap: int | None = None
 
     @property
     def name(self) -> str:
         limit = "" if self.max_length is None else f", length {self.max_length}"
+        limit += "" if self.max_gap is None else f", gap {self.max_gap}"
         return f"{self.data.name} {self.target} {self.min_count}{limit}"
 
 
-def from_folder(folder: Path) -> list[Workload]:
-    @cache
-    def data(name: str) -> Data:
+def from_folder(folder: Path, data_of: Callable[[str], Any] | None = None) -> list[Workload]:
+    """`data_of` gives the data of a name, if that is not a FIMI file."""
+
+    def fimi(name: str) -> Data:
         return Data(name, partial(_read_fimi, next(folder.glob(f"{name}.dat*"))))
 
-    with (folder / "workloads.tsv").open() as table:
-        rows = list(csv.DictReader(table, delimiter="\t"))
-    sums = ("rows", "count_sum", "weighted_item_sum")
+    data, sums = cache(data_of or fimi), ("rows", "count_sum", "weighted_item_sum")
     return [
         Workload(
             data(row["data"]),
             row["target"],
             int(row["min_count"]),
-            None if row["max_length"] == "-" else int(row["max_length"]),
-            0.0 if row["min_confidence"] == "-" else float(row["min_confidence"]),
-            tuple(int(row[name]) for name in sums if row.get(name, "-") != "-"),
+            int(row.get("max_length", 0)) or None,
+            float(row.get("min_confidence", 0)),
+            tuple(int(row[name]) for name in sums if name in row),
+            int(row.get("max_gap", 0)) or None,
         )
-        for row in rows
+        for row in table_in(folder)
     ]
+
+
+def table_in(folder: Path) -> list[dict[str, str]]:
+    """The rows of its workloads.tsv, without the cells that hold a dash."""
+    with (folder / "workloads.tsv").open() as table:
+        rows = csv.DictReader(table, delimiter="\t")
+        return [{name: cell for name, cell in row.items() if cell != "-"} for row in rows]
 
 
 def _read_fimi(path: Path) -> pa.Array:

@@ -1,4 +1,4 @@
-"""Itemsets, rules and sequences from Spark DataFrames, found on the executors by the same search."""
+"""Itemsets, rules and sequences from Spark DataFrames, found on the executors."""
 
 # ruff: noqa: E402
 
