@@ -7,8 +7,8 @@ from functools import partial
 
 from basketry.mining.warmup import warm_up
 from benchmarks import generated
-from benchmarks.contestants import on_cores, run_basketry
-from benchmarks.timing import best_time
+from benchmarks.contestants import run_basketry
+from benchmarks.timing import best_time, on_cores
 from benchmarks.workloads import Data, Workload
 
 

@@ -21,6 +21,8 @@ from benchmarks.standings import OURS, OURS_ON_ONE
 from benchmarks.timing import on_cores
 from benchmarks.workloads import Workload
 
+_LONG = "long "
+"""effspm and seq2pat leave out patterns of one item, so they are judged by the others."""
 _SPMF = {
     "frequent": ("PrefixSpan", "CM-SPADE", "CM-SPAM"),
     "closed": ("CM-ClaSP", "CloSpan", "BIDE+", "ClaSP"),
@@ -102,19 +104,21 @@ def run_basketry(work: Workload, column: pa.Array) -> pa.Table:
     return bk.mine_sequences(column, kind=work.target, progress=False, **limits).to_arrow()
 
 
-def _summary(item_sums: Any, counts: Any = None) -> dict[str, Any]:
+def _summary(item_sums: Any, counts: Any = None, among: str = "") -> dict[str, Any]:
     answer = {"rows": len(item_sums), "item_sum": int(np.sum(item_sums))}
     if counts is not None:
         answer["count_sum"] = int(np.sum(counts))
         answer["weighted_item_sum"] = int(np.dot(item_sums, counts))
-    return {"answer": answer}
+    return {"answer": {among + name: total for name, total in answer.items()}}
 
 
 def _of_table(table: pa.Table) -> dict[str, Any]:
     events = (patterns := table["sequence"].combine_chunks()).flatten()
     rows = pc.list_parent_indices(patterns).take(pc.list_parent_indices(events))
     sums = np.bincount(rows, events.flatten().dictionary_decode(), len(table)).astype(np.int64)
-    return _summary(sums, table["count"].to_numpy()) | {"bytes": table.nbytes}
+    counts, is_long = table["count"].to_numpy(), np.bincount(rows, minlength=len(table)) > 1
+    whole, long = _summary(sums, counts), _summary(sums[is_long], counts[is_long], _LONG)
+    return {"answer": whole["answer"] | long["answer"], "bytes": table.nbytes}
 
 
 def _run_rusket(work: Workload, arrays: tuple[Any, Any]) -> Any:
@@ -128,7 +132,7 @@ def _of_rusket(found: Any) -> dict[str, Any]:
 
 def _of_effspm(found: Any) -> dict[str, Any]:
     """It gives no counts."""
-    return _summary([sum(map(abs, pattern)) for pattern in found["patterns"]])
+    return _summary([sum(map(abs, pattern)) for pattern in found["patterns"]], among=_LONG)
 
 
 def _run_seq2pat(work: Workload, lists: list[list[int]]) -> Any:
@@ -140,7 +144,7 @@ def _run_seq2pat(work: Workload, lists: list[list[int]]) -> Any:
 
 
 def _of_seq2pat(rows: list[list[int]]) -> dict[str, Any]:
-    return _summary([sum(row[:-1]) for row in rows], [row[-1] for row in rows])
+    return _summary([sum(row[:-1]) for row in rows], [row[-1] for row in rows], _LONG)
 
 
 def _spmf_limits(name: str, work: Workload) -> list[Any] | None:

@@ -81,7 +81,7 @@ class SequenceReader:
         if self.events.keeps_empty:
             return Sequences(events, offsets, times)
         is_kept = lengths_of(events.rows) > 0
-        offsets = np.unique(offsets_of(is_kept)[offsets])
+        offsets = np.unique(offsets_of(is_kept.view(np.int8))[offsets])
         return Sequences(without_empty(events), offsets, None if times is None else times[is_kept])
 
 

@@ -126,7 +126,7 @@ class Search:
         rows, groups = data.events.rows, int(group_of.max()) + 1
         lists = tid_lists(recode_rows(*rows, group_of, groups)[0], groups)
         sequence_of = np.arange(len(data)).repeat(np.diff(data.offsets))
-        for events in np.split(lists.items, lists.offsets[1:-1]):
+        for events in np.split(lists.items.astype(np.int64), lists.offsets[1:-1]):
             is_first = np.diff(sequence_of[events], prepend=-1) > 0
             holders = sequence_of[events[is_first]]
             # What comes before a pattern matters only to whether it is closed or maximal.
