@@ -72,6 +72,8 @@ def test_patterns_equal_those_in_memory(spark, options):
 def test_a_flat_array_has_one_item_an_event(spark, kind):
     lists = pa.array([[1, 2, None, 1], None, [], [2, 1, 3], [1, 2, 2, 1], [None, 2, 1]])
     column = lists.cast(pa.list_(pa.string())).cast(pa.list_(kind))
+    if kind == pa.string():
+        column = pa.array([*column.to_pylist(), ["1", " ", " 2"]])
     frame = spark.createDataFrame(pa.table({"pages": column}))
     found = miners().mine_sequences(frame, item="pages", min_count=2, max_gap=1)
     assert found.toArrow().schema[0].type.value_type.value_type == kind

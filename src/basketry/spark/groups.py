@@ -40,7 +40,7 @@ def per_group(
     ) -> Iterator[pa.RecordBatch]:
         first = next(batches)
         # Spark's settings decide how wide the offsets of text are, in and out alike.
-        sets = pa.list_(first.columns[-1].type.value_type)
+        sets = _nullable(first.columns[-1].type)
         data = reader.whole(chain([first], batches))
         known = set(data.names.to_pylist())
         if known and known.issuperset(named.get("include", ())):
@@ -57,6 +57,10 @@ def per_group(
     declared = [*labels, *session.createDataFrame([], ", ".join(schema)).schema]
     found = baskets.frame.groupBy(*keys).applyInArrow(mine, types.StructType(declared))
     return found.toDF(*baskets.per, *columns)
+
+
+def _nullable(kind: pa.DataType) -> pa.DataType:
+    return pa.list_(_nullable(kind.value_type)) if pa.types.is_list(kind) else kind
 
 
 def _in_utc(kind: pa.DataType) -> pa.DataType:

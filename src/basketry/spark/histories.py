@@ -52,6 +52,8 @@ class SequenceReader:
 
     events: Reader
     has_dates: bool
+    is_nested: bool
+    """Only then does an event with no items take a step."""
 
     @property
     def kind(self) -> str:
@@ -78,10 +80,11 @@ class SequenceReader:
         if self.has_dates:
             moments = pc.list_flatten(table["times"]).combine_chunks()
             times = to_numpy(moments.cast(pa.timestamp("us")).cast(pa.int64()))
-        if self.events.keeps_empty:
+        if self.is_nested:
             return Sequences(events, offsets, times)
         is_kept = lengths_of(events.rows) > 0
-        offsets = np.unique(offsets_of(is_kept.view(np.int8))[offsets])
+        offsets = offsets_of(is_kept.view(np.int8))[offsets]
+        offsets = offsets if self.events.keeps_empty else np.unique(offsets)
         return Sequences(without_empty(events), offsets, None if times is None else times[is_kept])
 
 
@@ -106,8 +109,8 @@ class Histories:
                 f"Name both customer and time to make sequences of the rows of {listed.name!r}, "
                 "or name neither, and a column of arrays as item."
             )
+        is_nested = time is None and isinstance(listed.dataType.elementType, types.ArrayType)
         if time is None:
-            is_nested = isinstance(listed.dataType.elementType, types.ArrayType)
             baskets, has_dates = Baskets.of(frame, item, None, per, is_nested), False
             as_event = (lambda one: sql.coalesce(one, sql.array())) if is_nested else _alone
             events = sql.transform("basket", as_event).alias("events")
@@ -117,7 +120,7 @@ class Histories:
             baskets = Baskets.of(frame, item, [*customers, time], per)
             frame = _by_customer(baskets, has_dates)
         items = replace(baskets, frame=frame.select(sql.flatten("events").alias("basket")))
-        reader = SequenceReader(baskets.reader, has_dates)
+        reader = SequenceReader(baskets.reader, has_dates, is_nested)
         return cls(frame, baskets.per, baskets.item_type, reader, items)
 
     def statistics(self) -> SequenceStatistics:
