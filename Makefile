@@ -8,7 +8,8 @@ ORACLE_TESTS := $(addprefix tests/,kernels data measures/test_catalogue.py borge
 	mining/test_large.py::test_every_miner_equals_brute_force \
 	reading/test_lines.py reading/test_numbering.py \
 	results/test_deriving.py results/test_judging.py results/test_using.py \
-	analysis/test_classifying.py analysis/test_recommender.py)
+	analysis/test_classifying.py analysis/test_recommender.py \
+	mining/test_sequences.py results/test_sequence_judging.py)
 
 .PHONY: demo test test-oldest lint docs bench
 

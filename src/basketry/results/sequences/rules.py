@@ -12,12 +12,11 @@ from basketry.judging.sequences.significance import order_matters
 from basketry.options.mining import Items
 from basketry.patterns.sequences import SequenceRuleTable
 from basketry.reading.sequences.reader import read_sequences
-from basketry.results.listings import HitRates, Matches
+from basketry.results.listings import HitRates
 from basketry.results.patterns import Patterns
 from basketry.results.recommending.next_event.model import Model
 from basketry.results.recommending.next_event.ranker import NextRanker, hit_rate
 from basketry.results.recommending.ranker import Recommendations
-from basketry.results.sequences.matches import matches
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -59,10 +58,6 @@ class SequenceRules(SequenceRuleTable, Patterns):
     def evaluate(self, other_data: Any, *, threads: int | None = None) -> Self:
         """The rules recounted on other sequences, under the same gaps. Old figures get `mined_`."""
         return self.of(evaluate(self, other_data, threads))
-
-    def matches(self, data: Any, *, max_memory: int | str | None = None) -> Matches:
-        """Every sequence that holds each rule's antecedent, and whether the consequent followed."""
-        return matches(self, data, max_memory)
 
     def recommend(
         self,
