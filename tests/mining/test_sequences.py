@@ -9,6 +9,7 @@ from basketry.data.sequences.gaps import Gaps
 from basketry.data.sequences.index import SequenceIndex
 from basketry.data.sequences.searcher import Found, Searcher
 from basketry.mining.framework.resources import Resources
+from basketry.mining.sequences import kinds
 from basketry.mining.sequences.miner import sequence_rule_run, sequence_run
 from basketry.mining.sequences.prefixspan import PrefixSpan
 from basketry.options.sequences import SequenceOptions, SequenceRuleOptions
@@ -74,8 +75,14 @@ def passes(pattern, count, options):
     )
 
 
-@pytest.mark.parametrize("seeds", range(0, 600, 100))
-def test_patterns_equal_brute_force(seeds):
+@pytest.fixture(params=["from a list", "by BIDE"])
+def judged(request, monkeypatch):
+    if request.param == "by BIDE":
+        monkeypatch.setattr(kinds, "if_few", lambda *_: None)
+
+
+@pytest.mark.parametrize("seeds", range(0, 400, 100))
+def test_patterns_equal_brute_force(seeds, judged):
     for seed in range(seeds, seeds + 100):
         _, data, options, counts = random_job(seed, 1)
         frequent = {one: count for one, count in counts.items() if count >= options["min_count"]}
@@ -181,7 +188,7 @@ def larger(seed, most):
 
 @pytest.mark.parametrize("most", [1, 3])
 @pytest.mark.parametrize("options", [{}, {"kind": "closed"}, {"kind": "maximal"}, {"max_gap": 4}])
-def test_threads_batches_and_levels_agree_on_larger_data(most, options):
+def test_threads_batches_and_levels_agree_on_larger_data(most, options, judged):
     data, options = larger(most, most), {"min_count": 9, **options}
     expected = bk.mine_sequences(data, threads=1, **options)
     assert len(expected) > 500

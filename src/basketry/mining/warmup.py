@@ -15,6 +15,6 @@ def warm_up() -> None:
     estimate_merged_size(read(baskets))
     mine_itemsets(baskets, min_count=1, algorithm="apriori")
     mine_itemsets(baskets, min_count=1, kind="generators")
-    mine_sequences([baskets], min_count=1, max_length=2, window=2).to_arrow()
+    mine_sequences([baskets], kind="closed", min_count=1, max_length=2, window=2).to_arrow()
     mine_sequence_rules([[0, 1]] * 9).significant()
     mine_utility_itemsets(baskets, item_weights=dict.fromkeys(range(4), 1), min_count=1)

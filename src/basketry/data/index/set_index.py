@@ -20,7 +20,7 @@ class SetIndex:
     """
 
     def __init__(self, rows: Rows) -> None:
-        self.table, self.firsts = _entered(rows, as_lists=False)
+        self.table, self.firsts = entered(rows, as_lists=False)
 
     def find(self, queries: Rows, threads: int | None = None) -> RowIds:
         """The row that equals each query, or -1."""
@@ -44,12 +44,12 @@ def distinct(rows: Rows) -> tuple[Rows, RowIds]:
 
     Rows that list the same items in another order are different.
     """
-    firsts = _entered(rows, as_lists=True)[1]
+    firsts = entered(rows, as_lists=True)[1]
     is_first = firsts == np.arange(len(firsts))
     return take_rows(rows, np.flatnonzero(is_first)), (np.cumsum(is_first) - 1)[firsts]
 
 
-def _entered(rows: Rows, *, as_lists: bool) -> tuple[kernels.HashTable, RowIds]:
+def entered(rows: Rows, *, as_lists: bool) -> tuple[kernels.HashTable, RowIds]:
     size = len(rows.offsets) - 1
     slots = np.full(1 << (2 * size).bit_length(), kernels.EMPTY, np.int64)
     table, firsts = kernels.HashTable(rows, slots), np.empty(size, np.int64)

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from basketry.data.rows import join_rows, offsets_of
+from basketry.data.rows import join_rows, offsets_of, take_rows
 from basketry.kernels.arrays import Counts, RowIds, Rows, grown, pooled
 from basketry.kernels.prefixspan import search as kernels
 from basketry.kernels.prefixspan import state
@@ -29,6 +29,13 @@ class Found(NamedTuple):
     @classmethod
     def nothing(cls) -> "Found":
         return cls(Rows(np.zeros(1, np.int64), np.empty(0, np.int32)), *np.empty((3, 0), np.int64))
+
+    @property
+    def nbytes(self) -> int:
+        return sum(column.nbytes for column in (*self.rows, *self[1:]))
+
+    def take(self, positions: RowIds) -> "Found":
+        return Found(take_rows(self.rows, positions), *(column[positions] for column in self[1:]))
 
     @classmethod
     def joined(cls, parts: Sequence["Found"]) -> "Found":

@@ -89,7 +89,7 @@ def look_up(table: HashTable, code: int, items: ItemCodes, skipped: int) -> int:
 def insert_rows(table: HashTable, start: int, stop: int, as_lists: bool, firsts: RowIds) -> None:
     """Enter these rows, and set firsts[r] to the first row that equals row r.
 
-    Rows entered `as_lists` need not ascend, but cannot be looked up afterwards.
+    Rows entered `as_lists` need not ascend, and are found by their `hash_list`.
     """
     for row in range(start, stop):
         items = table.rows.items[table.rows.offsets[row] : table.rows.offsets[row + 1]]

@@ -39,7 +39,7 @@ class PatternQuery(SequenceQuery[SequencePatterns]):
             search = PrefixSpan(plan, resources, np.flatnonzero(is_first).astype(np.int32))
             yield from search.batches(lambda found: self._rows(plan, found), BACKLOG)
             return
-        for found in self._by_level(plan, resources):
+        for found in self._from_frequent(plan, resources):
             rows = self._rows(plan, found)
             offsets, tokens = rows.sets
             yield rows.where(is_first[tokens[offsets[:-1]] >> 1])

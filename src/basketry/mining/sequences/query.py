@@ -17,8 +17,7 @@ from basketry.mining.framework.query import Answer, Query
 from basketry.mining.framework.resources import Resources
 from basketry.mining.framework.scope import Scope
 from basketry.mining.framework.top_k import TopK
-from basketry.mining.sequences import gsp
-from basketry.mining.sequences.levels import levels_in, of_kind
+from basketry.mining.sequences import gsp, kinds
 from basketry.mining.sequences.plan import Plan
 from basketry.mining.sequences.prefixspan import Cutoff, PrefixSpan
 from basketry.patterns.selection import holds_all
@@ -92,21 +91,21 @@ class SequenceQuery(Query[Answer]):
     def _search(
         self, plan: Plan, process: Callable[[Found], Answer], resources: Resources, backlog: int = 0
     ) -> Iterator[Answer]:
-        if self._is_direct(plan):
-            return PrefixSpan(plan, resources).batches(process, backlog)
-        return map(process, self._by_level(plan, resources))
+        if not self._is_direct(plan):
+            return map(process, self._from_frequent(plan, resources))
+        may_list = plan.kind != "frequent" and plan.max_length == NEVER
+        if may_list and (found := kinds.if_few(plan, resources)) is not None:
+            return iter([process(found)])
+        return PrefixSpan(plan, resources).batches(process, backlog)
 
-    def _by_level(self, plan: Plan, resources: Resources) -> Iterator[Found]:
-        # Whether a pattern is closed or maximal shows on the level above it.
-        longest = min(plan.max_length + (plan.kind != "frequent"), NEVER)
-        if self.is_levelwise:
-            levels = gsp.levels(plan, longest, resources, self.trace)
-        else:
-            every = replace(plan, kind="frequent", min_length=1, max_length=longest)
-            levels = levels_in(_all_found(every, resources.afresh()))
-        for level in of_kind(levels, plan.kind):
-            if plan.min_length <= level.patterns.shape[1] <= plan.max_length:
-                yield level.where(plan.is_wanted[level.patterns[:, -1]]).found
+    def _from_frequent(self, plan: Plan, resources: Resources) -> Iterator[Found]:
+        every = kinds.all_frequent(plan)
+        if not self.is_levelwise:
+            yield kinds.of_kind(kinds.listed(every, resources.afresh()), plan, resources.threads)
+            return
+        found = (one.found for one in gsp.levels(plan, every.max_length, resources, self.trace))
+        for part in found if plan.kind == "frequent" else [Found.joined([Found.nothing(), *found])]:
+            yield kinds.of_kind(part, plan, resources.threads)
 
     def _top_k(self, plan: Plan, top: int, resources: Resources) -> Answer:
         best = TopK(top, self.by, self._rows(plan, Found.nothing()), resources.budget)
@@ -118,14 +117,6 @@ class SequenceQuery(Query[Answer]):
         if self._is_direct(plan):
             PrefixSpan(plan, resources).feed(consider, top)
         else:
-            for found in self._by_level(plan, resources):
+            for found in self._from_frequent(plan, resources):
                 consider(found)
         return best.result()
-
-
-def _all_found(plan: Plan, resources: Resources) -> Found:
-    def paid_for(found: Found) -> Found:
-        resources.budget.spend(sum(column.nbytes for column in (*found.rows, *found[1:])))
-        return found
-
-    return Found.joined([Found.nothing(), *PrefixSpan(plan, resources).batches(paid_for)])
