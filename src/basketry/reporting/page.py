@@ -1,22 +1,19 @@
 """The report."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from basketry.common.files import FilePath
 from basketry.plot.network import LABEL_SIZE, network_of
-from basketry.plot.parts.ranking import rank
+from basketry.reporting.cutting import rows_for_page
 from basketry.reporting.discretion import notes_of, settings_of
 from basketry.reporting.echoes import inseparable_items, without_echoes
-from basketry.reporting.explorer import columns_of, explorer_of
+from basketry.reporting.explorer import explorer_of
 from basketry.reporting.findings import findings_of
 from basketry.reporting.glossary import glossary_of
 from basketry.reporting.rendering import check_name, write_page
 from basketry.results import Itemsets, Rules
 from basketry.results.files import no_report
 
-_ROWS = 10_000
-_FIGURES = 150_000  # About 4 MB.
 _FRAMES = {"wide": (720, 520), "narrow": (330, 520)}
 
 
@@ -47,10 +44,7 @@ def report(
     if getattr(result, "is_ordered", False):
         raise no_report(result.noun[1])
     check_name(path)
-    ranking = rank(result, by, _ROWS if top is None else top)
-    if top is None:
-        fitting = _FIGURES // len(columns_of(result, ranking.by))
-        ranking = replace(ranking, rows=ranking.rows.head(fitting))
+    ranking = rows_for_page(result, by, top)
     items = set(ranking.vocabulary.values())
     cells = list(map(result.origin.item_columns.cell_of, items))
     singular = "row" if cells and all(cells) else "basket"
