@@ -11,6 +11,7 @@ from basketry.cli.commands import (
     measures,
     mining,
     recommending,
+    report,
     sequences,
     substitutes,
     tracking,
@@ -20,13 +21,14 @@ from basketry.cli.commands import (
 from basketry.cli.registration import register
 
 app = typer.Typer(
-    help="Find what goes together in transactions. Start with: basketry rules FILE",
+    help="Find what goes together in transactions. Start with: basketry report FILE -o FILE.html",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
+register(app, "Start here", report.report)
 register(app, "Mine", mining.rules)
 register(app, "Mine", mining.itemsets)
 register(app, "Mine", mining.hyperedges)

@@ -15,7 +15,8 @@ from basketry.common.files import atomic_output
 from basketry.options.declaration import Options, declared
 
 if TYPE_CHECKING:
-    from basketry.results import Result, Rules
+    from basketry.results import Result
+    from basketry.results.patterns import Patterns
 
 _ROWS_ON_SCREEN = 20
 _OUTPUT = "Output"
@@ -115,24 +116,10 @@ class Output(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
-class SequenceOutput(Output):
-    def file_format(self) -> str:
-        from basketry.results.files import format_of, no_report, not_for_pmml
+class PageOutput(Output):
+    """For a result that can also become a report."""
 
-        if self.is_page:
-            raise no_report("sequences")
-        if format_of(self.path or "", "csv") == "pmml":
-            raise not_for_pmml("sequences")
-        return super().file_format()
-
-
-@dataclass(frozen=True, kw_only=True)
-class PatternOutput(Output):
-    """For rules and itemsets, which can also become PMML or a report."""
-
-    output: str | None = _destination(
-        "A .csv, .parquet, .jsonl, .xlsx or .pmml file, or an .html report."
-    )
+    output: str | None = _destination("A .csv, .parquet, .jsonl or .xlsx file, or an .html report.")
     title: str | None = declared("The report's heading.", _OUTPUT)
     unit: str | None = declared(
         "What the report calls the transactions. Default: baskets, or rows for a table.", _OUTPUT
@@ -157,12 +144,23 @@ class PatternOutput(Output):
             return
         from basketry.cli import terminal
         from basketry.reporting import report
+        from basketry.results import Itemsets, Rules
 
-        (whole,) = cast("Iterable[Rules]", batches)
+        (whole,) = cast("Iterable[Patterns]", batches)
         first = order.partition(",")[0]
-        by = first if first and first not in whole.side_names else None
+        is_explored = isinstance(whole, Rules | Itemsets)
+        by = first if is_explored and first and first not in whole.side_names else None
         shown = whole if self.head is None else whole.head(self.head)
         named = {name: text for name, text in self.chosen().items() if name in ("title", "unit")}
         report(shown, str(self.path), by=by, **named)
         terminal.print_summary(shown, len(shown), None, None)
         terminal.print_written("a report", self.path)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PatternOutput(PageOutput):
+    """For rules and itemsets, which can also become PMML."""
+
+    output: str | None = _destination(
+        "A .csv, .parquet, .jsonl, .xlsx or .pmml file, or an .html report."
+    )

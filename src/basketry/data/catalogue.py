@@ -61,6 +61,8 @@ class Catalogue:
     """The code in the source of each item that was given a name from `label`."""
     is_folded: bool = False
     """Whether the names were put in lower case, so that a table may spell them in any."""
+    are_terms: bool = False
+    """Whether the items are the words of documents."""
 
     def folded(self) -> "Catalogue":
         """For the same items in lower case."""
@@ -70,4 +72,4 @@ class Catalogue:
 
         columns = ItemColumns(map(str.casefold, self.columns))
         levels = {level: rekeyed(categories) for level, categories in self.levels.items()}
-        return Catalogue(columns, levels, rekeyed(self.codes), is_folded=True)
+        return Catalogue(columns, levels, rekeyed(self.codes), True, self.are_terms)

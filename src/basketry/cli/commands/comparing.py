@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from basketry.cli.options import with_items_of
-from basketry.cli.output import Output
+from basketry.cli.output import Output, PageOutput
 from basketry.cli.reading import Reading
 from basketry.cli.refining import AFTER, Refining
 from basketry.common.errors import InputError, option
@@ -35,7 +35,7 @@ def compare(
     options: CompareOptions,
     reading: Reading,
     refining: Refining,
-    output: Output,
+    output: PageOutput,
     change: Changes = None,
 ) -> None:
     """Find what changed between two files, or what differs between the groups of --by."""
@@ -61,8 +61,4 @@ def present_differences(found: "Differences", refining: Refining, output: Output
     for name, value in vars(refining).items():
         if value and name not in shared:
             raise InputError(f"{option(name)} applies to rules, and these are differences.")
-    if getattr(output, "is_page", False):
-        raise InputError(
-            "Differences have no report. Write a .csv, .parquet, .jsonl or .xlsx file."
-        )
     output.deliver([refining.apply(found)], ", then ".join(refining.sort or ()))

@@ -6,7 +6,7 @@ import typer
 
 from basketry.cli.commands.mining import deliver, traced
 from basketry.cli.options import with_items_of
-from basketry.cli.output import SequenceOutput
+from basketry.cli.output import PageOutput
 from basketry.cli.reading import Reading
 from basketry.cli.refining import Refining, SequenceRuleRefining
 from basketry.options.mining import MACHINE
@@ -30,7 +30,7 @@ def sequences(
     options: SequenceOptions,
     reading: Reading,
     refining: Refining,
-    output: SequenceOutput,
+    output: PageOutput,
     trace: Trace = False,
 ) -> None:
     """Find what often happens in a certain order. With no threshold, the 1,000 most frequent."""
@@ -47,7 +47,7 @@ def sequence_rules(
     options: SequenceRuleOptions,
     reading: Reading,
     refining: SequenceRuleRefining,
-    output: SequenceOutput,
+    output: PageOutput,
     trace: Trace = False,
 ) -> None:
     """Find rules about what comes next. With no threshold, the 1,000 strongest."""

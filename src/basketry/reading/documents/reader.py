@@ -84,7 +84,8 @@ def read_documents(source: Any, options: DocumentOptions) -> Transactions:
         if (stream := next(later := streams(), None)) is None:
             raise InputError(f"There are no documents in {label}.")
         chunks = (chunk for one in chain([stream], later) for chunk in one.chunks)
-        return with_notes(joined(replace(stream, chunks=chunks), job), job)
+        data = with_notes(joined(replace(stream, chunks=chunks), job), job)
+        return data.with_columns(catalogue=replace(data.catalogue, are_terms=True))
 
 
 def _terms(language: str | None, stop_words: Any, min_length: int) -> Terms:

@@ -42,7 +42,3 @@ def not_for_pmml(what: str) -> InputError:
     return InputError(
         f"PMML holds only rules or itemsets, not {what}. Write a .parquet or .csv file instead."
     )
-
-
-def no_report(what: str) -> InputError:
-    return InputError(f"There is no report of {what}. Write an .xlsx or .csv file instead.")

@@ -1,0 +1,39 @@
+"""The command that tells the whole story."""
+
+from typing import Annotated
+
+import typer
+
+from basketry.cli.options import as_items
+from basketry.cli.output import PageOutput
+from basketry.cli.reading import DataFiles, Reading
+
+
+def report(
+    files: DataFiles,
+    path: Annotated[
+        str, typer.Option("--output", "-o", metavar="FILE", help="The .html file to write.")
+    ],
+    reading: Reading,
+    title: Annotated[str | None, typer.Option(help="The report's heading.")] = None,
+    unit: Annotated[str | None, typer.Option(help="What to call the transactions.")] = None,
+    exclude: Annotated[
+        list[str] | None, typer.Option(metavar="ITEM", help="Leave this out. Repeatable.")
+    ] = None,
+) -> None:
+    """Run every analysis that the data allows, and write one page to read and pass on.
+
+    Name --price, --customer and --time to learn what it is worth, what changed and what comes next.
+    """
+    from basketry.cli.terminal import print_written, printable_lines
+    from basketry.common.notes import worded
+    from basketry.reporting import report
+    from basketry.reporting.rendering import check_name
+
+    check_name(path)
+    PageOutput(output=path).check(*files, reading.categories)
+    data = reading.read(files)
+    for note in data.notes:
+        typer.echo(printable_lines(worded(note)), err=True)
+    report(data, path, title=title, unit=unit, **as_items(data.names, exclude=exclude))
+    print_written("a report", path)

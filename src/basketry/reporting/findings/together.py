@@ -1,0 +1,136 @@
+"""Findings on what goes together."""
+
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from basketry.common.errors import counted
+from basketry.judging.adjusting import Given, adjustment_of
+from basketry.judging.significance import is_significant
+from basketry.plot.parts.ranking import Ranking
+from basketry.reporting.echoes import without_echoes
+from basketry.reporting.findings.card import (
+    CARDS,
+    Audience,
+    Finding,
+    bar,
+    listed,
+    percent,
+    shortlist,
+    times,
+)
+from basketry.reporting.findings.concentration import concentration
+from basketry.reporting.findings.ranges import (
+    Ranges,
+    about_different_things,
+    ranges_of,
+    subjects_of,
+    without_fees,
+)
+from basketry.results import Rules
+
+_ALPHA = 0.05
+_CHANCE, _SIZE = "Could be chance", "Could be only because large {unit} hold everything"
+
+
+def rule_findings(ranking: Ranking, audience: Audience, given: Given = "size") -> list[Finding]:
+    """Strong rules about different things. Doubtful ones appear only if no other does."""
+    ranking = without_echoes(without_fees(ranking))
+    rules = ranking.rows
+    assert isinstance(rules, Rules)
+    if not len(rules):
+        return []
+    # Held-out data was not searched, so there only the rules at hand need allowing for.
+    test = (_ALPHA / ranking.total, "none") if rules.is_evaluated else (_ALPHA, "search")
+    doubts = np.where(is_significant(rules, *test), "", _CHANCE).astype(object)
+    expected, assurance = np.full(len(rules), np.nan), ""
+    if (found := adjustment_of(rules, given)) is None:
+        doubts[doubts == ""] = "Basket size was not checked"
+    elif found.has_size:
+        is_explained = (doubts == "") & ~is_significant(rules, *test, found.test.log_upper)
+        doubts[is_explained] = _SIZE.format(unit=audience.unit)
+        expected = found.test.expected
+        assurance = f"Holds among {audience.unit} of like size" + " and month" * (given != "size")
+    rules = replace(rules, extra={"expected": expected, "doubt": doubts})
+    ranking = replace(ranking, rows=rules.where(doubts == "") if "" in doubts else rules)
+
+    ranges = ranges_of(ranking) if audience.is_shop else {}
+    rows = list(islice(about_different_things(ranking, ranges), 3 * CARDS))
+    # A shop may have many ranges, which would leave no room for anything else.
+    within = [row for row in rows if len(subjects_of(ranking.items[row], ranges)) == 1]
+    late = set(within[CARDS // 2 :])
+    rows = sorted(rows, key=lambda row: row in late)[:CARDS]
+    return [_of_rule(ranking, row, ranges, audience, assurance) for row in rows]
+
+
+def _of_rule(
+    ranking: Ranking, row: int, ranges: Ranges, audience: Audience, assurance: str
+) -> Finding:
+    rule, items, unit = ranking.rows.take(np.array([row])), ranking.items[row], audience.unit
+    left, right = ([ranking.names[item] for item in side] for side in ranking.sides[row])
+    holders, confidence, prior, expected, doubt = (
+        rule[name].item()
+        for name in ("antecedent_count", "confidence", "prior", "expected", "doubt")
+    )
+    usual = bar("Like size", expected / holders) if expected > 0 else bar("Overall", prior)
+    sentence = (
+        f"Of {holders:,} {unit} with {listed(left)}, {percent(confidence)} also hold "
+        f"{listed(right)}, against {percent(prior)} of all {unit}"
+        + f" and {usual.text} of those of like size"
+        * (expected > 0)
+    )
+    finding = Finding(
+        [shortlist(left), shortlist(right)],
+        times(confidence / usual.share),
+        "as likely",
+        f"{sentence}.",
+        [bar("With " + ("it" if len(left) == 1 else "these"), confidence), usual],
+        items=items,
+        action="" if doubt else _action(listed(left), listed(right), audience),
+        evidence=f"It is in {percent(confidence)} of those {unit}, where {usual.text} is expected.",
+        assurance="" if doubt else assurance,
+        warnings=[doubt] * bool(doubt) + concentration(rule.origin, items),
+    )
+    subjects = subjects_of(items, ranges)
+    return _of_range(finding, ranking, ranges, str(*subjects)) if len(subjects) == 1 else finding
+
+
+def _of_range(strongest: Finding, ranking: Ranking, ranges: Ranges, name: str) -> Finding:
+    """One finding for all the rules among a range's items."""
+    rows = [row for row in ranking.items if subjects_of(row, ranges) == {name}]
+    members = len({item for row in rows for item in row})
+    return strongest._replace(
+        sides=[[f"The {name} range"]],
+        sentence=f"{members} of its items are bought together, in {counted(len(rows), 'rule')}. "
+        f"For one: {strongest.sentence[0].lower()}{strongest.sentence[1:]}",
+        evidence=f"{members} of its items go together, the strongest pair {strongest.figure} as "
+        "often as expected.",
+        action=strongest.action and f"Show the {name} range as one, with a price for several.",
+    )
+
+
+def _action(left: str, right: str, audience: Audience) -> str:
+    return {
+        "shop": f"Offer {right} to those who buy {left}.",
+        "table": f"Look into {right} where {left}.",
+        "text": f"Tag or search for {right} along with {left}.",
+    }[audience.subject]
+
+
+def itemset_findings(ranking: Ranking, audience: Audience) -> list[Finding]:
+    ranking, unit = without_fees(ranking), audience.unit
+    rows, ranges = ranking.rows, ranges_of(ranking) if audience.is_shop else {}
+    chosen = sorted(islice(about_different_things(ranking, ranges), CARDS))
+
+    def finding(row: int) -> Finding:
+        items = ranking.items[row]
+        names = [ranking.names[item] for item in items]
+        sentence = (
+            f"Of {rows.origin.transactions:,} {unit}, {rows.counts[row]:,} hold {listed(names)}."
+        )
+        return Finding(
+            [shortlist(names)], percent(rows["support"][row]), f"of {unit}", sentence, items=items
+        )
+
+    return list(map(finding, chosen or range(len(rows))[:CARDS]))
