@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from basketry.common.checks import whole_number
 from basketry.common.errors import counted
+from basketry.plot.kinds import check_kind
 from basketry.plot.network import LABEL_SIZE, Network, network_of
 from basketry.plot.parts.ranking import rank
 from basketry.plot.parts.text import hover_labels, literal, shortened
@@ -34,6 +35,7 @@ def graph(
         width: The figure's width in pixels. A larger figure holds more rows.
         height: Its greatest height.
     """
+    check_kind(result, "graph", "rules or itemsets", "Mine them first.")
     ranking = rank(result, by, _CANDIDATES)
     width, height = whole_number("width", width, 300), whole_number("height", height, 300)
     network = network_of(ranking, width - 2 * _SIDE, height - _ABOVE - _SIDE, thin)

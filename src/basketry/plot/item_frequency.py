@@ -5,22 +5,27 @@ from typing import Any
 
 from basketry.common.checks import whole_number
 from basketry.common.errors import counted
+from basketry.data.sequences.container import Sequences
+from basketry.plot.kinds import check_kind
 from basketry.plot.parts.ranking import name_of
 from basketry.plot.parts.text import literal, number, shortened
 from basketry.plot.parts.theme import ACCENT, MUTED, Figure, figure, named_axis
 from basketry.reading import read
+from basketry.results import Result
 
 
 def item_frequency(data: Any, *, top: int = 20) -> Figure:
     """The share of transactions that hold each of the `top` most frequent items.
 
-    `data` is `Transactions`, or anything that `read` takes without options.
+    `data` is `Transactions`, `Sequences`, or anything that `read` takes without options.
     """
-    data = read(data)
+    if isinstance(data, Result):
+        check_kind(data, "item_frequency", "data", "Pass what was mined.")
+    data = data if isinstance(data, Sequences) else read(data)
     commonest = list(islice(data.item_counts().items(), whole_number("top", top)))
     names = [name_of(item) for item, _ in commonest]
     shares = [count / data.total for _, count in commonest]
-    transactions = counted(data.total, "transaction")
+    transactions = counted(data.total, data.unit)
     bars = {
         "type": "bar",
         "orientation": "h",

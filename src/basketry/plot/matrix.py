@@ -6,8 +6,9 @@ from collections.abc import Collection
 import numpy as np
 
 from basketry.common.checks import whole_number
-from basketry.common.errors import InputError, counted
+from basketry.common.errors import counted
 from basketry.common.extras import require
+from basketry.plot.kinds import check_kind
 from basketry.plot.parts.ranking import Ranking, rank
 from basketry.plot.parts.scales import scale_of
 from basketry.plot.parts.text import ANYTHING, ems, hover_labels
@@ -35,8 +36,7 @@ def matrix(
         columns: The most columns to draw.
         by: What makes a rule good: leverage, unless given.
     """
-    if not isinstance(rules, Rules):
-        raise InputError(f"A matrix shows rules, not {type(rules).__name__}. Use mine_rules.")
+    check_kind(rules, "matrix", "rules", "Use mine_rules.")
     rows, columns = whole_number("rows", rows), whole_number("columns", columns)
     ranking = rank(rules, by, _CANDIDATES)
     values = ranking.rows[color]

@@ -2,16 +2,17 @@
 
 import numpy as np
 
+from basketry.plot.events import ordered_hovers
+from basketry.plot.kinds import check_kind
 from basketry.plot.parts.ranking import rank
 from basketry.plot.parts.scales import scale_of, spread
 from basketry.plot.parts.text import heading, hover_labels
 from basketry.plot.parts.theme import Figure, axis, blank, colour_axis, figure
-from basketry.results import Itemsets, Rules
 from basketry.results.patterns import Patterns
 
 
 def scatter(
-    result: Rules | Itemsets,
+    result: Patterns,
     x: str = "support",
     y: str | None = None,
     color: str | None = None,
@@ -22,7 +23,7 @@ def scatter(
     """Any two measures against each other, coloured by a third.
 
     Args:
-        result: Rules, itemsets or hyperedges.
+        result: Rules, itemsets, hyperedges, sequence rules or sequential patterns.
         x: A measure, a numeric column or `length`.
         y: Another: confidence or utility where the result has it, or else length.
         color: A third: lift for rules, and length for itemsets.
@@ -30,6 +31,7 @@ def scatter(
         by: What makes a row good: by default leverage for rules, confidence for hyperedges,
             and for itemsets utility if they have it, or else support.
     """
+    check_kind(result, "scatter", "rules or itemsets", "Mine them first.")
     ranking = rank(result, by, top)
     rows, usual = ranking.rows, usual_axes(result)
     y, color = y or usual[0], color or usual[1]
@@ -40,6 +42,7 @@ def scatter(
     drawable = np.isfinite(across) & np.isfinite(up)
     order = np.flatnonzero(drawable)[np.argsort(shades[drawable], kind="stable")]  # Darkest on top.
     colours = scale_of(color, shades)
+    labels = ordered_hovers if result.is_ordered else hover_labels
     dots = {
         "type": "scatter",
         "mode": "markers",
@@ -52,7 +55,7 @@ def scatter(
             "opacity": 0.85,
         },
         "hoverinfo": "text",
-        "hovertext": np.array(hover_labels(ranking, x, y, color), object)[order],
+        "hovertext": np.array(labels(ranking, x, y, color), object)[order],
     }
     left_out = len(rows) - len(order)
     return figure(

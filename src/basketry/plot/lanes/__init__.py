@@ -1,0 +1,1 @@
+"""What the figures share that give each row of a result a lane, from the top down."""
