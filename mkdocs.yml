@@ -30,7 +30,8 @@ nav:
       - Using rules: using-rules.md
       - Recommending: recommending.md
       - Keeping rules current: tracking.md
-      - Figures and the report: figures.md
+      - The report: report.md
+      - Figures: plots.md
       - Saving and exporting: saved-format.md
       - Scale: scale.md
       - scikit-learn: sklearn.md

@@ -81,7 +81,7 @@ def test_refusals_leave_files_alone(tmp_path):
     rules = bk.mine_rules(baskets(1))
     for name, result, cause in [
         ("orders.csv", rules, "ends in .html"),
-        ("old.html", bk.survey(baskets(1)), "rules or itemsets"),
+        ("old.html", bk.survey(baskets(1)), "no report"),
     ]:
         (path := tmp_path / name).write_text("kept")
         with pytest.raises(bk.InputError, match=cause):

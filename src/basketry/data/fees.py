@@ -90,6 +90,14 @@ class Suspects(NamedTuple):
     placeholders: Flags
 
 
+def look_like_terms(names: pa.Array) -> bool:
+    import pyarrow.compute as pc
+
+    if names.type != pa.string() or not len(names):
+        return False
+    return bool(to_numpy(pc.match_substring_regex(names[:_SAMPLE], _NOT_A_TERM)).mean() < 0.01)
+
+
 def fees_and_placeholders(names: pa.Array, distinct: int = 0) -> Suspects:
     """Which names look like fees or bookkeeping lines, and which like placeholders.
 
@@ -105,7 +113,7 @@ def fees_and_placeholders(names: pa.Array, distinct: int = 0) -> Suspects:
     lower = pc.utf8_lower(names)
     fees = match(lower, _PLAIN_FEE) | (match(lower, _NAMED_FEE) & ~match(lower, _OFFER))
     placeholders = match(lower, _PLACEHOLDER) & ~fees
-    if (fees | placeholders).any() and match(names[:_SAMPLE], _NOT_A_TERM).mean() < 0.01:
+    if (fees | placeholders).any() and look_like_terms(names):
         # A few plain words may as well be a small shop, so there only everyday ones pass.
         are_many = max(distinct, len(names)) >= _MANY_TERMS
         is_term = match(lower, r"^[^_?\s]*$" if are_many else _EVERYDAY)

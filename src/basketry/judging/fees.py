@@ -5,7 +5,6 @@ import numpy as np
 from basketry.common.notes import Call, Note, Quote
 from basketry.common.threads import spans
 from basketry.data.arrow import from_numpy
-from basketry.data.fees import fees_and_placeholders
 from basketry.data.rows import flagged_in, slice_rows
 from basketry.kernels.arrays import Flags
 from basketry.patterns.origin import Origin
@@ -18,7 +17,7 @@ _ROWS_AT_A_TIME = 1 << 18
 
 
 def holding_fees(patterns: PatternTable) -> Flags:
-    fees = fees_and_placeholders(patterns.origin.names, patterns.origin.distinct_items).fees
+    fees = patterns.origin.suspects().fees
     return np.greater(sum(flagged_in(side, fees) for side in patterns.sides), 0)
 
 
@@ -27,7 +26,7 @@ class FeeTally:
 
     def __init__(self, origin: Origin) -> None:
         self._origin = origin
-        self._suspects = fees_and_placeholders(origin.names, origin.distinct_items)
+        self._suspects = origin.suspects()
         self._flags = self._suspects.fees | self._suspects.placeholders
         self._uses = np.zeros(len(origin.names), np.int64)
         if isinstance(asked_for := origin.settings.get("include"), list):

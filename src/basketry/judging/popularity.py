@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from basketry.data.fees import fees_and_placeholders
 from basketry.data.rows import lengths_of, rows_of_matrix
 from basketry.data.vocabulary import Item, recode, vocabulary_of
 from basketry.kernels.arrays import Rows
@@ -42,7 +41,7 @@ def offered_to_all(rules: RuleTable) -> dict[Item, int]:
     names = (origin.names[code].as_py() for code in codes.tolist())
     counts = dict(zip(names, single.consequent_counts[firsts].tolist(), strict=True))
     counts |= origin.offerable_counts()
-    is_fee = np.logical_or(*fees_and_placeholders(vocabulary_of(counts)[0], origin.distinct_items))
+    is_fee = np.logical_or(*origin.suspects(vocabulary_of(counts)[0]))
     pairs = zip(counts.items(), is_fee, strict=True)
     return {} if _is_open_table(origin) else {k: n for (k, n), fee in pairs if n and not fee}
 

@@ -11,6 +11,7 @@ from basketry.common.checks import several
 from basketry.common.notes import discreet
 from basketry.data import Dataset
 from basketry.data.catalogue import ItemColumns
+from basketry.data.fees import Suspects, fees_and_placeholders, look_like_terms
 from basketry.data.vocabulary import Item
 from basketry.kernels.arrays import Floats, Rows
 
@@ -54,6 +55,19 @@ class Origin:
     is, and `load` puts it here unread: it is checked when it is used.
     """
 
+    had_terms: bool = True
+    """What `has_terms` gives once the data is gone."""
+
+    @property
+    def has_terms(self) -> bool:
+        """Whether the data may be documents, which the few names in a result cannot tell."""
+        return self.had_terms if self.source is None else look_like_terms(self.source.names)
+
+    def suspects(self, names: pa.Array | None = None) -> Suspects:
+        """The fees and placeholders among the result's items, or among others of its data."""
+        names = self.names if names is None else names
+        return fees_and_placeholders(names, self.distinct_items * self.has_terms)
+
     def offerable_counts(self) -> dict[Item, int]:
         """The items that mining allowed as consequents, most frequent first."""
         counts = self.source.item_counts() if self.source else dict(self.best_sellers)
@@ -87,6 +101,7 @@ class Origin:
             self,
             notes=tuple(self.discreet_notes),
             source=None,
+            had_terms=self.has_terms,
             best_sellers=self.lasting_best_sellers(),
         )
 

@@ -8,10 +8,9 @@ from basketry.plot.lanes.marks import Series, dumbbell_axis, dumbbells
 from basketry.plot.parts.ranking import name_of
 from basketry.plot.parts.text import number
 from basketry.plot.parts.theme import Figure, blank
-from basketry.results.substitutes import Substitutes
+from basketry.results.substitutes import CLEAR_LIKENESS, Substitutes
 
 _TITLE = "What is seldom bought together"
-_CLEAR = 0.1  # A likeness nearer to 0 says nothing either way.
 
 
 def substitutes(pairs: Substitutes, *, top: int = 20) -> Figure:
@@ -49,6 +48,6 @@ def substitutes(pairs: Substitutes, *, top: int = 20) -> Figure:
 
 
 def _verdict(likeness: float) -> str:
-    if likeness >= _CLEAR:
+    if likeness >= CLEAR_LIKENESS:
         return "May be alternatives"
-    return "Different errands or seasons" if likeness <= -_CLEAR else "Could be either"
+    return "Different errands or seasons" if likeness <= -CLEAR_LIKENESS else "Could be either"

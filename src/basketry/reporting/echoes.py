@@ -14,6 +14,7 @@ from basketry.plot.parts.ranking import Ranking
 from basketry.results import Rules
 
 _NO_COINCIDENCE = 20  # From this count up, rules with the same three counts are taken for one.
+_ENOUGH = 6
 
 
 def without_echoes(ranking: Ranking) -> Ranking:
@@ -25,6 +26,26 @@ def without_echoes(ranking: Ranking) -> Ranking:
     is_new[np.unique([rules.counts, *sides], axis=1, return_index=True)[1]] = True
     telling = rules.where(is_new & ~_is_equivalence(rules) & (rules["leverage"] > 0))
     return replace(ranking, rows=telling) if len(telling) else ranking
+
+
+def across_unlike_columns(ranking: Ranking) -> Ranking:
+    """A table's rules, each pair of columns once, and without those that one column settles.
+
+    That a man is not a child is true by definition. But a certain rule may be the very finding,
+    so if such columns leave too little, all rules stay.
+    """
+    rules, cell_of = ranking.rows, ranking.rows.origin.item_columns.cell_of
+    column_of = {
+        code: getattr(cell_of(item), "column", "") for code, item in ranking.vocabulary.items()
+    }
+    columns = [frozenset(map(column_of.get, items)) for items in ranking.items]
+    is_certain = (
+        (rules["confidence"] == 1) & (rules.counts >= _NO_COINCIDENCE) & (rules["length"] == 2)
+    )
+    settled = {columns[row] for row in np.flatnonzero(is_certain)}
+    firsts = {columns[row]: row for row in reversed(range(len(columns)))}
+    rows = sorted(row for own, row in firsts.items() if not any(pair <= own for pair in settled))
+    return replace(ranking, rows=rules.take(np.array(rows))) if len(rows) >= _ENOUGH else ranking
 
 
 def inseparable_items(ranking: Ranking) -> list[list[str]]:

@@ -98,7 +98,7 @@ class Story:
         return Part("findings", "What goes together", lead, findings)
 
     def _worth(self) -> Part:
-        part = Part("worth", "What it is worth", "Not known: the data was read without prices.")
+        part = Part("worth", "What it is worth", "Not known: no prices were given.")
         if not self._has_money:
             return part
         unit, rules = self.audience.unit, self.rules
@@ -125,7 +125,7 @@ class Story:
         pairs = substitutes(self._without_left_out, given=self.given)
         if not (findings := substitute_findings(pairs, self.audience, _FEW)):
             return Part("instead", INSTEAD, "No two items clearly stand in for each other.")
-        lead = "These are alike, and meet far less often than chance would have them."
+        lead = "These meet far less often than chance would have them."
         return Part(
             "instead", INSTEAD, lead, findings, tables=[table_of(pairs, _ROWS, self.audience.unit)]
         )
@@ -176,7 +176,7 @@ class Story:
         ]
 
     def _changed(self) -> Part:
-        part = Part("changed", CHANGED, "Not known: the data was read without dates.")
+        part = Part("changed", CHANGED, "Not known: no dates were given.")
         if self.period is None:
             return part
         first, last = self.period
@@ -187,9 +187,9 @@ class Story:
         middle = middle.replace(hour=0, minute=0, second=0, microsecond=0)
         if not is_long and last - first > _YEAR / 2:  # People think in whole months.
             middle = (middle + timedelta(15)).replace(day=1)
-        earlier, later = self.data.where(since=first, until=middle), self.data.where(since=middle)
-        if not len(earlier):
+        if middle <= first:
             return part._replace(lead="The data covers too short a time to compare two periods.")
+        earlier, later = self.data.where(since=first, until=middle), self.data.where(since=middle)
         found, day = compare(earlier, later, exclude=self.left_out), spelt(middle)
         if not (findings := change_findings(found, self.audience, ("before", f"since {day}"))):
             return part._replace(
@@ -205,7 +205,7 @@ class Story:
         )
 
     def _next(self) -> Part:
-        part = Part("next", NEXT, "Not known: the data was read without customers and times.")
+        part = Part("next", NEXT, "Not known: it takes customers and times.")
         if not self.data.row_columns.keys() >= set(ROLES):
             return part
         if self.data.weights is not None:

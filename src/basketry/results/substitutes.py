@@ -18,6 +18,9 @@ from basketry.patterns.tables import ItemsetTable
 from basketry.results.listings import Listing
 from basketry.results.loadable import Loadable
 
+CLEAR_LIKENESS = 0.1
+"""A likeness nearer to 0 says nothing either way."""
+
 
 class Substitutes(Listing, Loadable):
     """Pairs of an `item` and an `other` that avoid each other, the likeliest substitutes first."""

@@ -8,7 +8,6 @@ from basketry.analysis.comparing.renaming import renamed
 from basketry.common.errors import counted
 from basketry.common.notes import Note, Quote
 from basketry.data.arrow import from_numpy
-from basketry.data.fees import fees_and_placeholders
 from basketry.data.rows import flagged_in
 from basketry.data.selection import sorted_rows
 from basketry.data.vocabulary import recode
@@ -25,7 +24,7 @@ def ranked(found: Differences) -> Differences:
     importance = extra.pop(IMPORTANCE).round(6)  # So that rounding breaks no tie.
     found = _recoded(replace(found, extra=extra))
     names, (offsets, codes) = found.origin.names, found.consequents
-    is_dull = np.logical_or(*fees_and_placeholders(names, found.origin.distinct_items))
+    is_dull = np.logical_or(*found.origin.suspects(names))
     pairs = sorted(renamed(found), key=lambda rows: -importance[rows[1]])
     if renames := [tuple(codes[offsets[list(rows)]].tolist()) for rows in pairs]:
         is_dull[np.ravel(renames)] = True

@@ -7,6 +7,7 @@ import typer
 from basketry.cli.options import as_items
 from basketry.cli.output import PageOutput
 from basketry.cli.reading import DataFiles, Reading
+from basketry.common.errors import option, series
 
 
 def report(
@@ -35,5 +36,16 @@ def report(
     data = reading.read(files)
     for note in data.notes:
         typer.echo(printable_lines(worded(note)), err=True)
+    if reading.item and (unnamed := _unnamed(reading)):
+        typer.echo(f"The report could say more with {series(unnamed, 'and')}.", err=True)
     report(data, path, title=title, unit=unit, **as_items(data.names, exclude=exclude))
     print_written("a report", path)
+
+
+def _unnamed(reading: Reading) -> list[str]:
+    named = {
+        "price": reading.price or reading.amount,
+        "customer": reading.customer,
+        "time": reading.time,
+    }
+    return [option(name) for name, column in named.items() if column is None]

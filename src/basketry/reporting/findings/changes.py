@@ -4,7 +4,6 @@ from collections import defaultdict
 from itertools import chain, zip_longest
 from typing import Any
 
-from basketry.data.fees import fees_and_placeholders
 from basketry.plot.parts.ranking import name_of
 from basketry.reporting.findings.card import (
     CARDS,
@@ -29,7 +28,7 @@ def change_findings(
 ) -> list[Finding]:
     """Rises, falls and rules take turns. `sides` names an earlier and a later period."""
     origin = changes.origin
-    suspects = fees_and_placeholders(origin.names, origin.distinct_items)
+    suspects = origin.suspects()
     seen = set(origin.names.filter(suspects.fees | suspects.placeholders).to_pylist())
     by_kind = defaultdict[object, list[Any]](list)
     for row in changes.head(_ROWS_TRIED):

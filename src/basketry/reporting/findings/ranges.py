@@ -8,7 +8,6 @@ from itertools import combinations, groupby, islice
 
 import numpy as np
 
-from basketry.data.fees import fees_and_placeholders
 from basketry.data.rows import flagged_in
 from basketry.plot.parts.ranking import Ranking, name_of
 
@@ -78,7 +77,7 @@ def subjects_of(items: list[int], ranges: Ranges) -> frozenset[int | str]:
 
 def without_fees(ranking: Ranking) -> Ranking:
     rows, origin = ranking.rows, ranking.rows.origin
-    is_fee = np.logical_or(*fees_and_placeholders(origin.names, origin.distinct_items))
+    is_fee = np.logical_or(*origin.suspects())
     return replace(
         ranking, rows=rows.where(np.equal(sum(flagged_in(s, is_fee) for s in rows.sides), 0))
     )

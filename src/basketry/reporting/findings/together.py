@@ -8,8 +8,9 @@ import numpy as np
 from basketry.common.errors import counted
 from basketry.judging.adjusting import Given, adjustment_of
 from basketry.judging.significance import is_significant
+from basketry.kernels.arrays import Counts, Floats, RowIds
 from basketry.plot.parts.ranking import Ranking
-from basketry.reporting.echoes import without_echoes
+from basketry.reporting.echoes import across_unlike_columns, without_echoes
 from basketry.reporting.findings.card import (
     CARDS,
     Audience,
@@ -55,6 +56,12 @@ def rule_findings(ranking: Ranking, audience: Audience, given: Given = "size") -
     rules = replace(rules, extra={"expected": expected, "doubt": doubts})
     ranking = replace(ranking, rows=rules.where(doubts == "") if "" in doubts else rules)
 
+    if assurance and ranking.by == "leverage":  # It would favour what basket size mostly explains.
+        counts, usual = ranking.rows.counts, ranking.rows["expected"]
+        ranking = replace(ranking, rows=ranking.rows.take(_by_surprise(counts, usual)))
+    if audience.subject == "table":
+        ranking = across_unlike_columns(ranking)
+
     ranges = ranges_of(ranking) if audience.is_shop else {}
     rows = list(islice(about_different_things(ranking, ranges), 3 * CARDS))
     # A shop may have many ranges, which would leave no room for anything else.
@@ -62,6 +69,12 @@ def rule_findings(ranking: Ranking, audience: Audience, given: Given = "size") -
     late = set(within[CARDS // 2 :])
     rows = sorted(rows, key=lambda row: row in late)[:CARDS]
     return [_of_rule(ranking, row, ranges, audience, assurance) for row in rows]
+
+
+def _by_surprise(counts: Counts, expected: Floats) -> RowIds:
+    """The order of Poisson's deviance, the greatest first."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.argsort(counts - expected - counts * np.log(counts / expected), kind="stable")
 
 
 def _of_rule(
@@ -113,7 +126,7 @@ def _of_range(strongest: Finding, ranking: Ranking, ranges: Ranges, name: str) -
 def _action(left: str, right: str, audience: Audience) -> str:
     return {
         "shop": f"Offer {right} to those who buy {left}.",
-        "table": f"Look into {right} where {left}.",
+        "table": "",
         "text": f"Tag or search for {right} along with {left}.",
     }[audience.subject]
 

@@ -49,6 +49,7 @@ class Description:
             "transactions": int(origin.transactions),
             "distinct_items": int(origin.distinct_items),
             "item_columns": sorted(origin.item_columns),
+            "has_terms": origin.has_terms,
             "settings": dict(origin.settings),
             "notes": origin.discreet_notes,
             "note_values": list(map(as_json, origin.discreet_notes)),

@@ -108,6 +108,7 @@ def origin_of(description: Mapping[str, Any], items: list[pa.ChunkedArray]) -> O
         description["distinct_items"],
         description["settings"],
         _notes(description),
+        had_terms=bool(description.get("has_terms", True)),
         item_columns=ItemColumns(map(str, description.get("item_columns", ()))),
         unit=unit,
     )

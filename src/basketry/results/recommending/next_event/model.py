@@ -8,7 +8,6 @@ import numpy as np
 import pyarrow as pa
 
 from basketry.common.errors import InputError
-from basketry.data.fees import fees_and_placeholders
 from basketry.data.index.set_index import distinct
 from basketry.data.rows import flagged_in, join_rows, lengths_of, offsets_of
 from basketry.data.sequences.container import Sequences
@@ -95,7 +94,7 @@ def _learned(rules: SequenceRuleTable, data: Sequences) -> Model:
     steps = Steps(index_of(data, origin), recode(data.names, origin.names))
     allowed = origin.offerable_counts()
     is_allowed = np.array([name in allowed for name in origin.names.to_pylist()], bool)
-    usual = steps.usual_offers(is_allowed & ~np.logical_or(*fees_and_placeholders(origin.names)))
+    usual = steps.usual_offers(is_allowed & ~np.logical_or(*origin.suspects()))
     # A sample of steps, and fewer where the histories that lead up to them are long.
     events = np.flatnonzero(steps.has_next) + 1
     lengths, sizes = np.diff(data.offsets), np.diff(data.events.rows.offsets[data.offsets])
