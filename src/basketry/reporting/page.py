@@ -115,6 +115,7 @@ def _write_listing(
     part = part_of(
         result, audience := _audience(origin, set(origin.names.to_pylist()), unit, usual), rows
     )
+    shown = {cell for column in part.tables[0].columns for cell in column.cells}
     return write_page(
         "listing.html",
         path,
@@ -122,8 +123,8 @@ def _write_listing(
         part=part._replace(title="Main findings"),
         origin=origin,
         unit=audience.unit,
-        notes=notes_of(result.notes_on_all(), set(), with_advice=not len(result)),
-        settings=settings_of(origin, set()),
+        notes=notes_of(result.notes_on_all(), shown, with_advice=not len(result)),
+        settings=settings_of(origin, shown),
     )
 
 

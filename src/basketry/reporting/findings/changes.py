@@ -50,7 +50,7 @@ def _finding(row: Any, audience: Audience, sides: tuple[str, str] | None) -> Fin
     there, here = sides or ("elsewhere", f"in {group}")
     among = audience.unit + f" with {listed(left)}" * bool(left)
     shares = f"is in {percent(share)} of {among} {here}, against {percent(other)} {there}."
-    labels = {"Before": other, "After": share} if sides else {"Others": other, "Here": share}
+    labels = {"After": share, "Before": other} if sides else {"Here": share, "Others": other}
     bars = zip(bars_of(labels), labels.values(), strict=True)
     figure, meaning = _figure(share, other, is_later=bool(sides))
     action = _action(listed(left) * bool(left), listed(right), share > other, group)
