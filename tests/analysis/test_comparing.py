@@ -381,8 +381,6 @@ def test_the_result_saves_and_loads(found, tmp_path):
     for again in (bk.Differences.load(path), pickle.loads(pickle.dumps(found))):
         assert list(again) == list(found)
         assert again.summary() == found.summary()
-    with pytest.raises(bk.InputError, match="not Differences"):
-        bk.report(found, tmp_path / "page.html")
     with pytest.raises(bk.InputError, match="holds differences"):
         bk.Rules.load(path)
     table = pq.read_table(path).replace_schema_metadata(pq.read_metadata(path).metadata)
@@ -423,4 +421,4 @@ def test_the_command():
     assert "fresh" in run(f"{by_half} --scan --keep half")
     assert "two files" in run("compare a.csv", 1)
     assert "applies to rules" in run("show changes.parquet --significant", 1)
-    assert "no report" in run("show changes.parquet -o page.html", 1)
+    assert "Wrote a report" in run("show changes.parquet -o page.html")

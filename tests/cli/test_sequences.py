@@ -78,8 +78,7 @@ def test_inspect_tells_sequences():
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("sequences absent.txt -o x.pmml", "not sequences"),
-        ("sequence-rules absent.txt -o x.html", "no report of sequences"),
+        ("sequences absent.txt -o x.pmml", "only rules or itemsets"),
         ("sequence-rules absent.txt --sort jaccard", "no column or measure"),
         ("sequences spmf.txt --scan", "needs order lines"),
         ("sequences spmf.txt --max-gap 3d", "no dates"),
@@ -87,7 +86,6 @@ def test_inspect_tells_sequences():
         ("rules spmf.txt", "Use basketry sequences"),
         ("inspect -", "add --sequences"),
         ("show rules.parquet --non-redundant", "does not apply to sequence rules"),
-        ("show rules.parquet -o x.html", "no report of sequence rules"),
         ("show rules.parquet --significant", "to basketry evaluate"),
         ("recommend rules.parquet spmf.txt --by lift", "holds sequence rules"),
     ],

@@ -89,12 +89,10 @@ def test_fees_are_pointed_out(mine):
 
 
 @pytest.mark.parametrize("mine", MINERS)
-def test_pmml_and_reports_are_refused(mine, tmp_path):
+def test_pmml_is_refused(mine, tmp_path):
     result = mine(DATA)
     with pytest.raises(bk.InputError, match=r"PMML .* not seq"):
         result.save(tmp_path / "x.pmml")
-    with pytest.raises(bk.InputError, match="no report of seq"):
-        bk.report(result, tmp_path / "x.html")
     assert not list(tmp_path.iterdir())
 
 
