@@ -1,13 +1,12 @@
 """The report as a reader uses it."""
 
-import csv
-import json
-from pathlib import Path
+import re
 
 import pytest
 
 import basketry as bk
 from tests.browser import NASTY, overlaps
+from tests.reporting.reading import column, downloaded, selected, texts
 
 
 @pytest.fixture(scope="module")
@@ -30,23 +29,8 @@ def page(visit, path):
     return visit(path)
 
 
-def selected(page):
-    return int(page.locator("#status").inner_text().split()[0].replace(",", ""))
-
-
-def column(page, number):
-    return page.locator(f"#rows td:nth-child({number})").all_text_contents()
-
-
 def picture(page):
     return page.locator("#dots").evaluate("canvas => canvas.toDataURL()")
-
-
-def downloaded(page):
-    with page.expect_download() as download:
-        page.click("#download")
-    with Path(download.value.path()).open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def test_searching_changes_every_view(page, rules):
@@ -55,7 +39,7 @@ def test_searching_changes_every_view(page, rules):
     assert selected(page) == len(rules.filter(contains="parmesan")) < len(rules)
     assert all("parmesan" in row for row in page.locator("#rows tr").all_text_contents())
     assert picture(page) != before
-    assert "gin" in page.locator(".wide .faded text").all_text_contents()
+    assert page.inner_text("#centre") == "PARMES"
     page.select_option("#side", label="Then")
     assert set(column(page, 2)) == {"parmesan"}
     page.fill("#search", "no such thing")
@@ -87,10 +71,14 @@ def test_a_slider_filters_as_python_does(page, rules):
 def test_items_are_picked_in_the_network_by_mouse_and_by_key(page, rules):
     page.get_by_role("group").get_by_role("button", name="pasta", exact=True).click()
     assert selected(page) == len(rules.filter(contains="pasta"))
-    page.get_by_role("group").get_by_role("button", name="parmesan").press("Enter")
+    page.locator("#neighbours").get_by_role("button", name="parmesan").first.press("Enter")
     assert selected(page) == len(rules.filter(contains=["pasta", "parmesan"]))
     page.locator("#picked button").first.press("Enter")
     assert selected(page) == len(rules.filter(contains="parmesan"))
+    page.click("#clear")
+    page.get_by_role("group").get_by_role("button", name="gin", exact=True).press("Enter")
+    assert selected(page) == len(rules.filter(contains="gin"))
+    assert page.locator(":focus").get_attribute("id") == "neighbours"
 
 
 def test_items_are_picked_in_the_menu_the_table_the_scatter_and_the_findings(page, rules):
@@ -106,6 +94,7 @@ def test_items_are_picked_in_the_menu_the_table_the_scatter_and_the_findings(pag
     page.locator("#rows tr").first.hover()
     ring, canvas = (page.locator(one).bounding_box() for one in ("#ring", "#dots"))
     page.click("#dots", position={axis: ring[axis] + 8 - canvas[axis] for axis in "xy"})
+    page.click("#chosen button")
     assert set(page.locator("#picked button").all_inner_texts()) == {
         *best.antecedent,
         *best.consequent,
@@ -133,10 +122,10 @@ def test_the_builder_agrees_with_recommend(page, rules):
 def test_the_download_holds_the_whole_selection(page, rules):
     page.select_option("#item", label="pasta")
     rows = [
-        (json.loads(row["antecedent"]), json.loads(row["consequent"]), float(row["lift"]))
+        (row["If"].split(" + "), row["Then"].split(" + "), int(row["Count"]))
         for row in downloaded(page)
     ]
-    expected = [(r.antecedent, r.consequent, r.lift) for r in rules.filter(contains="pasta")]
+    expected = [(r.antecedent, r.consequent, r.count) for r in rules.filter(contains="pasta")]
     assert len(rows) > 10
     assert sorted(rows) == sorted(expected)
 
@@ -156,11 +145,13 @@ def test_names_stay_text(visit, tmp_path):
     assert set(page.locator(".wide .dot title").all_text_contents()) >= set(NASTY)
     assert NASTY[0] in page.locator("#shelf button, #basket button").all_inner_texts()
     rows = downloaded(page)
-    assert {json.loads(row["antecedent"])[0] for row in rows} >= set(NASTY)
-    assert not any(cell[0] in "=+-@" for row in rows for cell in row.values())
+    assert {row["If"].removeprefix("'") for row in rows} >= set(NASTY)
+    assert not any(cell.startswith(tuple("=+-@")) for row in rows for cell in row.values())
     for name in NASTY:
         page.fill("#search", name)
         assert name in column(page, 1)
+        page.reload()
+        assert page.inner_text("#centre") == name
     page.locator(".wide .link").first.dispatch_event("pointermove")
     assert any(name in page.inner_text("#tip") for name in NASTY)
     assert page.locator("img").count() == 0
@@ -200,7 +191,7 @@ def test_undefined_and_infinite_figures_sort_sensibly(visit, tmp_path):
         page.click("th [name=confidence]")
         assert column(page, 5)[0] == first
         assert column(page, 5)[-1] == "n/a"
-    assert {"inf", "1"} <= {row["conviction"] for row in downloaded(page)}
+    assert {"infinite", "1"} <= {row["Conviction"] for row in downloaded(page)}
 
 
 def test_an_empty_result_says_why(visit, tmp_path):
@@ -208,3 +199,132 @@ def test_an_empty_result_says_why(visit, tmp_path):
     text = visit(bk.report(empty, tmp_path / "empty.html")).inner_text("main")
     assert "No rules" in text
     assert "1/3" in text
+
+
+def in_view(page, selector):
+    """Whether the middle of the first such element is on the screen, with nothing over it."""
+    return page.locator(selector).first.evaluate(
+        """element => {
+          const { x, y, width, height } = element.getBoundingClientRect();
+          return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+        }"""
+    )
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_a_picked_item_gets_its_own_partners_and_the_answer_is_in_view(visit, path, rules, width):
+    page = visit(path, width)
+    page.set_viewport_size({"width": width, "height": 720})
+    page.locator(".dot[aria-label=pasta]:visible").click()
+    leading = {item for rule in rules.filter(consequent_has="pasta") for item in rule.antecedent}
+    following = {item for rule in rules.filter(antecedent_has="pasta") for item in rule.consequent}
+    left, right = (set(texts(page, f".wing:{end}-child button")) for end in ("first", "last"))
+    assert len(left) >= 4 <= len(right)
+    assert left <= leading
+    assert right <= following
+    assert f"{len(leading | following)} other items" in page.inner_text("#partners")
+    assert all(in_view(page, part) for part in ("#picked button", ".hub", "#rows td"))
+    assert overlaps(page.locator(".wing button")) == []
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+
+
+def test_a_dot_is_named_and_the_sliders_stay(visit, path):
+    page = visit(path, 390)
+    page.locator("input[name=confidence]").fill("20")
+    before, top_row = selected(page), page.inner_text("#reading")
+    page.locator("#rows tr").first.hover()
+    ring, canvas = (page.locator(one).bounding_box() for one in ("#ring", "#dots"))
+    page.click("#dots", position={axis: ring[axis] + 8 - canvas[axis] for axis in "xy"})
+    assert page.inner_text("#chosen p").strip() == top_row
+    assert in_view(page, "#chosen p")
+    assert selected(page) == before
+    page.click("#chosen button")
+    assert 0 < selected(page) < before
+    assert page.input_value("input[name=confidence]") == "20"
+
+
+def test_an_item_can_be_left_out(page, rules):
+    page.select_option("#without", label="gin")
+    assert selected(page) == len(rules) - len(rules.filter(contains="gin")) < len(rules)
+    assert "gin" in page.locator(".wide .faded text").all_text_contents()
+    page.click("#left-out button")
+    assert selected(page) == len(rules)
+
+
+def test_keys_browse_a_menu_without_picking(page):
+    for key in "ArrowDown", "ArrowDown", "ArrowDown":
+        page.press("#item", key)
+    assert texts(page, "#picked button") == []
+    third = page.locator("#item option").nth(3).inner_text()
+    page.press("#item", "Tab")
+    assert texts(page, "#picked button") == [third]
+
+
+def test_filters_survive_a_reload_back_and_links(page, rules):
+    def view():
+        return texts(page, "#status, #picked, #left-out, .slider b, #rows tr")
+
+    def wait_for(count):
+        page.locator("#status", has_text=re.compile(f"^{count} ")).wait_for()
+
+    page.locator("#search").press_sequentially("pasta")
+    searched = selected(page)
+    page.select_option("#item", label="parmesan")
+    page.select_option("#without", label="gin")
+    page.locator("input[name=lift]").fill("5")
+    page.click("th [name=count]")
+    chosen = view()
+    page.click("nav [href='#about']")
+    page.wait_for_url(re.compile(r"#about\?"))
+    assert view() == chosen
+    page.reload()
+    assert view() == chosen
+    assert page.input_value("#search") == "pasta"
+    page.evaluate("history.go(-5)")
+    wait_for(searched)
+    assert texts(page, "#picked button") == []
+    page.go_back()
+    wait_for(len(rules))
+    assert page.input_value("#search") == ""
+
+
+def test_a_garbled_address_is_ignored(page, path, rules):
+    page.goto(f"{path.as_uri()}#explore?item=gin&item=nil&side=9&lift=x&sort=-nil&search=%20")
+    page.reload()
+    assert selected(page) == len(rules.filter(contains="gin"))
+
+
+def test_any_element_can_ask_for_items(page, rules):
+    gin = rules.origin.names.to_pylist().index("gin")
+    page.locator("h1").evaluate("(title, codes) => title.dataset.items = codes", f"{gin} 99999")
+    page.click("h1")
+    assert selected(page) == len(rules.filter(contains="gin"))
+    assert in_view(page, "#absent")
+
+
+def test_the_keyboard_can_skip_to_the_table(page):
+    for _ in range(3):
+        page.keyboard.press("Tab")
+    assert in_view(page, ".skip:focus")
+    page.keyboard.press("Enter")
+    page.keyboard.press("Tab")
+    assert page.locator("#listing :focus").count() == 1
+
+
+def test_figures_are_explained_in_the_table_and_headed_on_a_phone(visit, path, rules):
+    page = visit(path)
+    assert page.inner_text("th:has([name=lift]) small") == "times as likely"
+    assert f"{column(page, 5)[0]} also hold {column(page, 2)[0]}" in page.inner_text("#reading")
+    page.click("#meanings summary")
+    assert "1 means no link" in page.inner_text("#meanings")
+    cell = visit(path, 390).locator("#rows tr").last.locator("td").nth(4)
+    assert cell.evaluate("td => getComputedStyle(td, '::before').content") == '"Confidence"'
+
+
+def test_paper_gets_the_answer_without_the_controls(page):
+    page.select_option("#item", label="pasta")
+    page.emulate_media(media="print")
+    assert (
+        page.locator("#explore :is(input, select, .pager button, #download):visible").count() == 0
+    )
+    assert page.locator("#picked button:visible, #rows tr:visible").count() == 11

@@ -28,6 +28,8 @@ class Ranking:
     rows: Patterns
     by: str
     total: int
+    whole: Patterns | None = None
+    """The result that the rows were taken from."""
 
     @property
     def scope(self) -> str:
@@ -93,7 +95,7 @@ def rank(result: object, by: str | None, top: int) -> Ranking:
         rows, key = result.take(contenders), key[contenders]
     last_resort = sort_key(rows, rows.tie_breaker)
     order = np.lexsort([last_resort, rows["length"], key])
-    return Ranking(rows.take(order[:top]), by, len(result))
+    return Ranking(rows.take(order[:top]), by, len(result), result)
 
 
 def name_of(item: object) -> str:

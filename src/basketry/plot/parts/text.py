@@ -10,6 +10,13 @@ from basketry.plot.parts.ranking import Ranking
 from basketry.results.display.preview import column_of
 
 ANYTHING = "(anything)"
+_PLAIN_NAMES = {
+    "adjusted_lift": "like-for-like lift",
+    "adjusted_p": "chance test",
+    "opportunity": "possible revenue",
+    "utility": "value",
+    "min_utility": "min value",
+}
 
 
 def ems(text: str) -> float:
@@ -42,7 +49,8 @@ def literal(text: str) -> str:
 
 
 def heading(name: str) -> str:
-    """A column's name as a title."""
+    """A column's name as a title, in plain words where its own are the trade's."""
+    name = _PLAIN_NAMES.get(name, name)
     return name[:1].upper() + name[1:].replace("_", " ").replace("hi2", "hi²")
 
 

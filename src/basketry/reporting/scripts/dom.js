@@ -1,6 +1,6 @@
-// Names enter the page only here, and only as text.
+// Names enter the page only through these, and only as text.
 
-import { names } from "./data.js";
+import { doubtOf, names } from "./data.js";
 
 export const find = (selector) => document.querySelector(selector);
 export const findAll = (selector) => [...document.querySelectorAll(selector)];
@@ -11,25 +11,33 @@ export function make(tag, properties, ...children) {
   return element;
 }
 
-/** A button with an item's name. `onItem` hears when it is pressed. */
-export function chip(item, className = "chip") {
-  const button = make("button", { type: "button", className, dir: "auto" }, names[item]);
+export const action = (text, onclick) => make("button", { type: "button", onclick }, text);
+
+/** A button with an item's name, which may come in parts. `onItem` hears when it is pressed. */
+export function chip(item, className = "chip", parts = [names[item]]) {
+  const button = make("button", { type: "button", className, dir: "auto" }, ...parts);
   button.dataset.item = item;
   return button;
 }
 
+/** The mark of a row that is in doubt, as a list of one element or none. */
+export const doubtMark = (row) =>
+  doubtOf(row) ? [make("span", { className: "doubt" }, doubtOf(row))] : [];
+
 export function onItem(area, act) {
-  area.addEventListener("click", ({ target }) => {
-    const item = target.closest("[data-item]")?.dataset.item;
-    if (item === undefined) return;
+  area.addEventListener("click", ({ target, detail }) => {
+    const pressed = target.closest("[data-item]");
+    // By the second half of a double click, another item has moved under the pointer.
+    if (!pressed || detail > 1) return;
+    const { item } = pressed.dataset;
     act(Number(item));
-    if (target.isConnected) return;
-    // The button was drawn anew or is gone. Keep the keyboard's place.
-    area.tabIndex = -1;
-    (area.querySelector(`[data-item="${item}"]`) ?? area).focus({ preventScroll: true });
+    if (!pressed.isConnected) focusOn(area.querySelector(`[data-item="${item}"]`) ?? area);
   });
 }
 
-export const toggle = (set, item) => set.delete(item) || set.add(item);
-
-export const phrase = (items) => items.map((item) => names[item]).join(" + ") || "(anything)";
+/** Keep the keyboard's place when a button is drawn anew or is gone. */
+export function focusOn(element) {
+  const heir = element.getClientRects().length ? element : find("#answer");
+  if (heir.tabIndex < 0) heir.tabIndex = -1;
+  heir.focus({ preventScroll: true });
+}

@@ -1,7 +1,7 @@
 // A dot for each row: in colour if it is selected, and grey if not.
 
-import { dots, everyRow, itemsOf, ramp } from "./data.js";
-import { find } from "./dom.js";
+import { dots, everyRow, inWords, itemsOf, ramp } from "./data.js";
+import { action, doubtMark, find, focusOn, make } from "./dom.js";
 import { showOnly } from "./filters.js";
 import { showTip } from "./tip.js";
 
@@ -12,19 +12,38 @@ const drawable = everyRow
   .filter((row) => !Number.isNaN(dots.x[row] + dots.y[row]))
   .sort((a, b) => dots.shade[a] - dots.shade[b]);
 let coloured = new Set();
+let chosen;
 
 export function startScatter() {
-  new ResizeObserver(() => drawDots(coloured)).observe(canvas);
+  new ResizeObserver(drawDots).observe(canvas);
   canvas.addEventListener("pointermove", (event) => point(nearest(event), event));
   canvas.addEventListener("pointerleave", () => point());
   canvas.addEventListener("click", (event) => {
-    const row = nearest(event);
-    if (row !== undefined) showOnly(itemsOf[row]);
+    nameRow(nearest(event, 24));
+    find("#chosen").scrollIntoView({ block: "nearest" });
   });
 }
 
-export function drawDots(selected) {
+export function selectDots(selected) {
   coloured = selected;
+  nameRow();
+  drawDots();
+}
+
+/** Say which row a dot is, or with none stop doing so. A finger cannot hover. */
+function nameRow(row) {
+  chosen = row;
+  ringRow();
+  find("#chosen").replaceChildren();
+  if (row === undefined) return;
+  const filter = action("Filter by these items", () => {
+    showOnly(itemsOf[row]);
+    focusOn(find("#answer"));
+  });
+  find("#chosen").append(make("p", {}, `${inWords(row)} `, ...doubtMark(row)), filter);
+}
+
+function drawDots() {
   const [width, height] = [canvas.clientWidth, canvas.clientHeight];
   [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
   const pen = canvas.getContext("2d");
@@ -39,19 +58,19 @@ export function drawDots(selected) {
   };
   const radiusFor = (count) => (count < 100 ? 4.5 : count < 2000 ? 3 : 2.2);
   const groups = Map.groupBy(drawable, (row) =>
-    selected.has(row) ? Math.round((dots.shade[row] || 0) * SHADES) : "grey",
+    coloured.has(row) ? Math.round((dots.shade[row] || 0) * SHADES) : "grey",
   );
   pen.fillStyle = "#e1e5ea";
   draw(groups.get("grey") ?? [], radiusFor(drawable.length));
   pen.globalAlpha = 0.85;
   for (let shade = 0; shade <= SHADES; shade++) {
     pen.fillStyle = colourAt(shade / SHADES);
-    draw(groups.get(shade) ?? [], radiusFor(selected.size));
+    draw(groups.get(shade) ?? [], radiusFor(coloured.size));
   }
 }
 
-/** Circle a row's dot, or with no row stop doing so. */
-export function ringRow(row) {
+/** Circle a row's dot, or by default the one that was pressed, if any. */
+export function ringRow(row = chosen) {
   const ring = find("#ring");
   ring.hidden = Number.isNaN(dots.x[row] + dots.y[row]);
   ring.style.left = `${100 * dots.x[row]}%`;
@@ -69,9 +88,9 @@ function placer() {
   return (row) => [BLEED + dots.x[row] * width, BLEED + (1 - dots.y[row]) * height];
 }
 
-function nearest({ offsetX, offsetY }) {
+function nearest({ offsetX, offsetY }, reach = 14) {
   const placeOf = placer();
-  let [best, least] = [undefined, 14];
+  let [best, least] = [undefined, reach];
   for (const row of coloured) {
     const [x, y] = placeOf(row);
     const distance = Math.hypot(x - offsetX, y - offsetY);

@@ -1,29 +1,33 @@
-// Ties the views to the filters.
+// Ties the views to the reader's choices.
 
 import { startBuilder } from "./builder.js";
-import { counted, everyRow } from "./data.js";
-import { find, findAll } from "./dom.js";
+import { find } from "./dom.js";
 import { download } from "./download.js";
-import { showOnly, watchFilters } from "./filters.js";
+import { explainEmpty } from "./empty.js";
+import { showFilters, startFilters } from "./filters.js";
+import { drawNeighbours, startNeighbours } from "./neighbours.js";
 import { fadeNetwork, startNetwork } from "./network.js";
-import { drawDots, startScatter } from "./scatter.js";
+import { selectDots, startScatter } from "./scatter.js";
+import { termsOf } from "./search.js";
+import { rowsFor } from "./selection.js";
+import { state, watchState } from "./state.js";
 import { list, listedRows, startTable } from "./table.js";
 
 export function start() {
+  startFilters();
   startTable();
   startNetwork();
+  startNeighbours();
   startScatter();
   if (find("#builder")) startBuilder();
   find("#download").addEventListener("click", () => download(listedRows()));
-  for (const finding of findAll("[data-items]")) {
-    finding.addEventListener("click", () => showOnly(finding.dataset.items.split(" ").map(Number)));
-  }
-  watchFilters((passes) => {
-    const selected = new Set(everyRow.filter(passes));
-    const part = selected.size < everyRow.length ? `${selected.size.toLocaleString("en")} of ` : "";
-    find("#status").textContent = part + counted(everyRow.length);
-    list(selected);
+  watchState(() => {
+    const [selected, terms] = [new Set(rowsFor(state)), termsOf(state.search)];
+    showFilters(selected, terms);
+    explainEmpty(selected.size === 0, terms);
+    list(selected, terms);
+    drawNeighbours(listedRows(), terms);
     fadeNetwork(selected);
-    drawDots(selected);
+    selectDots(selected);
   });
 }

@@ -1,7 +1,7 @@
 // A row's figures, beside the pointer.
 
-import { columns, sides } from "./data.js";
-import { find, make, phrase } from "./dom.js";
+import { columns, phrase, sides } from "./data.js";
+import { doubtMark, find, make } from "./dom.js";
 
 /** Describe a row, or with none hide the description. */
 export function showTip(row, pointer) {
@@ -14,6 +14,7 @@ export function showTip(row, pointer) {
   tip.replaceChildren(
     make("b", {}, sides[row].map(phrase).join(" → ")),
     make("dl", {}, ...figures),
+    ...doubtMark(row),
   );
   const beside = (at, size, room) => Math.max(at + size + 32 < room ? at + 14 : at - size - 14, 0);
   tip.style.left = `${beside(pointer.clientX, tip.offsetWidth, innerWidth)}px`;
