@@ -215,7 +215,8 @@ def in_view(page, selector):
 def test_a_picked_item_gets_its_own_partners_and_the_answer_is_in_view(visit, path, rules, width):
     page = visit(path, width)
     page.set_viewport_size({"width": width, "height": 720})
-    page.locator(".dot[aria-label=pasta]:visible").click()
+    assert not page.is_visible("#neighbours")
+    page.get_by_role("group").get_by_role("button", name="pasta", exact=True).click()
     leading = {item for rule in rules.filter(consequent_has="pasta") for item in rule.antecedent}
     following = {item for rule in rules.filter(antecedent_has="pasta") for item in rule.consequent}
     left, right = (set(texts(page, f".wing:{end}-child button")) for end in ("first", "last"))

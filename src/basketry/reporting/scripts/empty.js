@@ -20,9 +20,10 @@ export function explainEmpty(isEmpty, terms) {
 function reason(terms, clash) {
   const unknown = terms.filter(({ items }) => !items.length).map(({ text }) => `“${text}”`);
   if (unknown.length) {
+    const words = terms.length > 1 ? `, or has the word ${unknown.join(" or ")}` : "";
     const cut = isCut ? `, or its ${noun[1]} did not fit on this page` : "";
     return (
-      `No item on this page is called ${unknown.join(" or ")}. ` +
+      `No item on this page is called “${state.search.trim()}”${words}. ` +
       `It may be spelt differently, or be too rare to be in any ${noun[0]}${cut}.`
     );
   }
