@@ -322,10 +322,10 @@ def test_figures_are_explained_in_the_table_and_headed_on_a_phone(visit, path, r
     assert cell.evaluate("td => getComputedStyle(td, '::before').content") == '"Confidence"'
 
 
-def test_paper_gets_the_answer_without_the_controls(page):
-    page.select_option("#item", label="pasta")
+def test_paper_gets_the_answer_and_only_the_filters_that_explain_it(page):
     page.emulate_media(media="print")
-    assert (
-        page.locator("#explore :is(input, select, .pager button, #download):visible").count() == 0
-    )
-    assert page.locator("#picked button:visible, #rows tr:visible").count() == 11
+    assert page.locator("#explore :is(input, .pager button, #download):visible").count() == 0
+    page.emulate_media(media="screen")
+    page.fill("#search", "pasta")
+    page.emulate_media(media="print")
+    assert page.locator("#search:visible, #rows tr:visible").count() == 11
