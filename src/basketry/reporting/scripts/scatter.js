@@ -12,10 +12,12 @@ const drawable = everyRow
   .filter((row) => !Number.isNaN(dots.x[row] + dots.y[row]))
   .sort((a, b) => dots.shade[a] - dots.shade[b]);
 let coloured = new Set();
-let chosen;
+let chosen, drawnAt;
 
 export function startScatter() {
-  new ResizeObserver(drawDots).observe(canvas);
+  // A selection that changes the layout has already been drawn at the new size.
+  const isStale = () => drawnAt !== `${canvas.clientWidth} ${canvas.clientHeight}`;
+  new ResizeObserver(() => isStale() && drawDots()).observe(canvas);
   canvas.addEventListener("pointermove", (event) => point(nearest(event), event));
   canvas.addEventListener("pointerleave", () => point());
   canvas.addEventListener("click", (event) => {
@@ -45,6 +47,7 @@ function nameRow(row) {
 
 function drawDots() {
   const [width, height] = [canvas.clientWidth, canvas.clientHeight];
+  drawnAt = `${width} ${height}`;
   [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
   const pen = canvas.getContext("2d");
   pen.scale(devicePixelRatio, devicePixelRatio);
