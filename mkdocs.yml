@@ -31,6 +31,7 @@ nav:
       - Recommending: recommending.md
       - Keeping rules current: tracking.md
       - The report: report.md
+      - Using the report page: explorer.md
       - Figures: plots.md
       - Saving and exporting: saved-format.md
       - Scale: scale.md

@@ -48,7 +48,7 @@ def test_items_that_avoid_each_other_are_no_finding(words):
 
 def test_a_cut_is_stated(words):
     rules = bk.mine_rules(bk.datasets.shop(2_000), min_count=3)
-    assert "This page holds the best 10,000 by leverage." in words(rules)
+    assert "This page holds the best 10,000 by leverage, with each" in words(rules)
     assert "This page holds the best 25 by lift." in words(rules, top=25, by="lift")
     assert re.search(r"holds the best [34],\d\d\d by", words(rules.with_measures()))
 

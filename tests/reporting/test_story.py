@@ -145,7 +145,7 @@ def test_rules_that_basket_size_explains_are_no_finding(tell):
     rules = bk.mine_rules(noise(0))
     assert len(rules.significant(given=None))
     cards = tell(rules)["findings"]
-    assert "large baskets hold everything" in cards and "Offer" not in cards
+    assert "large baskets may explain it" in cards and "Offer" not in cards
 
 
 def test_the_best_bundle_is_the_first_card(tell):

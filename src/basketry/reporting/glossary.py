@@ -1,18 +1,18 @@
 """What each column means, for a reader who has never mined anything."""
 
 from basketry.measures import MEASURES
-from basketry.results import Rules
+from basketry.results import Itemsets, Result, Rules
 from basketry.results.patterns import Patterns
 
 
-def glossary_of(rows: Patterns, columns: list[str], unit: str) -> dict[str, str]:
+def glossary_of(rows: Result, columns: list[str], unit: str) -> dict[str, str]:
     """The everyday columns in everyday words, and any other measure in the manual's."""
     meanings = {name: measure.meaning for name, measure in MEASURES.items()} | {
         "count": f"How many {unit} hold all the items.",
         "support": f"The count as a share of all {unit}.",
         "length": "The number of items.",
         "confidence": f"Of the {unit} with the “if” items, the share with the “then” items too."
-        if isinstance(rows, Rules)
+        if not isinstance(rows, Itemsets)
         else "How often one of the items is there when all the others are, on average.",
         "lift": "How many times likelier the “if” items make the “then” items. 1 means no link.",
         "leverage": "The support beyond what unrelated items would have. It is high for rules that "
@@ -28,6 +28,12 @@ def glossary_of(rows: Patterns, columns: list[str], unit: str) -> dict[str, str]
         "audience": f"How many {unit} hold the “if” items but not the “then” items.",
         "opportunity": "What the audience would bring in if it took the “then” items as often as "
         "the confidence says. It is a guide to a campaign's size, not a forecast.",
+        "sequence": "Items in brackets come at the same time.",
+        "reverse_count": f"How many {unit} have the last two steps the other way round.",
+        "other_confidence": "The confidence on the other side. After (anything), both are the "
+        "item's plain share.",
+        "likeness": "From -1 to 1: how alike the other items are that each comes with. True "
+        "alternatives are above 0.",
     }
     meanings |= {
         f"mined_{name}": f"The {name.replace('_', ' ')} in the data that the rule was found in."

@@ -5,50 +5,27 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from basketry.plot.parts.text import heading
+from basketry.reporting.glossary import glossary_of
 from basketry.results import Result
-from basketry.results.display.preview import preview_of
+from basketry.results.display.preview import column_of
 
-# Each column's heading, and what it means.
-_COLUMNS = {
-    "antecedent": ("If", ""),
-    "consequent": ("Then", ""),
-    "items": ("Items", ""),
-    "other": ("Or", ""),
-    "sequence": ("In this order", "Items in brackets come at the same time."),
-    "count": ("Count", "How many {unit} hold all of the row's items."),
-    "support": ("Share", "The count as a share of all {unit}."),
-    "confidence": (
-        "How often",
-        "Of the {unit} with the “if” items, the share with the “then” item. "
-        "After (anything), it is that item's share of all.",
-    ),
-    "other_confidence": ("Against", "The same share on the other side."),
-    "reverse_count": (
-        "Other order",
-        "How many {unit} have the last two steps the other way round.",
-    ),
-    "expected_count": ("Expected", "The count that {unit} of like size would give."),
-    "adjusted_lift": ("Times expected", "The count over the expected count."),
-    "likeness": (
-        "Likeness",
-        "From -1 to 1: how alike the other items are that each comes with. "
-        "True alternatives are above 0.",
-    ),
-    "utility": ("Sales", "What the items brought in, where all were bought."),
-    "revenue": ("Sales", "What the “then” item brought in, where the “if” items were bought too."),
-    "extra_revenue": (
-        "Extra sales",
-        "The part of that beyond what {unit} of like size would give.",
-    ),
-    "audience": ("Lacking it", "How many {unit} have the “if” items and not the “then” item."),
-    "opportunity": (
-        "Gap",
-        "What those would bring if they took it as often: "
-        "a guide to a campaign's size, not a forecast.",
-    ),
-    "group": ("Group", ""),
-    "change": ("Change", ""),
+_HEADINGS = {
+    "antecedent": "If",
+    "consequent": "Then",
+    "other": "Or",
+    "sequence": "In this order",
+    "other_confidence": "Against",
+    "reverse_count": "Other order",
 }
+_LEFT_OUT = (
+    "antecedent_count",
+    "consequent_count",
+    "other_count",
+    "other_antecedent_count",
+    "p",
+    "adjusted_p",
+)
+_LABELS = ("item", "other", "group")
 
 
 class Column(NamedTuple):
@@ -70,20 +47,18 @@ def table_of(result: Result, rows: int, unit: str, *without: str) -> Table:
     """The first rows. Test statistics and counts that only lead to a share are left out."""
     first: pa.Table = result.head(rows).to_arrow()
     names = [
-        name for name in first.column_names if name in (*_COLUMNS, "item") and name not in without
+        name
+        for name in first.column_names
+        if name.removeprefix("mined_") not in (*_LEFT_OUT, *without)
     ]
-    labels = [name for name in names if name in ("item", "other", "group")]
-    shown = first.select(names).rename_columns(
-        [n.replace("other_confidence", "mined_confidence") for n in names]
-    )
+    meanings = glossary_of(result, names, unit)
 
-    def column(name: str, cells: list[str]) -> Column:
-        title, meaning = _COLUMNS.get(name, (heading(name), ""))
-        kind = first.schema.field(name).type
-        is_figure = name not in labels and (pa.types.is_integer(kind) or pa.types.is_floating(kind))
+    def column(name: str) -> Column:
+        values, is_label = first[name].to_pylist(), name in _LABELS
+        shown = column_of(name.removeprefix("other_"), values, is_label)
+        figures = values if shown.numeric and not is_label else None
         return Column(
-            title, meaning.format(unit=unit), cells, first[name].to_pylist() if is_figure else None
+            _HEADINGS.get(name, heading(name)), meanings.get(name, ""), shown.cells, figures
         )
 
-    cells = (one.cells for one in preview_of(shown, len(first), labels).columns)
-    return Table(list(map(column, names, cells)), len(first), len(result), result.noun)
+    return Table(list(map(column, names)), len(first), len(result), result.noun)

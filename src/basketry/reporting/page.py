@@ -77,6 +77,7 @@ def report(
         path,
         title=title or "What goes together",
         parts=[_opening(ranking, audience)],
+        keeps_each_item=top is None,
         **_explored(result, ranking, audience),
     )
 
@@ -165,7 +166,6 @@ def _explored(result: Rules | Itemsets, ranking: Ranking, audience: Audience) ->
         "origin": result.origin,
         "noun": result.noun,
         "are_rules": isinstance(result, Rules),
-        "findings": [],
         "inseparable": inseparable_items(ranking),
         "explorer": explorer,
         "networks": {name: network_of(ranking, *frame) for name, frame in _FRAMES.items()},

@@ -107,7 +107,7 @@ class Story:
         if len(rules):
             ranking = rank(rules, "extra_revenue", _RULES)
             findings += value_findings(ranking, self.audience, _FEW)
-            tables.append(table_of(ranking.rows, _ROWS, unit, "support"))
+            tables.append(table_of(ranking.rows, _ROWS, unit, "support", "lift"))
         if len(bundles):
             # Its codes are not the explorer's.
             found = bundle_findings(rank(bundles, None, _BUNDLES), self.audience, _FEW)
@@ -118,7 +118,7 @@ class Story:
                 lead="No link or bundle brings in more than its items would apart."
             )
         lead = "The links that add most to sales, and the sets that bring in most."
-        warning = f"{OVERLAP} A gap is a guide to a campaign's size, not a forecast."
+        warning = f"{OVERLAP} What is possible is a rough guide, not a forecast."
         return part._replace(lead=lead, findings=findings, warning=warning, tables=tables)
 
     def _instead(self) -> Part:

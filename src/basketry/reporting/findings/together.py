@@ -7,9 +7,9 @@ import numpy as np
 
 from basketry.common.errors import counted
 from basketry.judging.adjusting import Given, adjustment_of
-from basketry.judging.significance import is_significant
 from basketry.kernels.arrays import Counts, Floats, RowIds
 from basketry.plot.parts.ranking import Ranking
+from basketry.reporting.chance import verdicts_on
 from basketry.reporting.echoes import across_unlike_columns, without_echoes
 from basketry.reporting.findings.card import (
     CARDS,
@@ -31,9 +31,6 @@ from basketry.reporting.findings.ranges import (
 )
 from basketry.results import Rules
 
-_ALPHA = 0.05
-_CHANCE, _SIZE = "Could be chance", "Could be only because large {unit} hold everything"
-
 
 def rule_findings(ranking: Ranking, audience: Audience, given: Given = "size") -> list[Finding]:
     """Strong rules about different things. Doubtful ones appear only if no other does."""
@@ -42,15 +39,13 @@ def rule_findings(ranking: Ranking, audience: Audience, given: Given = "size") -
     assert isinstance(rules, Rules)
     if not len(rules):
         return []
-    # Held-out data was not searched, so there only the rules at hand need allowing for.
-    test = (_ALPHA / ranking.total, "none") if rules.is_evaluated else (_ALPHA, "search")
-    doubts = np.where(is_significant(rules, *test), "", _CHANCE).astype(object)
+    verdicts = verdicts_on(rules, ranking.whole)
+    otherwise = "Basket size was not checked" * verdicts.size_unchecked
+    doubts = np.array(
+        [one.mark(audience.unit) if one else otherwise for one in verdicts.doubts], object
+    )
     expected, assurance = np.full(len(rules), np.nan), ""
-    if (found := adjustment_of(rules, given)) is None:
-        doubts[doubts == ""] = "Basket size was not checked"
-    elif found.has_size:
-        is_explained = (doubts == "") & ~is_significant(rules, *test, found.test.log_upper)
-        doubts[is_explained] = _SIZE.format(unit=audience.unit)
+    if (found := adjustment_of(rules, given)) and found.has_size:
         expected = found.test.expected
         assurance = f"Holds among {audience.unit} of like size" + " and month" * (given != "size")
     rules = replace(rules, extra={"expected": expected, "doubt": doubts})

@@ -32,7 +32,7 @@ def value_findings(ranking: Ranking, audience: Audience, most: int = CARDS) -> l
         left, right = ([ranking.names[item] for item in side] for side in ranking.sides[row])
         revenue, extra = rules["revenue"][row], rules["extra_revenue"][row]
         lacking, worth = rules["audience"][row], money(rules["opportunity"][row])
-        gap = f"{lacking:,.0f} such {unit} lacked it, a gap of about {worth}."
+        gap = f"{lacking:,.0f} such {unit} lacked it: a possible {worth} more."
         return Finding(
             [shortlist(left), shortlist(right)],
             money(extra),
