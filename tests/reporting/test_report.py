@@ -129,4 +129,6 @@ def test_a_note_is_not_cut_at_an_ellipsis():
 def test_chance_is_spoken_of_only_after_a_test(words):
     rules = bk.mine_rules(baskets(100)).with_measures()
     assert "that have a lift above 1 and improve on every simpler rule." in words(rules)
-    assert "chance" not in (words(rules) + rules.summary()).lower()
+    assert (
+        "chance" not in (words(rules).partition("How this was made")[2] + rules.summary()).lower()
+    )

@@ -44,7 +44,7 @@ def test_what_is_planted_is_told(story):
         "groups-0": (planted.STORE, *planted.STORE_RULE),
         "next": planted.NEXT,
     }.items():
-        cards = re.split("The first 30 of|All of", parts[part])[0]
+        cards = re.split("The first 30 of|The table of", parts[part])[0]
         assert [item for item in items if item not in cards] == [], part
     assert "Holds among orders of like size and month" in parts["findings"]
     assert "Offer ink cartridge within" in parts["summary"]
@@ -54,7 +54,7 @@ def test_fees_seasons_and_errands_lead_nothing(story):
     parts = parts_of(story)
     assert not any(planted.FEE in text for name, text in parts.items() if name != "about")
     assert planted.SEASONAL[0] not in parts["findings"]
-    assert planted.DIFFERENT_ERRANDS[0] not in parts["instead"].split("All of")[0]
+    assert planted.DIFFERENT_ERRANDS[0] not in parts["instead"].split("The table of")[0]
 
 
 def lines_of(baskets, **columns):
@@ -90,7 +90,7 @@ def test_noise_gives_a_line_for_each_part(tell, seed):
         "No items come",
         "no prices",
         "No two",
-        "Nothing clearly",
+        "no change is clear",
         "No group",
         "no purchase",
     ):
@@ -139,6 +139,33 @@ def test_a_warning_stands_beside_its_finding(tell):
     parts = tell(lines_of(baskets, customer=lambda at: 0 if at % 20 == 0 else at))
     assert "One customer accounts for 50% of these" in parts["findings"]
     assert "One customer" in parts["summary"]
+
+
+def test_one_of_a_few_orders_is_warned_of(tell):
+    baskets = [["Gin", "Tonic"]] * 6 + [["Tea"]] * 50
+    assert (
+        "One order accounts for 44%"
+        in tell(lines_of(baskets, price=lambda at: 1 if at else 4))["worth"]
+    )
+
+
+def test_a_stray_date_hides_no_change(tell):
+    baskets = [basket + ["New"] * (at > 1500 and at % 3 == 0) for at, basket in enumerate(noise(0))]
+    data = lines_of(
+        baskets, time=lambda at: WHO_AND_WHEN["time"](at) if at else datetime(1970, 1, 1)
+    )
+    assert "stock of New keeps up" in tell(data)["changed"]
+
+
+def test_without_dates_a_launch_is_warned_of(tell):
+    baskets = [["New" if at >= 300 else "Old"] for at in range(600)]
+    parts = tell(lines_of(baskets, customer=lambda at: at % 300, time=lambda at: at))
+    assert "launched later" in parts["next"] and "launched later" in parts["summary"]
+
+
+def test_dropped_lines_are_told_at_the_top(tell):
+    parts = tell(lines_of([["Gin"], ["Tea"]] * 9, price=lambda at: at % 2 or None))
+    assert "Left out Dropped 9" in parts["summary"].replace("outDropped", "out Dropped")
 
 
 def test_rules_that_basket_size_explains_are_no_finding(tell):
@@ -237,6 +264,8 @@ def test_the_commands(tmp_path, monkeypatch):
     lines = "sales.csv --transaction order --item item --customer who --time day"
     assert "more with --price" in run(f"report {lines} --title March -o all.html").stderr
     assert "gin" in parts_of(Path("all.html"))["summary"]
+    run(f"report {lines} --where customer=17 -o all.html")
+    assert "a condition on customer" in parts_of(Path("all.html"))["summary"]
     for command in ("substitutes", "compare --by week", "sequences", "sequence-rules"):
         run(f"{command} {lines} -o one.html")
         assert "about" in parts_of(Path("one.html"))

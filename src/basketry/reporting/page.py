@@ -101,6 +101,7 @@ def _write_story(
         path,
         title=title or f"What these {audience.unit} show",
         parts=story.parts(),
+        caveats=notes_of(story.caveats, set(), with_advice=False),
         period=story.period and list(map(spelt, story.period)),
         **_explored(story.rules, ranking, audience),
     )

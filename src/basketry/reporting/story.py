@@ -38,6 +38,7 @@ _FEW, _ROWS = 3, 30
 _LEAST_COUNT = 5
 """A row that rests on fewer transactions could point to someone."""
 _MOST_GROUPS, _MOST_COLUMNS = 60, 2
+_STRAY = 0.005
 _YEAR = timedelta(365)
 
 
@@ -61,10 +62,21 @@ class Story:
         first, last = pc.min_max(times).as_py().values()
         return first, last
 
+    @cached_property
+    def _bulk(self) -> tuple[datetime, datetime] | None:
+        """The period without stray dates, such as one in 1970, which would upset any halving."""
+        if self.period is None:
+            return None
+        times = self.data.row_columns["time"]
+        ends = pc.quantile(times.cast(pa.int64()), [_STRAY, 1 - _STRAY], interpolation="nearest")
+        early, late = ends.cast(times.type).to_pylist()
+        (first, last), near = self.period, (late - early) / 10
+        return first if early - first <= near else early, last if last - late <= near else late
+
     @property
     def given(self) -> Given:
         """Goods that only share a season go together no more than those in large baskets do."""
-        return "month" if self.period and self.period[1] - self.period[0] > _YEAR / 6 else "size"
+        return "month" if self._bulk and self._bulk[1] - self._bulk[0] > _YEAR / 6 else "size"
 
     @cached_property
     def rules(self) -> Rules:
@@ -77,6 +89,11 @@ class Story:
     @property
     def _has_money(self) -> bool:
         return "revenue" in self.data.amounts
+
+    @property
+    def caveats(self) -> list[str]:
+        """The notes which say that the page does not cover all of the export."""
+        return [note for note in self.data.notes if note.startswith(("Dropped", "Only"))]
 
     def parts(self) -> list[Part]:
         """Money, substitutes and what comes next mean nothing for a table or for text."""
@@ -92,7 +109,7 @@ class Story:
 
     def _together(self) -> Part:
         findings = rule_findings(rank(self.rules, "leverage", _RULES), self.audience, self.given)
-        lead = "Each of these comes together too often for chance."
+        lead = "These are together far too often to be a coincidence."
         if not findings:
             lead = "No items come together clearly more often than chance would have them."
         return Part("findings", "What goes together", lead, findings)
@@ -125,7 +142,7 @@ class Story:
         pairs = substitutes(self._without_left_out, given=self.given)
         if not (findings := substitute_findings(pairs, self.audience, _FEW)):
             return Part("instead", INSTEAD, "No two items clearly stand in for each other.")
-        lead = "These meet far less often than chance would have them."
+        lead = "These are bought together far less often than by chance."
         return Part(
             "instead", INSTEAD, lead, findings, tables=[table_of(pairs, _ROWS, self.audience.unit)]
         )
@@ -177,9 +194,9 @@ class Story:
 
     def _changed(self) -> Part:
         part = Part("changed", CHANGED, "Not known: no dates were given.")
-        if self.period is None:
+        if self._bulk is None:
             return part
-        first, last = self.period
+        first, last = self._bulk
         is_long = last - first >= 2 * _YEAR
         first, middle = (
             (last - 2 * _YEAR, last - _YEAR) if is_long else (first, first + (last - first) / 2)
@@ -193,7 +210,8 @@ class Story:
         found, day = compare(earlier, later, exclude=self.left_out), spelt(middle)
         if not (findings := change_findings(found, self.audience, ("before", f"since {day}"))):
             return part._replace(
-                lead=f"Nothing clearly changed between the time before {day} and after."
+                lead=f"Since {day}, no change is clear enough to rule out chance or a few "
+                "customers' habits."
             )
         return part._replace(
             lead=f"The {'year' if is_long else 'half'} from {day}, against the one before.",
@@ -205,7 +223,7 @@ class Story:
         )
 
     def _next(self) -> Part:
-        part = Part("next", NEXT, "Not known: it takes customers and times.")
+        part = Part("next", NEXT, "Not known: this needs customers and times.")
         if not self.data.row_columns.keys() >= set(ROLES):
             return part
         if self.data.weights is not None:
@@ -216,7 +234,7 @@ class Story:
         if not (findings := next_findings(rules, "customers", most=_FEW)):
             return part._replace(
                 lead=f"Among {counted(len(customers), 'customer')}, no purchase leads to another "
-                "more clearly than chance or the calendar explains."
+                "so often that chance, a launch or a season could not explain it."
             )
         lead = "Customers buy these in this order far more often than the other way round."
         return part._replace(

@@ -28,12 +28,18 @@ def report(
     """
     from basketry.cli.terminal import print_written, printable_lines
     from basketry.common.notes import worded
+    from basketry.reading import read
     from basketry.reporting import report
     from basketry.reporting.rendering import check_name
 
     check_name(path)
     PageOutput(output=path).check(*files, reading.categories)
-    data = reading.read(files)
+    data = read(reading.read(files))
+    if limits := [*(reading.where or ()), *["time"] * bool(reading.since or reading.until)]:
+        note = (
+            f"Only the transactions that meet a condition on {series(limits, 'and')} are covered."
+        )
+        data = data.with_columns(notes=(*data.notes, note))
     for note in data.notes:
         typer.echo(printable_lines(worded(note)), err=True)
     if reading.item and (unnamed := _unnamed(reading)):

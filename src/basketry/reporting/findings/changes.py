@@ -50,6 +50,8 @@ def _finding(row: Any, audience: Audience, sides: tuple[str, str] | None) -> Fin
     there, here = sides or ("elsewhere", f"in {group}")
     among = audience.unit + f" with {listed(left)}" * bool(left)
     shares = f"is in {percent(share)} of {among} {here}, against {percent(other)} {there}."
+    if sides and not (other or left):
+        shares = f"is new, and in {percent(share)} of {among} {here}."
     labels = {"After": share, "Before": other} if sides else {"Here": share, "Others": other}
     bars = zip(bars_of(labels), labels.values(), strict=True)
     figure, meaning = _figure(share, other, is_later=bool(sides))
@@ -81,4 +83,4 @@ def _action(left: str, right: str, rose: bool, group: str | None) -> str:
         return f"{'Offer' if rose else 'Think twice about offering'} {right} with {left}{there}."
     if rose:
         return f"Make sure that stock of {right} keeps up{there}."
-    return f"Find out why {right} {'sells less' if group else 'fell'}{there}."
+    return f"Find out why {right} {'is less common' if group else 'fell'}{there}."

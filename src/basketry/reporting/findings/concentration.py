@@ -11,7 +11,7 @@ from basketry.data.vocabulary import recode
 from basketry.patterns.origin import Origin
 from basketry.reporting.findings.card import percent
 
-_LARGE_SHARE, _OUTSIZE = 0.25, 3
+_LARGE_SHARE, _OUTSIZE = 0.25, 1.5
 
 
 def concentration(origin: Origin, items: Sequence[int], paying: Sequence[int] = ()) -> list[str]:

@@ -16,6 +16,7 @@ from basketry.results.sequences.patterns import SequencePatterns
 from basketry.results.sequences.rules import SequenceRules
 
 _ROWS_TRIED = 2000
+_UNDATED = "With no dates, an item that was launched later can pass for this."
 _UNITS = {"days": 86_400e6, "hours": 3600e6, "minutes": 60e6, "seconds": 1e6}
 
 
@@ -44,7 +45,7 @@ def next_findings(
             assurance=""
             if warning
             else "The order is more than chance" + " or the calendar" * bool(wait),
-            warnings=[warning] * bool(warning),
+            warnings=[warning or _UNDATED] * bool(warning or not wait),
         )
 
     return list(map(finding, _chosen(ranking, most)))

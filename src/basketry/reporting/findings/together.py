@@ -5,7 +5,6 @@ from itertools import islice
 
 import numpy as np
 
-from basketry.common.errors import counted
 from basketry.judging.adjusting import Given, adjustment_of
 from basketry.kernels.arrays import Counts, Floats, RowIds
 from basketry.plot.parts.ranking import Ranking
@@ -30,6 +29,8 @@ from basketry.reporting.findings.ranges import (
     without_fees,
 )
 from basketry.results import Rules
+
+_NEARLY_ALWAYS = 0.99
 
 
 def rule_findings(ranking: Ranking, audience: Audience, given: Given = "size") -> list[Finding]:
@@ -81,22 +82,24 @@ def _of_rule(
         rule[name].item()
         for name in ("antecedent_count", "confidence", "prior", "expected", "doubt")
     )
-    usual = bar("Like size", expected / holders) if expected > 0 else bar("Overall", prior)
+    usual = bar("By chance", expected / holders) if expected > 0 else bar("Overall", prior)
+    others = f"by chance, in {unit} of like size" if expected > 0 else f"of all {unit}"
     sentence = (
         f"Of {holders:,} {unit} with {listed(left)}, {percent(confidence)} also hold "
-        f"{listed(right)}, against {percent(prior)} of all {unit}"
-        + f" and {usual.text} of those of like size"
-        * (expected > 0)
+        f"{listed(right)}, against {usual.text} {others}"
     )
+    action = _action(listed(left), listed(right), audience)
+    if audience.is_shop and confidence >= _NEARLY_ALWAYS:
+        action = f"Never run out of {listed(right)} while you sell {listed(left)}."
     finding = Finding(
         [shortlist(left), shortlist(right)],
         times(confidence / usual.share),
-        "as likely",
+        "as often as by chance",
         f"{sentence}.",
         [bar("With " + ("it" if len(left) == 1 else "these"), confidence), usual],
         items=items,
-        action="" if doubt else _action(listed(left), listed(right), audience),
-        evidence=f"It is in {percent(confidence)} of those {unit}, where {usual.text} is expected.",
+        action="" if doubt else action,
+        evidence=f"It is in {percent(confidence)} of those {unit}, against {usual.text} by chance.",
         assurance="" if doubt else assurance,
         warnings=[doubt] * bool(doubt) + concentration(rule.origin, items),
     )
@@ -110,11 +113,12 @@ def _of_range(strongest: Finding, ranking: Ranking, ranges: Ranges, name: str) -
     members = len({item for row in rows for item in row})
     return strongest._replace(
         sides=[[f"The {name} range"]],
-        sentence=f"{members} of its items are bought together, in {counted(len(rows), 'rule')}. "
-        f"For one: {strongest.sentence[0].lower()}{strongest.sentence[1:]}",
+        sentence=f"{members} of its items are bought together. "
+        f"For example, {strongest.sentence[0].lower()}{strongest.sentence[1:]}",
         evidence=f"{members} of its items go together, the strongest pair {strongest.figure} as "
-        "often as expected.",
-        action=strongest.action and f"Show the {name} range as one, with a price for several.",
+        "often as by chance.",
+        action=strongest.action
+        and f"Show the {name} range together, and offer the rest to those who buy one.",
     )
 
 

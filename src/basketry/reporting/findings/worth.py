@@ -20,7 +20,9 @@ from basketry.reporting.findings.ranges import (
     without_fees,
 )
 
-OVERLAP = "These amounts count many of the same sales, so they do not add up."
+OVERLAP = (
+    "Amounts are for the whole period. They count many of the same sales, so they do not add up."
+)
 
 
 def value_findings(ranking: Ranking, audience: Audience, most: int = CARDS) -> list[Finding]:
@@ -36,13 +38,13 @@ def value_findings(ranking: Ranking, audience: Audience, most: int = CARDS) -> l
         return Finding(
             [shortlist(left), shortlist(right)],
             money(extra),
-            "more than expected",
+            "more than by chance",
             f"{listed(right)} brought in {money(revenue)} in {unit} with {listed(left)}. "
-            f"{unit.capitalize()} of like size would give {money(revenue - extra)}. {gap}",
-            bars_of({"Sales": revenue, "Like size": revenue - extra}),
+            f"Chance would give {money(revenue - extra)}. {gap}",
+            bars_of({"Sales": revenue, "By chance": revenue - extra}),
             items=ranking.items[row],
             action=f"Offer {listed(right)} to those who buy {listed(left)}.",
-            evidence=f"Those {unit} spent {money(extra)} more on it than expected. {gap}",
+            evidence=f"Those {unit} spent {money(extra)} more on it than by chance. {gap}",
             warnings=concentration(rules.origin, ranking.items[row], ranking.sides[row][1]),
         )
 
@@ -60,7 +62,7 @@ def bundle_findings(ranking: Ranking, audience: Audience, most: int = CARDS) -> 
         names, worth = [ranking.names[item] for item in items], sets["utility"][row]
         subjects = subjects_of(items, ranges)
         is_range = len(items) > 1 and len(subjects) == 1
-        title = [f"{len(items)} of the {next(iter(subjects))} range"] if is_range else names
+        title = [f"{len(items)} items of the {next(iter(subjects))} range"] if is_range else names
         return Finding(
             [shortlist(title)],
             money(worth),
