@@ -126,10 +126,10 @@ def test_variants_become_one_finding(tell):
     ]
     for data in (baskets, bk.mine_rules(baskets)):
         cards = tell(data)["findings"]
-        assert cards.count("The JUMBO BAG range") == 1 and cards.count("also hold") == 2
+        assert cards.count("The “JUMBO BAG” range") == 1 and cards.count("also hold") == 2
         assert "4 of its items" in cards
     sorted_out = bk.read(baskets).with_categories({"Gin": "drinks", "Tonic": "drinks"})
-    assert "The drinks range" in tell(sorted_out)["findings"]
+    assert "The “drinks” range" in tell(sorted_out)["findings"]
 
 
 def test_a_warning_stands_beside_its_finding(tell):

@@ -7,6 +7,7 @@ from basketry.common.checks import whole_number
 from basketry.common.errors import InputError, option
 from basketry.common.files import FilePath
 from basketry.data import Transactions
+from basketry.data.attributes import CALENDAR
 from basketry.data.sequences.container import Sequences
 from basketry.mining.sequences.miner import mine_sequence_rules
 from basketry.options.mining import Items
@@ -159,7 +160,7 @@ def _explored(result: Rules | Itemsets, ranking: Ranking, audience: Audience) ->
     """What the explorer, the basket and the notes need."""
     items, explorer = set(ranking.vocabulary.values()), explorer_of(ranking)
     cells = map(result.origin.item_columns.cell_of, items)
-    shown = items | {cell.column for cell in cells if cell}
+    shown = {*items, *CALENDAR, *(cell.column for cell in cells if cell)}
     return {
         "unit": audience.unit,
         "singular": "row" if audience.subject == "table" else "basket",

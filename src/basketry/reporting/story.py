@@ -23,6 +23,7 @@ from basketry.mining import mine_rules, mine_utility_itemsets
 from basketry.mining.sequences.miner import mine_sequence_rules
 from basketry.plot.parts.ranking import name_of, rank
 from basketry.reading.sequences.reader import read_sequences
+from basketry.reporting.chance import verdicts_on
 from basketry.reporting.findings.card import Audience
 from basketry.reporting.findings.changes import change_findings
 from basketry.reporting.findings.instead import substitute_findings
@@ -83,7 +84,8 @@ class Story:
         """Only those that are more than chance, basket size and season."""
         found = mine_rules(self.data, top=_RULES, max_length=_RULE_LENGTH, exclude=self.left_out)
         sound = found.significant(given=self.given)
-        sound = sound.where(sound.counts >= _LEAST_COUNT)
+        is_doubted = np.array(verdicts_on(sound).doubts, bool)  # By size alone, as the page marks.
+        sound = sound.where((sound.counts >= _LEAST_COUNT) & ~is_doubted)
         return sound.with_value(given=self.given) if self._has_money and len(sound) else sound
 
     @property

@@ -112,13 +112,13 @@ def _of_range(strongest: Finding, ranking: Ranking, ranges: Ranges, name: str) -
     rows = [row for row in ranking.items if subjects_of(row, ranges) == {name}]
     members = len({item for row in rows for item in row})
     return strongest._replace(
-        sides=[[f"The {name} range"]],
+        sides=[[f"The “{name}” range"]],
         sentence=f"{members} of its items are bought together. "
         f"For example, {strongest.sentence[0].lower()}{strongest.sentence[1:]}",
         evidence=f"{members} of its items go together, the strongest pair {strongest.figure} as "
         "often as by chance.",
         action=strongest.action
-        and f"Show the {name} range together, and offer the rest to those who buy one.",
+        and f"Show the “{name}” range together, and offer the rest to those who buy one.",
     )
 
 

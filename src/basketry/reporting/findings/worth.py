@@ -62,7 +62,7 @@ def bundle_findings(ranking: Ranking, audience: Audience, most: int = CARDS) -> 
         names, worth = [ranking.names[item] for item in items], sets["utility"][row]
         subjects = subjects_of(items, ranges)
         is_range = len(items) > 1 and len(subjects) == 1
-        title = [f"{len(items)} items of the {next(iter(subjects))} range"] if is_range else names
+        title = [f"{len(items)} items of the “{next(iter(subjects))}” range"] if is_range else names
         return Finding(
             [shortlist(title)],
             money(worth),
