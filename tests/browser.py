@@ -2,8 +2,10 @@
 
 import os
 import shutil
+from contextlib import contextmanager
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
 NASTY = [
@@ -25,19 +27,25 @@ _OVERLAPS = """labels => {
 }"""
 
 
+def program(*names):
+    """The first of these that is installed. Without one the test skips, or in CI fails."""
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not on the PATH")
+    return path
+
+
 @pytest.fixture(scope="module")
 def chromium():
-    path = shutil.which("chromium")
-    if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on the PATH")
+    path = program("chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=["--enable-unsafe-swiftshader"])
 
 
-@pytest.fixture
-def visit(chromium):
+@contextmanager
+def visiting(chromium, **device):
     """Opens a file. The test fails if the page logs an error or asks for anything else."""
-    context, faults = chromium.new_context(offline=True), []
+    context, faults = chromium.new_context(offline=True, **device), []
     context.set_default_timeout(20_000)
 
     def open_page(path, width=1280):
@@ -52,6 +60,22 @@ def visit(chromium):
     yield open_page
     context.close()
     assert faults == []
+
+
+@pytest.fixture
+def visit(chromium):
+    with visiting(chromium) as open_page:
+        yield open_page
+
+
+def serious_faults(page):
+    """What axe-core rates serious or critical in the page as it stands, a line for each element."""
+    return [
+        f"{rule['id']} at {node['target']}: {node['failureSummary']}"
+        for rule in Axe().run(page).response["violations"]
+        for node in rule["nodes"]
+        if node["impact"] in {"serious", "critical"}
+    ]
 
 
 def overlaps(labels):

@@ -87,6 +87,13 @@ def test_landscape_covers_just_the_possible_tables():
     assert np.unique(plane.z) == [0.1]
 
 
+def test_landscape_names_its_height_and_explains_its_floor():
+    layout = bk.plot.landscape("information_gain").layout
+    assert layout.scene.zaxis.title.text == "Information gain"
+    for axis in layout.scene.xaxis, layout.scene.yaxis:
+        assert f"{axis.title.text}: the share" in layout.annotations[0].text
+
+
 @pytest.mark.parametrize("measure", ["conviction", "fisher_p", "chi2", "odds_ratio"])
 def test_landscape_leaves_out_infinities(measure):
     heights = bk.plot.landscape(measure).data[0].z

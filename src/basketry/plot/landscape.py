@@ -54,12 +54,15 @@ def landscape(
         "hovertemplate": "Prior %{x:.0%}<br>Confidence %{y:.0%}<br><b>%{z:.3g}</b><extra></extra>",
     }
     traces = [surface]
-    subtitle = f"With an antecedent in {round_number('support', holders / total)} of transactions"
+    share = round_number("support", holders / total)
+    subtitle = f"“If A, then B”, with A in {share} of transactions"
+    key = "Prior: the share of all transactions that hold B."
+    key += "<br>Confidence: the share of those with A that hold B."
     if threshold is not None:
         level = number("threshold", threshold)
         plane = {"x": [0, 1], "y": [0, 1], "z": [[level] * 2] * 2, "colorscale": [MUTED] * 2}
         traces.append(surface | plane | {"opacity": 0.3, "contours": {}})
-        subtitle += f". The plane is at {level:g}"
+        key += f"<br>The grey plane is at {level:g}."
     wall = {"gridcolor": "#ccd4dc", "zeroline": False, "showspikes": False, "tickangle": 0}
     wall |= {"showbackground": True, "backgroundcolor": "#f5f7f9", "title_font_size": 13}
     wall |= {"tickfont": {"size": 11, "color": MUTED}}
@@ -67,13 +70,15 @@ def landscape(
     scene = {
         "xaxis": floor | {"title": "Prior"},
         "yaxis": floor | {"title": "Confidence"},
-        "zaxis": wall | {"title": "", "nticks": 6},
+        "zaxis": wall | {"title": heading(measure), "nticks": 6},
         "aspectratio": {"x": 1, "y": 1, "z": 0.7},
-        "camera": {"eye": {"x": -1.0, "y": -1.5, "z": 1.05}, "center": {"z": -0.15}},
+        # From any nearer, a narrow figure would cut off the height's title.
+        "camera": {"eye": {"x": -1.2, "y": -1.8, "z": 1.25}, "center": {"x": -0.1, "z": -0.15}},
     }
-    return figure(
-        heading(measure), subtitle, traces, scene=scene, margin=dict.fromkeys("lrb", 0), height=600
-    )
+    note = {"text": key, "x": 0, "y": 1, "xshift": 22, "yshift": 20, "align": "left"}
+    note |= {"showarrow": False, "font": {"color": MUTED}}
+    layout = {"scene": scene, "annotations": [note], "margin": dict.fromkeys("lrb", 0)}
+    return figure(heading(measure), subtitle, traces, height=520, **layout)
 
 
 def _up_to(most: int) -> Counts:
