@@ -15,4 +15,7 @@ jobs:
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2 # For geckodriver.
+        with:
+          init-shell: none
       - run: .ci/run
