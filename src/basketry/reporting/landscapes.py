@@ -44,8 +44,7 @@ def _panel(measure: str, support: float) -> Figure:
     figure = landscape(measure, antecedent_support=support, transactions=100_000)
     figure.update_layout(title=None, height=None, margin=dict.fromkeys("lrtb", 0))
     figure.layout.annotations = []
-    figure.update_scenes(zaxis={"range": [0, 1], "title_text": "Score"}).update_traces(
-        cmin=0, cmax=1
-    )
+    figure.update_scenes(zaxis_range=[0, 1], zaxis_title_text="Score")
+    figure.update_traces(cmin=0, cmax=1)
     options = {"displayModeBar": False}
     return figure.to_html(options, full_html=False, include_plotlyjs=False)
