@@ -4,13 +4,15 @@ import os
 import signal
 import subprocess
 import tempfile
-import time
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import pytest
 from selenium import webdriver
+from selenium.common import TimeoutException
+from selenium.webdriver import Keys
 from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
 
 from tests.browser import program
 
@@ -95,20 +97,31 @@ class Tab:
         script = "return [...document.querySelectorAll(arguments[0])].map((one) => one.textContent)"
         return self.run(script, selector)
 
+    def shows(self, selector, texts):
+        """Asserts these texts, with patience, as a driver may answer before the page has."""
+        with suppress(TimeoutException):
+            WebDriverWait(self, 20, 0.05).until(lambda tab: tab.texts(selector) == texts)
+        found = self.texts(selector)
+        assert found == texts, f"{selector} shows {found}, not {texts}"
+
+    def click(self, selector):
+        self.find(selector).click()
+
+    def fill(self, selector, text):
+        field = self.find(selector)
+        field.send_keys(Keys.CONTROL, "a")
+        field.send_keys(text)
+
+    def choose(self, menu, text):
+        options = f"{menu} option"
+        self.find(f"{options}:nth-child({self.texts(options).index(text) + 1})").click()
+
     def faults(self):
         return self.run("return faults")
 
     def reload(self):
         assert self.faults() == []
         self.driver.refresh()
-
-
-def eventually(read, expected):
-    """Waits for `read()` to give this, as a driver may answer before the page has."""
-    deadline = time.monotonic() + 20
-    while (found := read()) != expected:
-        assert time.monotonic() < deadline, f"{found!r} never became {expected!r}"
-        time.sleep(0.05)
 
 
 # A group stays on one worker, so each browser starts once.
