@@ -215,7 +215,8 @@ def in_view(page, selector):
 def test_a_picked_item_gets_its_own_partners_and_the_answer_is_in_view(visit, path, rules, width):
     page = visit(path, width)
     page.set_viewport_size({"width": width, "height": 720})
-    page.locator(".dot[aria-label=pasta]:visible").click()
+    assert not page.is_visible("#neighbours")
+    page.get_by_role("group").get_by_role("button", name="pasta", exact=True).click()
     leading = {item for rule in rules.filter(consequent_has="pasta") for item in rule.antecedent}
     following = {item for rule in rules.filter(antecedent_has="pasta") for item in rule.consequent}
     left, right = (set(texts(page, f".wing:{end}-child button")) for end in ("first", "last"))
@@ -321,10 +322,10 @@ def test_figures_are_explained_in_the_table_and_headed_on_a_phone(visit, path, r
     assert cell.evaluate("td => getComputedStyle(td, '::before').content") == '"Confidence"'
 
 
-def test_paper_gets_the_answer_without_the_controls(page):
-    page.select_option("#item", label="pasta")
+def test_paper_gets_the_answer_and_only_the_filters_that_explain_it(page):
     page.emulate_media(media="print")
-    assert (
-        page.locator("#explore :is(input, select, .pager button, #download):visible").count() == 0
-    )
-    assert page.locator("#picked button:visible, #rows tr:visible").count() == 11
+    assert page.locator("#explore :is(input, .pager button, #download):visible").count() == 0
+    page.emulate_media(media="screen")
+    page.fill("#search", "pasta")
+    page.emulate_media(media="print")
+    assert page.locator("#search:visible, #rows tr:visible").count() == 11
