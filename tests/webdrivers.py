@@ -1,12 +1,12 @@
 """Firefox and WebKit, through Selenium and the drivers that are installed."""
 
 import os
-import signal
 import subprocess
 import tempfile
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+import psutil
 import pytest
 from selenium import webdriver
 from selenium.common import TimeoutException
@@ -53,17 +53,10 @@ def _screen():
 
 
 def _service(kind, path, stack, **environment):
-    """A driver with a home of its own, in a process group that ends with the stack."""
+    """A driver with a home of its own, which goes with the stack."""
     home = stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
     environment |= {"PATH": os.environ["PATH"], "HOME": home, "TMPDIR": home, "LANG": "C.UTF-8"}
-    service = kind(path, env=environment, popen_kw={"start_new_session": True})
-
-    @stack.callback
-    def end_stragglers():
-        with suppress(AttributeError, ProcessLookupError):  # It never started, or all have ended.
-            os.killpg(service.process.pid, signal.SIGKILL)
-
-    return service
+    return kind(path, env=environment)
 
 
 def _firefox(stack):
@@ -84,6 +77,10 @@ def _webkit(stack):
     return webdriver.WebKitGTK(webdriver.WebKitGTKOptions(), service)
 
 
+def _patiently(is_done):
+    WebDriverWait(None, 20, 0.05).until(lambda _: is_done())
+
+
 class Tab:
     """An open page. Elements are named by CSS selectors."""
 
@@ -100,7 +97,7 @@ class Tab:
     def shows(self, selector, texts):
         """Asserts these texts, with patience, as a driver may answer before the page has."""
         with suppress(TimeoutException):
-            WebDriverWait(self, 20, 0.05).until(lambda tab: tab.texts(selector) == texts)
+            _patiently(lambda: self.texts(selector) == texts)
         found = self.texts(selector)
         assert found == texts, f"{selector} shows {found}, not {texts}"
 
@@ -121,7 +118,16 @@ class Tab:
 
     def reload(self):
         assert self.faults() == []
-        self.driver.refresh()
+        with self.loading():
+            self.driver.refresh()
+
+    @contextmanager
+    def loading(self):
+        """Then waits for a new document, as WebKit's driver may return before it has loaded."""
+        self.run("document.isOld = true")
+        yield
+        ready = "return !document.isOld && document.readyState === 'complete'"
+        _patiently(lambda: self.run(ready))
 
 
 # A group stays on one worker, so each browser starts once.
@@ -136,6 +142,10 @@ def driver(request):
     with ExitStack() as stack, request.param(stack) as started:
         started.set_window_size(1280, 1000)
         yield started
+        family = psutil.Process(started.service.process.pid).children(recursive=True)
+    for process in family:  # A browser's helpers can outlive it.
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
 
 
 @pytest.fixture
@@ -145,13 +155,15 @@ def browse(driver, tmp_path):
 
     def open_page(path, width=None):
         copy.write_text(path.read_text("utf-8").replace("<title>", f"{_WATCH}<title>", 1), "utf-8")
-        if width is None:
-            driver.get(copy.as_uri())
-        else:  # No window gets as narrow as a phone, but a frame does.
-            frame.write_text(f"<iframe src={copy.name} width={width} height=800></iframe>")
-            driver.get(frame.as_uri())
+        # No window gets as narrow as a phone, but a frame does.
+        frame.write_text(f"<iframe src={copy.name} width={width} height=800></iframe>")
+        with tab.loading():
+            driver.get((frame if width else copy).as_uri())
+        if width:
             driver.switch_to.frame(0)
         return tab
 
     yield open_page
-    assert tab.faults() == []
+    faults = tab.faults()
+    driver.switch_to.default_content()
+    assert faults == []

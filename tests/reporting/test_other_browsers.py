@@ -128,14 +128,15 @@ def test_names_stay_text(browse, tmp_path):
     tab = browse(bk.report(rules, tmp_path / "nasty.html", title=NASTY[0], unit=NASTY[1]))
     assert tab.texts("h1") == [NASTY[0]]
     for name in NASTY:
-        tab.fill("#search", name)
-        tab.shows("#centre", [name])
-        assert name in tab.texts("#rows button")
-    for name in NASTY:
         tab.choose("#item", name)
     tab.shows("#picked button", NASTY)
     tab.reload()
     tab.shows("#picked button", NASTY)
+    tab.click("#clear")
+    for name in NASTY:
+        tab.fill("#search", name)
+        tab.shows("#centre", [name])
+        assert name in tab.texts("#rows button")
     assert tab.texts("img") == []
 
 

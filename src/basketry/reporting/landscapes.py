@@ -1,11 +1,12 @@
 """The classic measures as surfaces, on one page."""
 
+import json
 from pathlib import Path
 
 from basketry.common.extras import require
 from basketry.common.files import FilePath
 from basketry.plot import landscape
-from basketry.plot.parts.theme import Figure
+from basketry.plot.parts.theme import Spec
 from basketry.reporting.rendering import check_name, write_page
 
 # These two do not depend on the antecedent's support, and a rare one leaves next to nothing blank.
@@ -39,12 +40,11 @@ def write_landscapes(path: FilePath) -> Path:
     )
 
 
-def _panel(measure: str, support: float) -> Figure:
+def _panel(measure: str, support: float) -> Spec:
     """A surface from 0 to 1 with no title or key, as the page has its own."""
     figure = landscape(measure, antecedent_support=support, transactions=100_000)
     figure.update_layout(title=None, height=None, margin=dict.fromkeys("lrtb", 0))
     figure.layout.annotations = []
     figure.update_scenes(zaxis_range=[0, 1], zaxis_title_text="Score")
     figure.update_traces(cmin=0, cmax=1)
-    options = {"displayModeBar": False}
-    return figure.to_html(options, full_html=False, include_plotlyjs=False)
+    return dict(json.loads(figure.to_json()))

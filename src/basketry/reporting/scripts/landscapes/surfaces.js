@@ -1,4 +1,4 @@
-// Turning the surfaces, without taking the wheel or a swipe from the page.
+// Drawing and turning the surfaces, without taking the wheel or a swipe from the page.
 
 const { Plotly } = globalThis;
 const STEP = Math.PI / 8;
@@ -12,10 +12,12 @@ for (const panel of document.querySelectorAll("figure")) {
     });
   }
 
-  const plot = panel.querySelector(".plotly-graph-div");
-  const home = JSON.stringify(plot.layout.scene.camera);
+  const plot = panel.querySelector(".surface");
+  const { data, layout } = JSON.parse(panel.querySelector("script").textContent);
+  const home = structuredClone(layout.scene.camera);
+  Plotly.newPlot(plot, data, layout, { displayModeBar: false, responsive: true });
   panel.querySelector("[name=reset]").addEventListener("click", () => {
-    Plotly.relayout(plot, { "scene.camera": JSON.parse(home) });
+    Plotly.relayout(plot, { "scene.camera": structuredClone(home) });
   });
   for (const button of panel.querySelectorAll("[name=turn]")) {
     const [cos, sin] = [Math.cos(STEP), Math.sin(STEP * button.value)];
