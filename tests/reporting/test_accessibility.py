@@ -24,7 +24,7 @@ PAGES = {
 }
 FILTERS = {
     "a search": lambda page: page.fill("#search", "pasta"),
-    "an item left out": lambda page: page.select_option("#without", label="onions"),
+    "an item left out": lambda page: page.select_option("#without", label="gin"),
     "a pick": lambda page: page.select_option("#item", label="parmesan"),
     "an empty view": lambda page: page.fill("#search", "no such thing"),
 }
