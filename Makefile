@@ -60,6 +60,7 @@ bench: .venv/bench
 	$(BIN)/python -m benchmarks.recommending $(DATA)
 	$(BIN)/python -m benchmarks.tracking $(DATA)
 	$(BIN)/python -m benchmarks.sequences $(SEQUENCES)
+	$(if $(SEQUENCES),$(BIN)/python -m benchmarks.next_event $(wildcard $(SEQUENCES)/bms1.* $(SEQUENCES)/fifa.*))
 	$(BIN)/python -m benchmarks.report
 
 # A .venv that the user made is kept, but its pip may be too old for dependency groups.

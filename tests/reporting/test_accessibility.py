@@ -20,6 +20,8 @@ PAGES = {
     "rules": lambda: bk.mine_rules(shop(), top=200),
     "itemsets": lambda: bk.mine_itemsets(shop(), top=200),
     "table": lambda: bk.mine_rules(table()),
+    "story": lambda: bk.datasets.orders(5_000),
+    "listing": lambda: bk.mine_sequence_rules(bk.datasets.orders(5_000), top=50),
     "empty": lambda: bk.mine_rules([["a", "b"], ["c"], ["d"]], min_support=0.9),
 }
 FILTERS = {

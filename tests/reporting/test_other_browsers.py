@@ -26,6 +26,7 @@ BASKETS = [
 PAGES = {
     "pairs": lambda: bk.mine_rules(BASKETS * 20, min_confidence=0.4),
     "rules": lambda: bk.mine_rules(bk.datasets.shop(2_000), top=200),
+    "story": lambda: bk.datasets.orders(5_000),
     "itemsets": lambda: bk.mine_itemsets(bk.datasets.shop(2_000), top=200),
 }
 

@@ -44,15 +44,19 @@ function readAddress() {
   redraw();
 }
 
+let retry;
+
 function writeAddress(method, place = location.hash.split("?")[0]) {
   // Items go by name, since codes change when a report is made anew.
   const pairs = Object.entries(state).flatMap(([key, value]) =>
     Array.isArray(value) ? value.map((item) => [key, names[item]]) : value ? [[key, value]] : [],
   );
   const hash = pairs.length ? `${place}?${new URLSearchParams(pairs)}` : place;
+  clearTimeout(retry);
   try {
     history[method]("seen", "", location.href.split("#")[0] + hash);
   } catch {
     // A preview pane may have no history, and Safari rations it. The page works without.
+    retry = setTimeout(writeAddress, 1000, method, place);
   }
 }
