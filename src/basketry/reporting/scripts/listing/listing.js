@@ -1,6 +1,8 @@
 // Searching and sorting a plain table.
 
-const [search, status, body] = ["#search", "#status", "tbody"].map((s) => document.querySelector(s));
+const [search, status, body] = ["#search", "#status", "tbody"].map((s) =>
+  document.querySelector(s),
+);
 const headings = [...document.querySelectorAll("th")];
 const rows = [...body.rows];
 
