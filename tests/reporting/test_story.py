@@ -216,6 +216,7 @@ KINDS = {
         "kombucha New",
     ),
     "rules": (bk.mine_sequence_rules, "printer then ink cartridge"),
+    "recommender": (bk.recommender, "suggestions found it"),
     "patterns": (bk.mine_sequences, "milk then milk"),
 }
 
@@ -228,8 +229,21 @@ def test_every_kind_of_result_has_a_page(tell, tmp_path, kind):
     for one in (result, type(result).load(tmp_path / "saved.parquet")):
         parts = tell(one)
         assert words in " ".join(parts.values())
-        assert planted.FEE not in parts.get("findings", "")
+        assert planted.FEE not in parts["findings"]
     assert kind != "rules" or "was not checked" in parts["findings"]
+
+
+def test_hit_rates_have_a_page_and_lists_of_ids_have_none(tell):
+    rules = bk.mine_rules(shop := bk.datasets.shop(500))
+    assert "popular" in tell(rules.hit_rate(shop))["listing"]
+    for result in (rules.recommend(shop), rules.matches(shop)):
+        with pytest.raises(bk.InputError, match="no report"):
+            tell(result)
+
+
+def test_rules_of_categories_have_findings(tell):
+    rules = bk.mine_rules(bk.datasets.orders(5000), level="category").with_value()
+    assert "category=" in tell(rules)["findings"]
 
 
 def test_a_plain_table_is_searched_and_sorted_as_text(visit, tmp_path):

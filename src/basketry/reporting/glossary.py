@@ -28,6 +28,10 @@ def glossary_of(rows: Result, columns: list[str], unit: str) -> dict[str, str]:
         "audience": f"How many {unit} hold the “if” items but not the “then” items.",
         "opportunity": "What the audience would bring in if it took the “then” items as often as "
         "the confidence says. It is a guide to a campaign's size, not a forecast.",
+        "weight": "What having the given item adds to the chance of the other. With none given, it "
+        "is that chance to begin with.",
+        "served": "How many of those tried were offered anything.",
+        "hit_rate": "The share of those tried in which the hidden item was among those offered.",
         "sequence": "Items in brackets come at the same time.",
         "reverse_count": f"How many {unit} have the last two steps the other way round.",
         "other_confidence": "The confidence on the other side. After (anything), both are the "

@@ -25,7 +25,7 @@ _LEFT_OUT = (
     "p",
     "adjusted_p",
 )
-_LABELS = ("item", "other", "group")
+_LABELS = ("item", "other", "group", "given")
 
 
 class Column(NamedTuple):

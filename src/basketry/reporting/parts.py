@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from basketry.analysis.recommender.model import Recommender
 from basketry.common.errors import InputError
 from basketry.reporting.findings.card import Audience, Finding
 from basketry.reporting.findings.changes import change_findings
@@ -11,6 +12,7 @@ from basketry.reporting.findings.order import next_findings, pattern_findings
 from basketry.reporting.listing import Table, table_of
 from basketry.results import Result
 from basketry.results.differences import Differences
+from basketry.results.listings import HitRates
 from basketry.results.sequences.patterns import SequencePatterns
 from basketry.results.sequences.rules import SequenceRules
 from basketry.results.substitutes import Substitutes
@@ -47,6 +49,10 @@ def part_of(result: Result, audience: Audience, rows: int) -> Part:
         case SequencePatterns():
             title, findings = "What happens in order", pattern_findings(result, unit)
             result = result.sort(result.usual_order)
+        case Recommender() | HitRates():
+            title = "What to offer" if isinstance(result, Recommender) else "How well it recommends"
+            table = table_of(result, rows, unit)
+            return Part("findings", title, result.origin.notes[0], tables=[table])
         case _:
             raise InputError(
                 f"There is no report of {result.noun[1]}. Write an .xlsx or .csv file."

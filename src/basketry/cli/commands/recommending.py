@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from basketry.cli.options import as_items, with_items_of
-from basketry.cli.output import Output, check_destination
+from basketry.cli.output import Output, PageOutput, check_destination
 from basketry.cli.reading import DataFiles, Reading
 from basketry.common.errors import InputError, option
 from basketry.common.files import atomic_output
@@ -27,12 +27,12 @@ Barred = Annotated[
 
 
 def recommender(
-    files: DataFiles, options: RecommenderOptions, reading: Reading, output: Output
+    files: DataFiles, options: RecommenderOptions, reading: Reading, output: PageOutput
 ) -> None:
     """Learn what to offer to each basket. Save it with -o FILE.parquet."""
     from basketry.analysis.recommender.fitting import recommender
 
-    if output.path and output.head is not None:
+    if output.path and output.head is not None and not output.is_page:
         raise InputError("--head would save only a part of the recommender. Drop it.")
     data = reading.read(files, options)
     output.deliver([recommender(data, **vars(with_items_of(data.names, options)))])

@@ -36,6 +36,6 @@ def concentration(origin: Origin, items: Sequence[int], paying: Sequence[int] = 
         sources["customer"] = np.bincount(customers[customers >= 0], amounts[holds][customers >= 0])
     for source, parts in sources.items():
         share = parts.max(initial=0) / (amounts.sum() or 1)
-        if share >= max(_LARGE_SHARE, _OUTSIZE / holds.sum()):
+        if share >= max(_LARGE_SHARE, _OUTSIZE / max(holds.sum(), 1)):
             return [f"One {source} accounts for {percent(share)} of {what}."]
     return []
