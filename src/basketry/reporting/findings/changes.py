@@ -60,7 +60,7 @@ def _finding(row: Any, audience: Audience, sides: tuple[str, str] | None) -> Fin
         [shortlist(side) for side in (left, right) if side],
         figure,
         meaning + f" {here}" * (not sides),
-        f"{listed(right)} {shares}",
+        f"{listed(right)} {shares} That is {row.count:,} of {row.antecedent_count:,}.",
         [one._replace(text=percent(value)) for one, value in bars],
         action=action * audience.is_shop,
         evidence=f"It {shares}",
