@@ -1,6 +1,7 @@
 """Whole-array operations on rows of item codes."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from types import SimpleNamespace
 from typing import Any
 
@@ -79,6 +80,12 @@ def tid_lists(rows: Rows, items: int) -> Rows:
     lists = Rows(starts, np.empty(len(rows.items), np.int32))
     transpose(rows, starts.copy(), lists.items)
     return lists
+
+
+def spans_by_work(work: NDArray[Any], size: int) -> list[tuple[int, int]]:
+    """Cut rows into (start, stop) pairs, each with about `size` of this work."""
+    blocks = np.cumsum(work) // size
+    return list(pairwise(np.flatnonzero(np.diff(blocks, prepend=-1, append=-1)).tolist()))
 
 
 def join_rows(parts: Sequence[Rows]) -> Rows:

@@ -1,7 +1,6 @@
 """Each item regressed on its partners: a sparse relative of EASE (Steck, 2019)."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from basketry.analysis.recommender.scoring import MOST_WEIGHT, UNIT, model_of
 from basketry.common.progress import ProgressBar
 from basketry.common.threads import run_all
-from basketry.data.rows import lengths_of, offsets_of, tid_lists
+from basketry.data.rows import lengths_of, offsets_of, spans_by_work, tid_lists
 from basketry.kernels.arrays import Counts, Flags, Floats, Rows
 from basketry.kernels.recommender.gram import Baskets, Gram, fill_gram
 from basketry.kernels.recommender.regression import Fit, Room, fit_items
@@ -113,5 +112,4 @@ def regress(gram: Gram, counts: Counts, penalties: Floats, resources: Resources)
 
 def _tasks(steps: Floats, items: int) -> list[tuple[int, int]]:
     """Runs of items, long enough to pay for their working memory."""
-    blocks = np.cumsum(steps) // max(_STEPS_PER_TASK, 32 * items)
-    return list(pairwise([0, *(np.flatnonzero(np.diff(blocks)) + 1).tolist(), items]))
+    return spans_by_work(steps, max(_STEPS_PER_TASK, 32 * items))

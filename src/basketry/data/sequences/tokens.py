@@ -21,6 +21,10 @@ def items_of(patterns: Rows) -> Rows:
     return Rows(patterns.offsets, patterns.items >> 1)
 
 
+def last_items(patterns: Rows) -> ItemCodes:
+    return patterns.items[patterns.offsets[1:] - 1] >> 1
+
+
 def without_last(patterns: Rows) -> Rows:
     offsets, tokens = patterns
     is_kept = np.ones(len(tokens), bool)

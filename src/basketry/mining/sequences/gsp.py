@@ -1,13 +1,12 @@
 """GSP (Srikant and Agrawal, 1996): join, prune and count, one length after another."""
 
 from collections.abc import Callable, Iterator
-from itertools import pairwise
 
 import numpy as np
 
 from basketry.common.errors import counted, printable
 from basketry.common.progress import ProgressBar
-from basketry.data.rows import entries_of, offsets_of, rows_of_matrix
+from basketry.data.rows import entries_of, offsets_of, rows_of_matrix, spans_by_work
 from basketry.data.sequences.tokens import nested_lists, spelled
 from basketry.kernels.arrays import Flags, ItemCodes, RowIds
 from basketry.kernels.prefixspan import STARTS_EVENT
@@ -64,8 +63,7 @@ def _join(level: Level, has_sets: bool) -> Iterator[tuple[RowIds, ItemCodes]]:
         heads, lasts = heads.repeat(2), np.c_[lasts - STARTS_EVENT, lasts].ravel()
     starts = np.searchsorted(heads, tails)
     sizes = np.searchsorted(heads, tails, "right") - starts
-    blocks = np.flatnonzero(np.diff(np.cumsum(sizes) // _CANDIDATES_AT_A_TIME)) + 1
-    for first, last in pairwise([0, *blocks, len(sizes)]):
+    for first, last in spans_by_work(sizes, _CANDIDATES_AT_A_TIME):
         parents = np.arange(first, last).repeat(sizes[first:last])
         added = lasts[entries_of(starts[first:last], offsets_of(sizes[first:last]))]
         ascends = (added & STARTS_EVENT > 0) | (added >> 1 > patterns[parents, -1] >> 1)

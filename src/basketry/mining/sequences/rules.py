@@ -9,7 +9,7 @@ import numpy as np
 from basketry.common.notes import Note
 from basketry.data.rows import flagged_in, lengths_of, offsets_of, rows_of_matrix
 from basketry.data.sequences.searcher import Found
-from basketry.data.sequences.tokens import last_preceded_by, without_last
+from basketry.data.sequences.tokens import last_items, last_preceded_by, without_last
 from basketry.kernels.arrays import Flags
 from basketry.kernels.prefixspan import STARTS_EVENT
 from basketry.mining.framework import advice
@@ -44,7 +44,7 @@ class SequenceRuleQuery(SequenceQuery[SequenceRules]):
         return Plan(scope, data, self.gaps, "frequent", *limits, is_wanted)
 
     def results_of(self, plan: Plan, found: Found) -> SequenceRules:
-        items = found.rows.items[found.rows.offsets[1:] - 1] >> 1
+        items = last_items(found.rows)
         sides = without_last(found.rows), rows_of_matrix(items[:, None])
         tallies = found.counts, found.parent_counts, plan.scope.counts[items]
         rules = SequenceRules(plan.scope.origin, *sides, *tallies)

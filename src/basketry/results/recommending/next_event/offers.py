@@ -9,7 +9,7 @@ import numpy as np
 from basketry.data.index.set_index import distinct
 from basketry.data.rows import join_rows, lengths_of, offsets_of, rows_of_matrix, take_rows
 from basketry.data.sequences.index import SequenceIndex
-from basketry.data.sequences.tokens import without_last
+from basketry.data.sequences.tokens import last_items, without_last
 from basketry.judging.sequences.recount import ends_in, sequence_of
 from basketry.kernels.arrays import Counts, Flags, ItemCodes, RowIds, Rows
 from basketry.kernels.prefixspan import STARTS_EVENT
@@ -39,10 +39,6 @@ class Offers(NamedTuple):
     def where(self, flags: Flags) -> Self:
         at = np.flatnonzero(flags)
         return type(self)(take_rows(self.wholes, at), self.counts[at], self.chances[at])
-
-
-def last_items(patterns: Rows) -> ItemCodes:
-    return patterns.items[patterns.offsets[1:] - 1] >> 1
 
 
 def recoded(patterns: Rows, code_of: ItemCodes) -> Rows:

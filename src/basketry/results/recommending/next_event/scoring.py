@@ -1,20 +1,18 @@
 """The best offer of each item to each history, and how habit changes its chance."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from basketry.data.index.set_index import distinct
-from basketry.data.rows import entries_of, lengths_of, offsets_of, take_rows
+from basketry.data.rows import entries_of, lengths_of, offsets_of, spans_by_work, take_rows
 from basketry.data.sequences.container import Sequences
-from basketry.data.sequences.tokens import without_last
+from basketry.data.sequences.tokens import last_items, without_last
 from basketry.data.vocabulary import recode
 from basketry.judging.sequences.recount import ends_in, index_of, sequence_of
 from basketry.kernels.arrays import Counts, Flags, Floats, ItemCodes, RowIds, Rows
 from basketry.patterns.origin import Origin
-from basketry.results.recommending.next_event.offers import last_items
 from basketry.results.recommending.next_event.rates import Rated
 
 _MOST_TIMES = 4
@@ -62,8 +60,7 @@ class Scorer:
         histories, patterns = self._just_completed(data, threads)
         sizes, (seen, habits) = np.diff(self._starts)[patterns], _habits(data, self.origin)
         work = np.bincount(histories, sizes, len(data)) + len(for_all) + 1
-        blocks = np.cumsum(work) // _OFFERS_AT_ONCE
-        for start, stop in pairwise(np.flatnonzero(np.diff(blocks, prepend=-1, append=-1))):
+        for start, stop in spans_by_work(work, _OFFERS_AT_ONCE):
             own = slice(*np.searchsorted(histories, [start, stop]))
             filed = self._filed[entries_of(self._starts[patterns[own]], offsets_of(sizes[own]))]
             held = seen[slice(*np.searchsorted(seen, [start * items, stop * items]))]
